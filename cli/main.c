@@ -1,0 +1,75 @@
+/* cubby(1): finds the command, runs it, and makes sure that its output arrived. */
+#include "cli.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#pragma weak path_command
+#pragma weak lock_command
+#pragma weak flag_command
+#pragma weak socket_command
+#pragma weak once_command
+#pragma weak spill_command
+#pragma weak status_command
+#pragma weak doctor_command
+#pragma weak clean_command
+#pragma weak fs_command
+#pragma weak copy_command
+#pragma weak check_command
+
+static const struct command *commands[] = {
+    &path_command,  &lock_command,  &flag_command,   &socket_command,
+    &once_command,  &spill_command, &status_command, &doctor_command,
+    &clean_command, &fs_command,    &copy_command,   &check_command,
+    NULL,
+};
+
+/*
+ * A closed standard descriptor would be taken by the next file opened. Its stand-in is opened the
+ * wrong way round, so that using it still fails.
+ */
+static bool reserve_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        int direction = fd == STDIN_FILENO ? O_WRONLY : O_RDONLY;
+
+        if (fcntl(fd, F_GETFD) < 0 && errno == EBADF && open("/dev/null", direction) != fd)
+            return false;
+    }
+    return true;
+}
+
+static int finish_output(int status)
+{
+    if (fflush(stdout) != 0)
+        (void)cli_fail_errno("standard output");
+    else if (ferror(stdout) && status != EXIT_SYSTEM)
+        cli_say("standard output: a write failed");
+    else
+        return status;
+    return EXIT_SYSTEM;
+}
+
+int main(int argc, char **argv)
+{
+    struct cli cli = {0};
+
+    if (!reserve_standard_descriptors())
+        return cli_fail_errno("/dev/null");
+
+    size_t linked = 0;
+
+    for (size_t i = 0; i < sizeof(commands) / sizeof(void *); i++) {
+        if (commands[i] != NULL)
+            commands[linked++] = commands[i];
+    }
+    commands[linked] = NULL;
+
+    int status = cli_parse(&cli, commands, argc, argv);
+
+    if (status == PARSED)
+        status = cli.command->run(&cli);
+    cli_free(&cli);
+    return finish_output(status);
+}

@@ -1,0 +1,15 @@
+/* strlcpy, strtonum, getpeereid, arc4random and closefrom: from libbsd, or the system's own. */
+#ifndef CBY_BSD_H
+#define CBY_BSD_H
+
+#ifdef __linux__
+#include <bsd/stdlib.h>
+#include <bsd/string.h>
+#include <bsd/unistd.h>
+#else
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#endif
+
+#endif

@@ -1,0 +1,23 @@
+/* What stands behind cubby_options. */
+#ifndef CBY_OPTIONS_H
+#define CBY_OPTIONS_H
+
+#include "base/error.h"
+
+struct cubby_options {
+    struct cby_reporter reporter;
+    uint64_t flags;
+    bool has_scope;
+    cubby_scope scope;
+    char *parent;
+    uint64_t limits[CUBBY_LIMIT_DEPTH + 1];
+    cubby_audit_fn *audit;
+    void *audit_context;
+    cubby_progress_fn *progress;
+    void *progress_context;
+};
+
+/* options, or the defaults when that is NULL. */
+const cubby_options *cby_options_or_defaults(const cubby_options *options);
+
+#endif

@@ -1,0 +1,71 @@
+# Loaded by every test of the command. Each test gets a scratch directory, $SCRATCH, as its working
+# directory, with its own runtime directory and home inside. $ROOT is where cubby's root will be.
+
+bats_require_minimum_version 1.5.0
+
+common_setup() {
+    : "${BUILD:=$BATS_TEST_DIRNAME/../../build}"
+    SCRATCH=$(mktemp -d /tmp/cubby-test.XXXXXX)
+    umask 022
+    chmod 755 "$SCRATCH"
+    cd "$SCRATCH" || return
+    mkdir -m 700 run home
+    # A copy, because other uids may be unable to reach the build directory.
+    mkdir bin
+    cp "$BUILD/bin/cubby" bin/
+    unset TMPDIR XDG_STATE_HOME CUBBY_APP CUBBY_SCOPE CUBBY_PARENT CUBBY_HELD
+    export PATH="$SCRATCH/bin:$BUILD/tests/tools:$PATH" XDG_RUNTIME_DIR="$SCRATCH/run"
+    export HOME="$SCRATCH/home" ROOT="$SCRATCH/run/cubby"
+    STARTED=()
+}
+
+common_teardown() {
+    local pid
+    for pid in "${STARTED[@]}"; do
+        kill -9 "$pid" 2>/dev/null || true
+    done
+    cd / || return
+    chmod -R u+rwX "$SCRATCH" 2>/dev/null || true
+    rm -rf "$SCRATCH"
+}
+
+setup() { common_setup; }
+teardown() { common_teardown; }
+
+# needs_root WHAT
+needs_root() {
+    [ "$(id -u)" -ne 0 ] || return 0
+    [ -z "${CUBBY_TEST_NO_SKIP:-}" ] || return 1
+    skip "skipped: needs root for $1"
+}
+
+# as_user UID COMMAND...
+as_user() {
+    setpriv --reuid="$1" --regid="$1" --clear-groups "${@:2}"
+}
+
+# Runs a command in the background until the test ends at the latest. Its process id is in $!.
+start() {
+    "$@" 3>&- &
+    STARTED+=($!)
+}
+
+# Retries a command until it succeeds. The limit only ends a test that hangs.
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@"; do
+        [ "$SECONDS" -lt "$deadline" ] || return 1
+        sleep 0.02
+    done
+}
+
+# contains TEXT PART...
+contains() {
+    local part
+    for part in "${@:2}"; do
+        [[ $1 == *"$part"* ]] || {
+            echo "'$1' lacks '$part'"
+            return 1
+        }
+    done
+}
