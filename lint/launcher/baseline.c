@@ -1,0 +1,134 @@
+/*
+ * Recognises findings that an earlier run reported. A finding is known by its file, its check and
+ * the text of the lines that it and its notes point at: never by line number or message, which
+ * change while the fault does not. Each earlier finding excuses one present finding.
+ */
+#include "lint.h"
+
+#include <ctype.h>
+#include <sha2.h>
+
+static const char trace_key[] = "cubbyTrace/v1";
+static const char context_key[] = "cubbyContext/v1";
+
+enum {
+    FINGERPRINT_DIGITS = 32
+};
+
+/* White space is left out, so that indenting and line endings change nothing. */
+static void hash_line(SHA2_CTX *hash, const char *text)
+{
+    for (; text != NULL && *text != '\0'; text++)
+        if (!isspace((unsigned char)*text))
+            SHA256Update(hash, (const uint8_t *)text, 1);
+    SHA256Update(hash, (const uint8_t *)"\n", 1);
+}
+
+static json_t *hash_end(SHA2_CTX *hash)
+{
+    char digits[SHA256_DIGEST_STRING_LENGTH];
+
+    return json_stringn(SHA256End(hash, digits), FINGERPRINT_DIGITS);
+}
+
+json_t *baseline_fingerprints(const struct finding *finding)
+{
+    SHA2_CTX trace;
+    SHA2_CTX context;
+
+    SHA256Init(&trace);
+    hash_line(&trace, finding->check);
+    for (size_t i = 0; i < finding->remark_count; i++)
+        hash_line(&trace, finding->remarks[i].place.line_text);
+    SHA256Init(&context);
+    hash_line(&context, finding->remarks[0].place.neighbours);
+    return must(json_pack("{so so}", trace_key, hash_end(&trace), context_key, hash_end(&context)));
+}
+
+/* The baseline maps "URI TRACE" to the contexts of the earlier findings that are still unused. */
+static bool add_result(json_t *baseline, json_t *result)
+{
+    json_t *fingerprints;
+    const char *trace;
+    json_t *context;
+    const char *uri = "";
+    json_t *location = json_array_get(json_object_get(result, "locations"), 0);
+
+    if (json_unpack(result, "{so}", "partialFingerprints", &fingerprints) < 0 ||
+        json_unpack(fingerprints, "{ss so}", trace_key, &trace, context_key, &context) < 0 ||
+        (location != NULL && json_unpack(location, "{s{s{ss}}}", "physicalLocation",
+                                         "artifactLocation", "uri", &uri) < 0))
+        return false;
+    char *key = format("%s %s", uri, trace);
+    if (json_object_get(baseline, key) == NULL)
+        json_object_set_new(baseline, key, must(json_array()));
+    json_array_append(json_object_get(baseline, key), context);
+    free(key);
+    return true;
+}
+
+/* Returns NULL, or what is wrong with the log. Other tools' runs may be merged into it. */
+static const char *add_runs(json_t *baseline, const json_t *runs)
+{
+    const char *fault = "it holds no SARIF run of cubby-lint";
+
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        const char *tool;
+        json_t *results;
+        if (json_unpack(json_array_get(runs, i), "{s{s{ss}} so}", "tool", "driver", "name", &tool,
+                        "results", &results) < 0 ||
+            !equal(tool, "cubby-lint"))
+            continue;
+        fault = NULL;
+        for (size_t j = 0; j < json_array_size(results); j++)
+            if (!add_result(baseline, json_array_get(results, j)))
+                return "a result lacks its fingerprints or its file";
+    }
+    return fault;
+}
+
+json_t *baseline_read(const char *path)
+{
+    json_t *log = document_read_json(path, "write a baseline with --format sarif");
+
+    if (log == NULL)
+        return NULL;
+    json_t *baseline = must(json_object());
+    const char *fault = add_runs(baseline, json_object_get(log, "runs"));
+    json_decref(log);
+    if (fault == NULL)
+        return baseline;
+    complain("%s is not a baseline: %s", path, fault);
+    json_decref(baseline);
+    return NULL;
+}
+
+static bool use_up(json_t *baseline, const struct finding *finding, const char *project,
+                   bool same_context)
+{
+    const char *path = finding->remarks[0].place.path;
+    char *uri = path != NULL ? sarif_uri(project, path) : copy("");
+    json_t *fingerprints = baseline_fingerprints(finding);
+    char *key = format("%s %s", uri, json_string_value(json_object_get(fingerprints, trace_key)));
+    json_t *contexts = json_object_get(baseline, key);
+    size_t i = 0;
+
+    while (same_context && i < json_array_size(contexts) &&
+           !json_equal(json_array_get(contexts, i), json_object_get(fingerprints, context_key)))
+        i++;
+    free(key);
+    json_decref(fingerprints);
+    free(uri);
+    return json_array_remove(contexts, i) == 0;
+}
+
+/* Those with unchanged neighbours go first, so that of two alike it is the copy that is new. */
+void baseline_mark(json_t *baseline, struct findings *findings, const struct options *options)
+{
+    for (size_t i = 0; i < findings->count; i++)
+        findings->items[i].known = use_up(baseline, &findings->items[i], options->project, true);
+    for (size_t i = 0; i < findings->count; i++)
+        if (!findings->items[i].known)
+            findings->items[i].known =
+                use_up(baseline, &findings->items[i], options->project, false);
+}

@@ -1,0 +1,121 @@
+/* cubby-lint: runs clang-tidy with cubby's plugin, and calls a run clean only if it is sure. */
+#include "lint.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void report_refused(struct strings *flags)
+{
+    strings_sort(flags);
+    for (size_t i = 0; i < flags->count; i++)
+        complain("ignoring %s, which clang does not accept", flags->items[i]);
+}
+
+/* Returns how many units failed. What clang-tidy said is not repeated for file after file. */
+static size_t report_failures(const struct units *units, const struct options *options)
+{
+    const struct unit *previous = NULL;
+    size_t count = 0;
+
+    for (size_t i = 0; i < units->count; i++) {
+        const struct unit *unit = &units->items[i];
+        if (unit->failure == NULL)
+            continue;
+        complain("%s: not fully analysed: %s", options_name_for(options, unit->path),
+                 unit->failure);
+        bool said = previous != NULL && strings_compare(&previous->details, &unit->details) == 0;
+        for (size_t j = 0; !said && j < unit->details.count; j++) {
+            char *line = escape(unit->details.items[j]);
+            fprintf(stderr, "%s\n", line);
+            free(line);
+        }
+        previous = unit;
+        count++;
+    }
+    return count;
+}
+
+static void report_totals(size_t fresh, size_t known, size_t failed, size_t files)
+{
+    char *hidden = known > 0 ? format(", and %zu in the baseline", known) : copy("");
+
+    complain("analysed %zu of %zu file%s: %zu finding%s%s", files - failed, files,
+             files == 1 ? "" : "s", fresh, fresh == 1 ? "" : "s", hidden);
+    free(hidden);
+}
+
+static bool flush_output(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    complain("cannot write to standard output: %s", strerror(errno));
+    return false;
+}
+
+static int analyse(struct units *units, json_t *baseline, const struct toolchain *toolchain,
+                   const struct options *options)
+{
+    struct findings findings = {0};
+    struct strings refused = {0};
+    size_t fresh = 0;
+
+    runner_run(units, options, toolchain, &findings, &refused);
+    report_refused(&refused);
+    findings_settle(&findings);
+    if (baseline != NULL)
+        baseline_mark(baseline, &findings, options);
+    for (size_t i = 0; i < findings.count; i++)
+        fresh += !findings.items[i].known;
+    if (options->sarif)
+        sarif_print(&findings, units, options);
+    else
+        text_print(&findings, options);
+    bool written = flush_output();
+    size_t failed = report_failures(units, options);
+    if (isatty(STDERR_FILENO))
+        report_totals(fresh, findings.count - fresh, failed, units->count);
+    strings_free(&refused);
+    findings_free(&findings);
+    if (failed > 0 || !written)
+        return EXIT_TROUBLE;
+    return fresh > 0 ? EXIT_FINDINGS : EXIT_CLEAN;
+}
+
+static int run(const struct options *options)
+{
+    struct units units = {0};
+    struct toolchain toolchain = {0};
+    json_t *baseline = NULL;
+    int status = EXIT_TROUBLE;
+
+    /* If the caller ignores SIGCHLD, the kernel would throw clang-tidy's exit status away. */
+    if (signal(SIGCHLD, SIG_DFL) == SIG_ERR || setenv("CUBBY_LINT_HANDSHAKE", "1", 1) < 0) {
+        complain("cannot prepare to run clang-tidy: %s", strerror(errno));
+        return EXIT_TROUBLE;
+    }
+    if (options->baseline != NULL && (baseline = baseline_read(options->baseline)) == NULL)
+        return EXIT_TROUBLE;
+    if (units_select(&units, options) && toolchain_find(&toolchain, options))
+        status = analyse(&units, baseline, &toolchain, options);
+    toolchain_free(&toolchain);
+    units_free(&units);
+    json_decref(baseline);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct options options;
+    enum request request = options_parse(&options, argc, argv);
+    int status = EXIT_TROUBLE;
+
+    if (request == REQUEST_RUN)
+        status = run(&options);
+    else if (request == REQUEST_ANSWERED && flush_output())
+        status = EXIT_CLEAN;
+    options_free(&options);
+    return status;
+}

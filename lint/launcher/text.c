@@ -1,0 +1,56 @@
+/* Prints findings in clang's form, which editors and CI systems know how to read. */
+#include "lint.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* A generated line can be megabytes long. */
+enum {
+    MAX_QUOTED_LINE = 1000
+};
+
+char *text_heading(const struct remark *remark, const char *level, const struct options *options)
+{
+    const struct place *place = &remark->place;
+
+    if (place->path == NULL)
+        return format("%s: %s", level, remark->text);
+    return format("%s:%zu:%zu: %s: %s", options_name_for(options, place->path), place->line,
+                  place->column, level, remark->text);
+}
+
+static void print_quote(const struct place *place)
+{
+    if (place->path == NULL || strlen(place->line_text) > MAX_QUOTED_LINE)
+        return;
+    char *line = escape(place->line_text);
+    char *before = escape_n(place->line_text, strnlen(place->line_text, place->column - 1));
+    printf("%5zu | %s\n%*s | ", place->line, line, snprintf(NULL, 0, "%5zu", place->line), "");
+    for (const char *byte = before; *byte != '\0'; byte++)
+        if (((unsigned char)*byte & 0xc0) != 0x80)
+            putchar(*byte == '\t' ? '\t' : ' ');
+    puts("^");
+    free(before);
+    free(line);
+}
+
+static void print_finding(const struct finding *finding, const struct options *options)
+{
+    for (size_t i = 0; i < finding->remark_count; i++) {
+        char *heading = text_heading(&finding->remarks[i], i == 0 ? "warning" : "note", options);
+        char *line = i == 0 ? format("%s [%s]", heading, finding->check) : copy(heading);
+        char *safe = escape(line);
+        puts(safe);
+        print_quote(&finding->remarks[i].place);
+        free(safe);
+        free(line);
+        free(heading);
+    }
+}
+
+void text_print(const struct findings *findings, const struct options *options)
+{
+    for (size_t i = 0; i < findings->count; i++)
+        if (!findings->items[i].known)
+            print_finding(&findings->items[i], options);
+}
