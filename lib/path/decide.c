@@ -86,6 +86,10 @@ void cubby_decision_free(cubby_decision **decision)
 {
     if (decision == NULL)
         return;
+
+    int saved = errno;
+
     free(*decision);
     *decision = NULL;
+    errno = saved;
 }

@@ -1,0 +1,6 @@
+import Cubby.Model
+import Cubby.Spelling
+import Cubby.Walk
+import Cubby.Normalize
+import Cubby.Decide
+import Cubby.Tree
