@@ -27,24 +27,32 @@ static void push(struct stack *stack, const char *name, size_t length)
     stack->top += length + 1;
 }
 
-/* Returns false when a relative input escapes. */
-static bool walk(struct stack *stack, const char *input, size_t length, bool *must_be_directory)
+/*
+ * Returns false when a relative input escapes. Each piece is copied above the top as it is scanned,
+ * and kept only if it is a name: most are too short to repay calls to memchr and memcpy.
+ */
+static inline bool walk(struct stack *stack, const char *input, size_t length,
+                        bool *must_be_directory)
 {
     bool relative = *input != '/';
 
-    for (size_t at = 0; at <= length;) {
-        const char *piece = input + at;
-        const char *slash = memchr(piece, '/', length - at);
-        size_t size = slash != NULL ? (size_t)(slash - piece) : length - at;
+    for (size_t at = 0; at <= length; at++) {
+        char *piece = stack->top;
+        size_t size = 0;
+
+        while (at < length && input[at] != '/')
+            piece[size++] = input[at++];
+
         bool stays = size == 0 || (size == 1 && piece[0] == '.');
         bool climbs = size == 2 && piece[0] == '.' && piece[1] == '.';
 
-        if (!stays && !climbs)
-            push(stack, piece, size);
-        else if (climbs && !pop(stack) && relative)
+        if (!stays && !climbs) {
+            piece[size] = '/';
+            stack->top += size + 1;
+        } else if (climbs && !pop(stack) && relative) {
             return false;
+        }
         *must_be_directory = stays || climbs;
-        at += size + 1;
     }
     return true;
 }
