@@ -74,11 +74,11 @@ int cubby_policy_decide(const cubby_policy *policy, const char *input, size_t le
 {
     cubby_error *failure = NULL;
 
-    if (decision != NULL)
+    if (cby_require(&failure, decision) == 0) {
         *decision = NULL;
-    if (cby_require(&failure, policy) == 0 && cby_require(&failure, input) == 0 &&
-        cby_require(&failure, decision) == 0)
-        (void)cby_policy_decide(policy, input, length, decision, NULL, &failure);
+        if (cby_require(&failure, policy) == 0 && cby_require(&failure, input) == 0)
+            (void)cby_policy_decide(policy, input, length, decision, NULL, &failure);
+    }
     return cby_deliver(NULL, failure, error);
 }
 
