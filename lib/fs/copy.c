@@ -1,0 +1,163 @@
+/* cubby_dir_copy: its operands, and the rules that apply to each entry. */
+#include "fs/copy.h"
+
+#include "base/fd.h"
+#include "fs/deny.h"
+#include "fs/portable.h"
+#include "fs/resolve.h"
+
+#define KNOWN_FLAGS (CUBBY_COPY_NO_REPLACE | CUBBY_COPY_NO_SYNC | CUBBY_COPY_SKIP_UNSAFE)
+
+static void audit(const struct cby_copy *copy, const cubby_error *refusal)
+{
+    if (copy->options->audit != NULL)
+        copy->options->audit(copy->options->audit_context, "copy", refusal);
+    else if (copy->blamed->audit != NULL)
+        copy->blamed->audit(copy->blamed->audit_context, "copy", refusal);
+}
+
+/* A limit is on the whole copy, so there is no carrying on past it. */
+int cby_copy_skip(struct cby_copy *copy, int result)
+{
+    cubby_error *refusal = *copy->error;
+
+    if (result == 0 || !copy->skip_unsafe || copy->reporter->strict ||
+        !cby_error_is_refusal(refusal) || refusal->reason == CUBBY_REASON_LIMIT)
+        return result;
+    audit(copy, refusal);
+    *copy->error = NULL;
+    result = cby_warn(copy->reporter, copy->error, refusal->reason, refusal->path, "skipped: %s",
+                      refusal->detail);
+    cubby_error_free(&refusal);
+    return result;
+}
+
+int cby_copy_progress(struct cby_copy *copy, const struct cby_entry *source)
+{
+    const cubby_options *options = copy->options;
+
+    if (options->progress == NULL ||
+        options->progress(options->progress_context, copy->entries, copy->bytes))
+        return 0;
+    return cby_entry_fail(copy->error, ECANCELED, CUBBY_REASON_SYSTEM, source,
+                          "the copy was cancelled");
+}
+
+static int check_rules(struct cby_copy *copy, const struct cby_entry *entry)
+{
+    int result = cby_deny_check(entry->dir, entry->path, copy->error);
+
+    copy->blamed = entry->dir;
+    return result < 0 ? result : cby_portable_check(entry->dir, entry->path, copy->error);
+}
+
+static int examine_source(struct cby_copy *copy, struct cby_copy_pair *pair)
+{
+    int result = check_rules(copy, &pair->source);
+
+    if (result == 0)
+        result = cby_entry_status(&pair->source, &pair->source_status, copy->error);
+    if (result < 0 || S_ISDIR(pair->source_status.stat.st_mode))
+        return result;
+    return cby_entry_need_file(&pair->source, pair->source_status.stat.st_mode, copy->error);
+}
+
+static int examine_destination(struct cby_copy *copy, struct cby_copy_pair *pair)
+{
+    const struct cby_entry *entry = &pair->destination;
+    const struct stat *source = &pair->source_status.stat, *found = &pair->destination_status.stat;
+    int result = check_rules(copy, entry);
+
+    if (result == 0 && !S_ISDIR(source->st_mode))
+        result = cby_deny_check_ancestor(entry->dir, entry->path, copy->error);
+    if (result == 0 && !pair->hidden)
+        result = cby_entry_probe(entry, &pair->destination_status, copy->error);
+    if (result < 0 || found->st_mode == 0)
+        return result;
+    if (!copy->replace)
+        return cby_entry_fail(copy->error, EEXIST, CUBBY_REASON_SYSTEM, entry,
+                              "it is not replaced");
+    if (S_ISDIR(found->st_mode) && !S_ISDIR(source->st_mode))
+        return cby_entry_fail(copy->error, EISDIR, CUBBY_REASON_SYSTEM, entry,
+                              "a file cannot replace it; the destination names the copy itself");
+    if (S_ISDIR(source->st_mode) && (S_ISDIR(found->st_mode) || S_ISREG(found->st_mode)))
+        return cby_entry_need_directory(entry, found->st_mode, copy->error);
+    return cby_entry_need_file(entry, found->st_mode, copy->error);
+}
+
+int cby_copy_examine(struct cby_copy *copy, struct cby_copy_pair *pair)
+{
+    uint64_t limit = copy->options->limits[CUBBY_LIMIT_ENTRIES];
+
+    copy->blamed = pair->source.dir;
+    if (copy->entries >= limit)
+        return cby_entry_fail(copy->error, EFBIG, CUBBY_REASON_LIMIT, &pair->source,
+                              "the copy would pass its limit of %llu entries",
+                              (unsigned long long)limit);
+    copy->entries++;
+
+    int result = cby_copy_progress(copy, &pair->source);
+
+    if (result == 0)
+        result = examine_source(copy, pair);
+    return result < 0 ? result : examine_destination(copy, pair);
+}
+
+static int copy_places(struct cby_copy *copy, const struct cby_place *from,
+                       const struct cby_place *to)
+{
+    struct cby_copy_pair pair = {.source = from->entry, .destination = to->entry};
+    int result = cby_copy_examine(copy, &pair);
+
+    if (result < 0)
+        return result;
+    if (S_ISDIR(pair.source_status.stat.st_mode))
+        return cby_copy_tree(copy, &pair);
+    if (to->must_be_directory)
+        return cby_entry_fail(copy->error, ENOTDIR, CUBBY_REASON_SYSTEM, &to->entry,
+                              "the source is a file, and the destination names the copy itself");
+    return cby_copy_file(copy, &pair, true);
+}
+
+static int copy_paths(struct cby_copy *copy, cubby_dir *from, const char *source, cubby_dir *to,
+                      const char *destination)
+{
+    struct cby_place from_place, to_place;
+    int result = cby_place_open(&from_place, from, source, CBY_FOLLOW_NONE, copy->error);
+
+    if (result == 0) {
+        copy->blamed = to;
+        result = cby_place_open(&to_place, to, destination, CBY_FOLLOW_NONE, copy->error);
+        if (result == 0)
+            result = copy_places(copy, &from_place, &to_place);
+        cby_place_close(&to_place);
+    }
+    cby_place_close(&from_place);
+    return result;
+}
+
+int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const char *destination,
+                   uint64_t flags, const cubby_options *options, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    struct cby_copy copy = {
+        .options = cby_options_or_defaults(options),
+        .replace = (flags & CUBBY_COPY_NO_REPLACE) == 0,
+        .sync = (flags & CUBBY_COPY_NO_SYNC) == 0,
+        .skip_unsafe = (flags & CUBBY_COPY_SKIP_UNSAFE) != 0,
+        .blamed = from,
+        .error = &failure,
+    };
+    struct cby_reporter reporter = copy.options->reporter;
+
+    /* Options that were made only to set a limit must not take the handle's reporter away. */
+    if (from != NULL && reporter.report == NULL)
+        reporter = from->reporter;
+    reporter.strict = copy.options->reporter.strict || (from != NULL && from->reporter.strict);
+    copy.reporter = &reporter;
+    if (cby_check_flags(flags, KNOWN_FLAGS, &failure) == 0 && cby_require(&failure, from) == 0 &&
+        cby_require(&failure, to) == 0 && copy_paths(&copy, from, source, to, destination) < 0 &&
+        cby_error_is_refusal(failure))
+        audit(&copy, failure);
+    return cby_deliver(&reporter, failure, error);
+}

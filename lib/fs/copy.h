@@ -1,0 +1,37 @@
+/* The state of one cubby_dir_copy, which copy.c, copy_tree.c and copy_file.c share. */
+#ifndef CBY_COPY_H
+#define CBY_COPY_H
+
+#include "fs/entry.h"
+
+struct cby_copy {
+    const cubby_options *options;
+    const struct cby_reporter *reporter;
+    bool replace, sync, skip_unsafe;
+    uint64_t entries, bytes;
+    const cubby_dir *blamed; /* the handle whose side is being worked on, for the audit */
+    cubby_error **error;
+};
+
+/* One thing to copy, and where to. */
+struct cby_copy_pair {
+    struct cby_entry source, destination;
+    struct cby_status source_status;
+    struct cby_status destination_status; /* st_mode is 0 when nothing is there */
+    bool hidden;                          /* the destination lies within a draft */
+};
+
+/* copy.c. Counts the pair against the limits, applies both handles' rules and sets each status. */
+int cby_copy_examine(struct cby_copy *copy, struct cby_copy_pair *pair);
+/* Tells the caller how far the copy has come, which may cancel it. */
+int cby_copy_progress(struct cby_copy *copy, const struct cby_entry *source);
+/* Turns a refusal into a warning, in skip mode. Any other result passes through. */
+int cby_copy_skip(struct cby_copy *copy, int result);
+
+/* copy_file.c. is_top also makes the file's name durable. */
+int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair, bool is_top);
+
+/* copy_tree.c */
+int cby_copy_tree(struct cby_copy *copy, const struct cby_copy_pair *top);
+
+#endif

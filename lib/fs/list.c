@@ -1,0 +1,156 @@
+/* Looking without opening: stat, readlink and listing. */
+#include "base/fd.h"
+#include "base/file_calls.h"
+#include "fs/deny.h"
+#include "fs/resolve.h"
+
+#include <stdlib.h>
+
+struct cubby_list {
+    cubby_dir *dir; /* our own handle on the directory, so that we can outlive the caller's */
+    DIR *stream;
+};
+
+static cubby_type type_of(mode_t mode)
+{
+    switch (mode & S_IFMT) {
+    case S_IFREG:
+        return CUBBY_TYPE_FILE;
+    case S_IFDIR:
+        return CUBBY_TYPE_DIRECTORY;
+    case S_IFLNK:
+        return CUBBY_TYPE_SYMLINK;
+    case S_IFIFO:
+        return CUBBY_TYPE_FIFO;
+    case S_IFSOCK:
+        return CUBBY_TYPE_SOCKET;
+    default:
+        return CUBBY_TYPE_DEVICE;
+    }
+}
+
+static cubby_stat describe(const struct stat *found)
+{
+    return (cubby_stat){
+        .type = type_of(found->st_mode),
+        .mode = found->st_mode & 07777,
+        .uid = found->st_uid,
+        .gid = found->st_gid,
+        .size = (uint64_t)found->st_size,
+        .links = found->st_nlink,
+        .device = (uint64_t)found->st_dev,
+        .inode = found->st_ino,
+        .mtime_seconds = CBY_MTIME(*found).tv_sec,
+        .mtime_nanoseconds = CBY_MTIME(*found).tv_nsec,
+    };
+}
+
+int cubby_dir_stat(cubby_dir *dir, const char *path, cubby_stat *status, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    struct cby_status found;
+    struct cby_place place;
+
+    if (cby_require(&failure, status) == 0) {
+        *status = (cubby_stat){0};
+        if (cby_place_open(&place, dir, path, CBY_FOLLOW_PARENTS, &failure) == 0 &&
+            cby_entry_status(&place.entry, &found, &failure) == 0)
+            *status = describe(&found.stat);
+        cby_place_close(&place);
+    }
+    return cby_dir_finish(dir, "stat", failure, error);
+}
+
+int cubby_dir_readlink(cubby_dir *dir, const char *path, char **target, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    struct cby_status found;
+    struct cby_place place;
+
+    if (cby_require(&failure, target) == 0) {
+        *target = NULL;
+        if (cby_place_open(&place, dir, path, CBY_FOLLOW_PARENTS, &failure) == 0 &&
+            cby_entry_status(&place.entry, &found, &failure) == 0)
+            (void)cby_entry_readlink(&place.entry, target, &failure);
+        cby_place_close(&place);
+    }
+    return cby_dir_finish(dir, "readlink", failure, error);
+}
+
+static int open_list(cubby_dir *dir, const char *path, cubby_list **list, cubby_error **error)
+{
+    cubby_list *made = calloc(1, sizeof(*made));
+
+    if (made == NULL)
+        return cby_fail_memory(error);
+
+    int result = cby_dir_open_sub(dir, path, &made->dir, error);
+
+    if (result == 0) {
+        struct cby_entry itself = {made->dir, ".", made->dir->fd, "."};
+
+        result = cby_entry_open_stream(&itself, &made->stream, error);
+    }
+    if (result < 0)
+        cubby_list_close(&made);
+    *list = made;
+    return result;
+}
+
+int cubby_list_open(cubby_dir *dir, const char *path, cubby_list **list, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, list) == 0) {
+        *list = NULL;
+        (void)open_list(dir, path, list, &failure);
+    }
+    return cby_dir_finish(dir, "list", failure, error);
+}
+
+/* Leaves out what is denied, and what has gone since the directory was read. */
+static int next(cubby_list *list, const char **name, cubby_stat *status, cubby_error **error)
+{
+    const struct dirent *found;
+    struct stat own;
+
+    while (cby_stream_next(list->stream, &found) == 0) {
+        if (found == NULL)
+            return 0;
+        if (cby_is_denied(list->dir, found->d_name))
+            continue;
+        if (status != NULL) {
+            if (CBY_RETRY(fstatat(list->dir->fd, found->d_name, &own, AT_SYMLINK_NOFOLLOW)) < 0) {
+                if (errno == ENOENT)
+                    continue;
+                return cby_dir_fail_errno(error, list->dir, found->d_name, "cannot look it up");
+            }
+            *status = describe(&own);
+        }
+        *name = found->d_name;
+        return 0;
+    }
+    return cby_dir_fail_errno(error, list->dir, ".", "cannot list the directory");
+}
+
+int cubby_list_next(cubby_list *list, const char **name, cubby_stat *status, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, name) == 0) {
+        *name = NULL;
+        if (cby_require(&failure, list) == 0)
+            (void)next(list, name, status, &failure);
+    }
+    return cby_dir_finish(list != NULL ? list->dir : NULL, "list", failure, error);
+}
+
+void cubby_list_close(cubby_list **list)
+{
+    if (list == NULL || *list == NULL)
+        return;
+    cby_stream_close(&(*list)->stream);
+    cubby_dir_close(&(*list)->dir);
+    free(*list);
+    *list = NULL;
+}

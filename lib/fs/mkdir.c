@@ -1,0 +1,65 @@
+/* Makes directories. */
+#include "base/fd.h"
+#include "base/file_calls.h"
+#include "fs/resolve.h"
+
+#include <string.h>
+
+/* Parents get the owner's permissions too, or nothing could be made in them. */
+static int reach_making_parents(struct cby_place *place, mode_t mode, cubby_error **error)
+{
+    struct cby_entry *entry = &place->entry;
+    int result = cby_place_reach(place, error);
+
+    if (entry->parent >= 0 || !cby_forgive(error, ENOENT))
+        return result;
+    return cby_walk(entry->dir, place->path, strrchr(place->path, '/'), CBY_O_SEARCH,
+                    mode | S_IRWXU, &entry->parent, error);
+}
+
+static int make(const struct cby_entry *entry, mode_t mode, bool may_exist, cubby_error **error)
+{
+    struct cby_status status;
+
+    if (CBY_RETRY(mkdirat(entry->parent, entry->name, mode)) == 0)
+        return 0;
+    if (errno != EEXIST)
+        return cby_entry_fail_errno(error, entry, "cannot make the directory");
+
+    int result = cby_entry_status(entry, &status, error);
+
+    if (result < 0 || (may_exist && S_ISDIR(status.stat.st_mode)))
+        return result;
+    if (S_ISLNK(status.stat.st_mode))
+        return cby_refuse_symlink(error, entry->dir, entry->path);
+    return cby_entry_fail(error, EEXIST, CUBBY_REASON_SYSTEM, entry, "%s is already there",
+                          cby_type_phrase(status.stat.st_mode));
+}
+
+static int make_path(cubby_dir *dir, const char *path, bool parents, mode_t mode,
+                     cubby_error **error)
+{
+    struct cby_place place;
+    int result =
+        cby_place_parse(&place, dir, path, parents ? CBY_FOLLOW_ALL : CBY_FOLLOW_PARENTS, error);
+
+    if (result == 0 && parents)
+        result = reach_making_parents(&place, mode, error);
+    else if (result == 0)
+        result = cby_place_reach(&place, error);
+    if (result == 0)
+        result = make(&place.entry, mode, parents, error);
+    cby_place_close(&place);
+    return result;
+}
+
+int cubby_dir_mkdir(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode,
+                    cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_check_flags(flags, CUBBY_MKDIR_PARENTS, &failure) == 0 &&
+        cby_check_mode(mode, &failure) == 0)
+        (void)make_path(dir, path, flags != 0, mode != 0 ? (mode_t)mode : 0700, &failure);
+    return cby_dir_finish(dir, "mkdir", failure, error);
+}

@@ -1,0 +1,208 @@
+/*
+ * Removes a tree of any depth with few descriptors and no recursion.
+ *
+ * It never climbs through "..", which leads outside once a directory has been moved. A directory
+ * that had to be closed is found again by name from an ancestor that is still open. The deepest
+ * few stay open, and above them ancestors at doubling distances, so a chain of n directories takes
+ * about log n descriptors and n log n steps.
+ */
+#include "fs/remove.h"
+
+#include "base/fd.h"
+#include "base/file_calls.h"
+#include "fs/trail.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define KEPT_OPEN 8
+/* How often the tree may change under us before we give up on it. */
+#define SETBACKS 10000
+
+struct level {
+    DIR *stream; /* NULL while it is closed */
+    size_t end;  /* of its path in the trail */
+};
+
+struct removal {
+    const struct cby_entry *top;
+    cubby_dir fence; /* the rules for each step: stay on the mount of top's parent */
+    struct cby_trail trail;
+    struct level *levels; /* levels[0] is top */
+    size_t depth, capacity;
+    int setbacks;
+    cubby_error **error;
+};
+
+/* The entry at the end of the trail, which lies in the deepest level. */
+static struct cby_entry current(struct removal *removal)
+{
+    struct cby_entry entry = {&removal->fence, cby_trail_path(&removal->trail),
+                              removal->top->parent, removal->top->name};
+
+    if (removal->depth > 0) {
+        entry.parent = dirfd(removal->levels[removal->depth - 1].stream);
+        entry.name = cby_trail_name(&removal->trail);
+    }
+    return entry;
+}
+
+static int count_setback(struct removal *removal)
+{
+    if (++removal->setbacks < SETBACKS)
+        return 0;
+    return cby_entry_fail(removal->error, ENOTEMPTY, CUBBY_REASON_SYSTEM, removal->top,
+                          "another process keeps changing the tree");
+}
+
+/* Of the levels up to n, keeps those whose number is n with low bits cleared. */
+static void close_distant_levels(struct removal *removal)
+{
+    size_t n = removal->depth > KEPT_OPEN ? removal->depth - KEPT_OPEN : 0;
+
+    for (size_t bit = 1; n > 0 && (n & bit) == 0; bit <<= 1)
+        cby_stream_close(&removal->levels[n - bit].stream);
+}
+
+/* A read-only directory of our own must not keep its content alive. If this fails, so will we. */
+static void make_accessible(const struct cby_entry *entry, const struct stat *status)
+{
+    if ((status->st_mode & S_IRWXU) != S_IRWXU && geteuid() != 0 && status->st_uid == geteuid())
+        (void)cby_chmod_directory(entry->parent, entry->name, (status->st_mode & 07777) | S_IRWXU);
+}
+
+static int push_level(struct removal *removal)
+{
+    struct cby_entry entry = current(removal);
+    struct level *levels =
+        cby_reserve(removal->levels, &removal->capacity, removal->depth + 1, sizeof(*levels));
+
+    if (levels == NULL)
+        return cby_fail_memory(removal->error);
+    removal->levels = levels;
+    levels[removal->depth] = (struct level){NULL, removal->trail.length};
+
+    int result = cby_entry_open_stream(&entry, &levels[removal->depth].stream, removal->error);
+
+    if (result == 0) {
+        removal->depth++;
+        close_distant_levels(removal);
+    }
+    return result;
+}
+
+/* Forgets a failure to open a directory that has gone, or turned into something else. */
+static bool forgive_change(cubby_error **error)
+{
+    if (cubby_error_reason(*error) != CUBBY_REASON_SYMLINK)
+        return cby_forgive(error, ENOENT) || cby_forgive(error, ENOTDIR);
+    cubby_error_free(error);
+    return true;
+}
+
+/* Unlinks the current entry, or enters it if it is a directory. */
+static int dispose(struct removal *removal)
+{
+    struct cby_entry entry = current(removal);
+    struct cby_status status;
+
+    do {
+        int result = cby_entry_probe(&entry, &status, removal->error);
+
+        if (result < 0 || status.stat.st_mode == 0)
+            return result;
+        if (S_ISDIR(status.stat.st_mode)) {
+            make_accessible(&entry, &status.stat);
+            result = push_level(removal);
+            if (!forgive_change(removal->error))
+                return result;
+        } else if (CBY_RETRY(unlinkat(entry.parent, entry.name, 0)) == 0 || errno == ENOENT) {
+            return 0;
+        } else if (errno != EISDIR) {
+            return cby_entry_fail_errno(removal->error, &entry, "cannot remove it");
+        }
+    } while (count_setback(removal) == 0);
+    return cby_recorded(removal->error);
+}
+
+/* Opens the levels between the deepest open one and depth again, as far as they are still there. */
+static int reopen(struct removal *removal)
+{
+    size_t depth = removal->depth, length = removal->trail.length;
+    int result = 0;
+
+    while (removal->levels[removal->depth - 1].stream == NULL)
+        removal->depth--;
+    while (result == 0 && removal->depth < depth) {
+        size_t end = removal->levels[removal->depth].end;
+
+        cby_trail_cut(&removal->trail, end);
+        result = push_level(removal);
+        if (result == 0)
+            removal->trail.text[end] = '/';
+    }
+    if (result == 0)
+        removal->trail.length = length;
+    return result;
+}
+
+/* The deepest level has no more names. */
+static int leave(struct removal *removal)
+{
+    cby_stream_close(&removal->levels[--removal->depth].stream);
+
+    int result = removal->depth > 0 ? reopen(removal) : 0;
+
+    /* Whatever lost its way is met again when the directory above proves not to be empty. */
+    if (result < 0)
+        return forgive_change(removal->error) ? count_setback(removal) : result;
+
+    struct cby_entry entry = current(removal);
+
+    if (CBY_RETRY(unlinkat(entry.parent, entry.name, AT_REMOVEDIR)) == 0 || errno == ENOENT)
+        return 0;
+    if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR)
+        return cby_entry_fail_errno(removal->error, &entry, "cannot remove the directory");
+    result = count_setback(removal);
+    return result < 0 ? result : dispose(removal);
+}
+
+static int advance(struct removal *removal)
+{
+    const struct level *level = &removal->levels[removal->depth - 1];
+    const struct dirent *found;
+
+    cby_trail_cut(&removal->trail, level->end);
+    if (cby_stream_next(level->stream, &found) < 0)
+        return cby_dir_fail_errno(removal->error, &removal->fence, cby_trail_path(&removal->trail),
+                                  "cannot list the directory");
+    if (found == NULL)
+        return leave(removal);
+
+    const char *name = found->d_name;
+    int result = cby_trail_push(&removal->trail, name, strlen(name), removal->error);
+
+    return result < 0 ? result : dispose(removal);
+}
+
+int cby_remove_entry(const struct cby_entry *entry, cubby_error **error)
+{
+    struct removal removal = {
+        .top = entry, .fence = {.fd = -1, .label = entry->dir->label}, .error = error};
+
+    if (cby_status_at(entry->parent, "", &removal.fence.status) < 0)
+        return cby_entry_fail_errno(error, entry, "cannot examine its directory");
+
+    int result = cby_trail_push(&removal.trail, entry->path, strlen(entry->path), error);
+
+    if (result == 0)
+        result = dispose(&removal);
+    while (result == 0 && removal.depth > 0)
+        result = advance(&removal);
+    while (removal.depth > 0)
+        cby_stream_close(&removal.levels[--removal.depth].stream);
+    free(removal.levels);
+    cby_trail_free(&removal.trail);
+    return result;
+}

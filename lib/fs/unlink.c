@@ -1,0 +1,58 @@
+/* The public calls that remove things. */
+#include "base/fd.h"
+#include "fs/remove.h"
+#include "fs/resolve.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+static int unlink_entry(const struct cby_entry *entry, int flags, cubby_error **error)
+{
+    struct cby_status status;
+    int result = cby_entry_status(entry, &status, error);
+
+    if (result < 0)
+        return result;
+    if (flags == AT_REMOVEDIR)
+        result = cby_entry_need_directory(entry, status.stat.st_mode, error);
+    else if (S_ISDIR(status.stat.st_mode))
+        result = cby_entry_fail(error, EISDIR, CUBBY_REASON_SYSTEM, entry,
+                                "a directory takes rmdir or a recursive removal");
+    if (result == 0 && CBY_RETRY(unlinkat(entry->parent, entry->name, flags)) < 0)
+        result = cby_entry_fail_errno(error, entry, "cannot remove it");
+    return result;
+}
+
+static int unlink_path(cubby_dir *dir, const char *path, int flags, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    struct cby_place place;
+
+    if (cby_place_open_to_change(&place, dir, path, &failure) == 0)
+        (void)unlink_entry(&place.entry, flags, &failure);
+    cby_place_close(&place);
+    return cby_dir_finish(dir, flags == AT_REMOVEDIR ? "rmdir" : "unlink", failure, error);
+}
+
+int cubby_dir_unlink(cubby_dir *dir, const char *path, cubby_error **error)
+{
+    return unlink_path(dir, path, 0, error);
+}
+
+int cubby_dir_rmdir(cubby_dir *dir, const char *path, cubby_error **error)
+{
+    return unlink_path(dir, path, AT_REMOVEDIR, error);
+}
+
+int cubby_dir_remove_tree(cubby_dir *dir, const char *path, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    struct cby_place place;
+
+    if (cby_place_open_to_change(&place, dir, path, &failure) == 0)
+        (void)cby_remove_entry(&place.entry, &failure);
+    else
+        (void)cby_forgive(&failure, ENOENT);
+    cby_place_close(&place);
+    return cby_dir_finish(dir, "remove", failure, error);
+}

@@ -1,0 +1,193 @@
+/* Atomic, durable replacement of a file, from a buffer or in pieces. */
+#include "base/fd.h"
+#include "base/file_calls.h"
+#include "fs/draft.h"
+#include "fs/resolve.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct cubby_writer {
+    struct cby_entry entry; /* its dir is our own handle on the parent */
+    struct cby_draft draft;
+    uint64_t flags;
+    mode_t mode;
+    int failed; /* the errno of a write that failed */
+    char name[];
+};
+
+/* Refuses early what the rename would refuse late or destroy, and settles the mode. */
+static int check_destination(const struct cby_place *place, uint64_t flags, uint32_t *mode,
+                             cubby_error **error)
+{
+    const struct cby_entry *entry = &place->entry;
+    struct cby_status status;
+    int result = cby_entry_probe(entry, &status, error);
+
+    if (result < 0)
+        return result;
+
+    mode_t found = place->must_be_directory ? S_IFDIR : status.stat.st_mode;
+
+    if (*mode == 0)
+        *mode = S_ISREG(found) ? found & 0777 : 0600;
+    if (status.stat.st_mode != 0 && (flags & CUBBY_WRITE_NO_REPLACE) != 0)
+        return cby_entry_fail(error, EEXIST, CUBBY_REASON_SYSTEM, entry, "it is not replaced");
+    return found == 0 || S_ISLNK(found) ? 0 : cby_entry_need_file(entry, found, error);
+}
+
+/* A handle of the writer's own lets it outlive the caller's. */
+static int hold_parent(struct cby_place *place, cubby_dir **parent, cubby_error **error)
+{
+    const struct cby_entry *entry = &place->entry;
+    int fd = CBY_RETRY(fcntl(entry->parent, F_DUPFD_CLOEXEC, 0));
+    char *slash = strrchr(place->path, '/');
+
+    if (fd < 0)
+        return cby_entry_fail_errno(error, entry, "cannot keep its directory open");
+    if (slash != NULL)
+        *slash = '\0';
+    return cby_dir_narrow(entry->dir, slash != NULL ? place->path : ".", fd, parent, error);
+}
+
+static int start(struct cby_place *place, uint64_t flags, uint32_t mode, cubby_writer **writer,
+                 cubby_error **error)
+{
+    size_t name_size = strlen(place->entry.name) + 1;
+    cubby_writer *made = calloc(1, sizeof(*made) + name_size);
+
+    if (made == NULL)
+        return cby_fail_memory(error);
+    memcpy(made->name, place->entry.name, name_size);
+    made->entry.path = made->entry.name = made->name;
+    made->draft.fd = -1;
+    made->flags = flags;
+    made->mode = (mode_t)mode;
+
+    int result = hold_parent(place, &made->entry.dir, error);
+
+    if (result == 0) {
+        made->entry.parent = made->entry.dir->fd;
+        result = cby_draft_file(&made->draft, &made->entry, 0600, error);
+    }
+    if (result < 0)
+        cubby_writer_abort(&made);
+    *writer = made;
+    return result;
+}
+
+static int open_writer(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode,
+                       cubby_writer **writer, cubby_error **error)
+{
+    struct cby_place place;
+
+    if (cby_check_flags(flags, CUBBY_WRITE_NO_REPLACE | CUBBY_WRITE_NO_SYNC, error) < 0 ||
+        cby_check_mode(mode, error) < 0)
+        return cby_recorded(error);
+
+    int result = cby_place_open_to_change(&place, dir, path, error);
+
+    if (result == 0)
+        result = check_destination(&place, flags, &mode, error);
+    if (result == 0)
+        result = start(&place, flags, mode, writer, error);
+    cby_place_close(&place);
+    return result;
+}
+
+static int check_intact(const cubby_writer *writer, cubby_error **error)
+{
+    if (writer->failed == 0)
+        return 0;
+    return cby_entry_fail(error, writer->failed, CUBBY_REASON_SYSTEM, &writer->entry,
+                          "an earlier write failed, so the file is left as it was");
+}
+
+static int append(cubby_writer *writer, const void *data, size_t size, cubby_error **error)
+{
+    int result = check_intact(writer, error);
+
+    if (result == 0 && size > 0)
+        result = cby_require(error, data);
+    if (result == 0 && cby_write_all(writer->draft.fd, data, size) < 0)
+        result = cby_entry_fail_errno(error, &writer->entry, "cannot write the new content");
+    writer->failed = -result;
+    return result;
+}
+
+/* The mode comes last, because a write clears set-id bits. */
+static int commit(cubby_writer *writer, cubby_error **error)
+{
+    const struct cby_entry *entry = &writer->entry;
+    int result = check_intact(writer, error);
+
+    if (result == 0 && CBY_RETRY(fchmod(writer->draft.fd, writer->mode)) < 0)
+        result = cby_entry_fail_errno(error, entry, "cannot set the mode");
+    if (result == 0)
+        result = cby_draft_publish(&writer->draft, entry, writer->flags, error);
+    if (result == 0 && (writer->flags & CUBBY_WRITE_NO_SYNC) == 0)
+        result = cby_sync_directory(entry->parent, writer->draft.fd, entry, error);
+    return result;
+}
+
+int cubby_writer_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode,
+                      cubby_writer **writer, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, writer) == 0) {
+        *writer = NULL;
+        (void)open_writer(dir, path, flags, mode, writer, &failure);
+    }
+    return cby_dir_finish(dir, "write", failure, error);
+}
+
+int cubby_writer_write(cubby_writer *writer, const void *data, size_t size, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, writer) < 0)
+        return cby_deliver(NULL, failure, error);
+    (void)append(writer, data, size, &failure);
+    return cby_dir_finish(writer->entry.dir, "write", failure, error);
+}
+
+int cubby_writer_commit(cubby_writer **writer, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (writer == NULL || *writer == NULL)
+        return 0;
+    (void)commit(*writer, &failure);
+
+    int result = cby_dir_finish((*writer)->entry.dir, "write", failure, error);
+
+    cubby_writer_abort(writer);
+    return result;
+}
+
+void cubby_writer_abort(cubby_writer **writer)
+{
+    int saved = errno;
+
+    if (writer == NULL || *writer == NULL)
+        return;
+    cby_draft_close(&(*writer)->draft, &(*writer)->entry);
+    cubby_dir_close(&(*writer)->entry.dir);
+    free(*writer);
+    *writer = NULL;
+    errno = saved;
+}
+
+int cubby_file_write(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode,
+                     const void *data, size_t size, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    cubby_writer *writer = NULL;
+
+    if (open_writer(dir, path, flags, mode, &writer, &failure) == 0 &&
+        append(writer, data, size, &failure) == 0)
+        (void)commit(writer, &failure);
+    cubby_writer_abort(&writer);
+    return cby_dir_finish(dir, "write", failure, error);
+}
