@@ -9,7 +9,7 @@ static const char cut_mark[] = "\xef\xbf\xbd";
 struct reader {
     yaml_document_t document;
     struct unit *unit;
-    const char *printed; /* the same diagnostics, as clang-tidy printed them */
+    const char *printed; /* the same diagnostics as clang-tidy printed them, from the last used */
     char *path;          /* of the last source read, which the next place is likely to be in too */
     struct source source;
 };
@@ -31,7 +31,19 @@ static bool locate(struct reader *reader, const char *name, size_t offset, struc
     return found;
 }
 
-/* Finds the rest of a cut name in a printed line that has the same start, line and message. */
+/* Tells whether the printed text, which follows a file name, is this remark's place and text. */
+static bool is_printed_as(const char *printed, const struct remark *remark)
+{
+    char *line = copy_n(printed, strcspn(printed, "\n"));
+    char *place = format(":%zu:", remark->place.line);
+    bool same = starts_with(line, place) && strstr(line, remark->text) != NULL;
+
+    free(place);
+    free(line);
+    return same;
+}
+
+/* Takes the rest of a cut name from what clang-tidy printed, which is in the same order. */
 static bool locate_cut(struct reader *reader, const char *name, size_t offset,
                        struct remark *remark)
 {
@@ -41,11 +53,12 @@ static bool locate_cut(struct reader *reader, const char *name, size_t offset,
     for (const char *at = reader->printed; !found && *at != '\0'; at++) {
         if (!starts_with(at, start))
             continue;
-        const char *colon = at + strlen(start) + strcspn(at + strlen(start), ":\n");
-        char *candidate = copy_n(at, (size_t)(colon - at));
-        found = *colon == ':' && locate(reader, candidate, offset, &remark->place) &&
-                strtoul(colon + 1, NULL, 10) == remark->place.line;
-        if (!found)
+        const char *end = at + strlen(start) + strcspn(at + strlen(start), ":\n");
+        char *candidate = copy_n(at, (size_t)(end - at));
+        found = locate(reader, candidate, offset, &remark->place) && is_printed_as(end, remark);
+        if (found)
+            reader->printed = end;
+        else
             place_free(&remark->place);
         free(candidate);
     }

@@ -9,6 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    MAX_FILE_SIZE = 1 << 29
+};
+
 void *must(void *allocated)
 {
     if (allocated == NULL) {
@@ -224,10 +228,15 @@ char *read_descriptor(int fd, size_t *size)
             return NULL;
         }
         used += (size_t)got;
-        if (used + 1 == capacity) {
-            capacity *= 2;
-            text = must(realloc(text, capacity));
+        if (used + 1 < capacity)
+            continue;
+        if (capacity >= MAX_FILE_SIZE) {
+            free(text);
+            errno = EFBIG;
+            return NULL;
         }
+        capacity *= 2;
+        text = must(realloc(text, capacity));
     }
     text[used] = '\0';
     if (size != NULL)

@@ -54,7 +54,7 @@ size_t bom_length(const char *text);
 char *escape_n(const char *text, size_t length);
 char *escape(const char *text);
 
-/* These read to the end and add a NUL. They return NULL and set errno on failure. */
+/* These read to the end, below 512 MiB, and add a NUL. On failure they set errno and give NULL. */
 char *read_descriptor(int fd, size_t *size);
 char *read_file(const char *path, size_t *size);
 
