@@ -1,0 +1,62 @@
+// What a called function does with paths: from a table, the options, or its name and signature.
+#pragma once
+
+#include "Events.h"
+
+namespace clang
+{
+class FunctionDecl;
+}
+
+namespace cubby
+{
+
+enum class Does : uint8_t {
+    Unknown,
+    Nothing, // to its arguments
+    Print,
+    Use,
+    Stat,
+    Access,
+    Resolve,
+    MakeTemp,
+    Format, // arguments from subject on: a format and its values
+    Join,   // arguments from subject on: strings
+    Copy,
+    Clear,
+    Allocate,
+    Parent,
+    Length,
+    Search,
+    Compare,
+    PassOn, // returns its subject, or another handle on the same file
+    Getenv,
+    TempDirectory,
+    Predictable,
+    Random,
+    Umask,
+};
+
+constexpr int None = -1;
+
+// Members of type int are positions of arguments.
+struct Role {
+    Does does = Does::Unknown;
+    int subject = 0;
+    int out = None; // the buffer, or pointer to one, that is written; None for the result
+    int directory = None;
+    int flags = None;
+    int mode = None;
+    Action action = Action::Open;
+    int64_t detail = 0;   // fixed O_ flags, a Secret, or 1 for: lstat, a prefix test, joined by '/'
+    bool appends = false; // to out
+    bool guessed = false; // a body in this file knows better
+};
+
+// The function's name without what _FORTIFY_SOURCE and large-file support add to it.
+std::string plainName(const clang::FunctionDecl &function);
+
+// Never empty. A function of two paths, such as rename, has a role for each.
+std::vector<Role> rolesOf(const clang::FunctionDecl &function, const Options &options);
+
+} // namespace cubby

@@ -1,0 +1,196 @@
+// What the analysis knows about a value. Terms are interned, so equal terms are one pointer, and
+// a null Value means "nothing reaches here". A path is a Concat of pieces; a pointer is a place.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+namespace clang
+{
+class Expr;
+}
+
+namespace cubby
+{
+
+struct Term;
+using Value = const Term *;
+using Values = llvm::SmallVector<Value, 2>;
+using Site = const clang::Expr *;
+
+enum class Kind : uint8_t {
+    // Places.
+    Variable, // key: the declaration; number: its Scope
+    This,
+    Heap,    // allocated at site; in a Summary, a new buffer that holds parts[0]
+    Field,   // member key of parts[0]; number: 1 if declared by the project
+    Element, // parts[0][parts[1]]
+    Inside,  // a pointer parts[1] characters into the string at parts[0]
+    Setting, // text: "umask" or "cwd"
+
+    // Text. Each of these also stands for a pointer to itself.
+    Literal,
+    TempRoot,    // a shared temp directory, as the environment or a library names it
+    Predictable, // unknown here, but no secret: a user name, an environment variable
+    Private,     // number: a Secret
+    Text,        // whatever the string at parts[0] held on entry
+    Digits,      // the number parts[0], printed
+    Resolved,    // the canonical form of parts[0], from the function named in text
+    Formatted,   // the format parts[0] applied to the function's variable arguments
+    Concat,
+
+    // Everything else.
+    Number,
+    Bits,       // parts[0] | number
+    Content,    // whatever the place parts[0] held on entry
+    Opaque,     // unknown, but equal to itself
+    Length,     // of the text parts[0]
+    Character,  // one from the text parts[0], other than its first
+    Descriptor, // opened at site on the name parts[0]
+    Status,     // a struct stat for parts[0]; number: 1 if links were not followed
+    Attribute,  // of the Status parts[0]; number: Knowledge
+    Fact,       // Knowledge number about the name parts[0], from the check at site
+    Verdict,    // a result; parts: a List of Facts for each of negative, zero and positive
+    Test,       // whether the sign of parts[0] is among the Signs number
+    All,
+    Any,
+    List,
+    Choice, // one of parts
+};
+
+// The offset of a pointer that strrchr found, as the number of an Opaque.
+constexpr int64_t LastSeparator = -1;
+
+enum Scope {
+    Local,
+    Parameter,
+    Global
+};
+
+enum Secret {
+    Random,
+    WeakRandom,
+    TempFile,
+    TempDirectory,
+    GuessedName,
+    DirectoryEntry
+};
+
+enum Signs : unsigned {
+    Negative = 1,
+    Zero = 2,
+    Positive = 4,
+    NonZero = 5,
+    AnySign = 7
+};
+
+// What a program has found out about a name, the weightiest last.
+enum Knowledge : unsigned {
+    Statted = 1U << 0,
+    Metadata = 1U << 1, // size or times
+    Mode = 1U << 2,     // st_mode, before it is masked
+    FileType = 1U << 3,
+    Regular = 1U << 4,
+    Identity = 1U << 5,
+    Present = 1U << 6,
+    Absent = 1U << 7,
+    Runnable = 1U << 8,
+    Accessible = 1U << 9,
+    Permissions = 1U << 10,
+    Symlink = 1U << 11,
+    Owner = 1U << 12,
+};
+
+struct Term {
+    Kind kind = Kind::Opaque;
+    Values parts;
+    int64_t number = 0;
+    Site site = nullptr;
+    std::string text;
+    const void *key = nullptr;
+
+    // Derived when the term is interned.
+    unsigned id = 0;
+    unsigned depth = 0;
+    bool fromParameter = false;
+    bool fromGlobal = false;
+    mutable Value plain = nullptr;
+    mutable std::vector<Value> members; // the Fields and Elements of this place
+
+    bool is(Kind other) const
+    {
+        return kind == other;
+    }
+    bool isText() const
+    {
+        return kind >= Kind::Literal && kind <= Kind::Concat;
+    }
+    bool isSecret(Secret secret) const
+    {
+        return kind == Kind::Private && number == secret;
+    }
+};
+
+Values alternatives(Value value);
+Values piecesOf(Value text);
+
+// The first piece of that kind in any alternative, or null.
+Value findPiece(Value value, Kind kind);
+
+// The random number or text that the value was made from, or null.
+Value randomPart(Value value);
+
+// Whether the place is part of an automatic variable or of memory allocated in this function.
+bool isOwnStorage(Value place);
+
+// Makes and owns the terms of one translation unit.
+class Terms
+{
+public:
+    Value make(Kind kind, llvm::ArrayRef<Value> parts = {}, int64_t number = 0, Site site = nullptr,
+               std::string_view text = {}, const void *key = nullptr);
+    Value number(int64_t value);
+    Value literal(std::string_view text, Site site = nullptr);
+    Value opaque(Site site, int64_t which = 0);
+    Value bits(Value value, int64_t set);
+    Value digits(Value value);
+
+    // An unknown that depends on the inputs and nothing else.
+    Value blur(llvm::ArrayRef<Value> inputs, const void *key = nullptr);
+
+    Value choice(llvm::ArrayRef<Value> values);
+    Value concat(llvm::ArrayRef<Value> texts, Site site = nullptr);
+
+    // The term with other parts.
+    Value rebuild(Value term, llvm::ArrayRef<Value> parts);
+
+    // The text without a record of where it was written, so that equal names are equal terms.
+    Value plain(Value text);
+
+    // The choice of what the function makes of each alternative.
+    Value map(Value value, llvm::function_ref<Value(Value)> function);
+
+private:
+    struct Hash {
+        size_t operator()(Value term) const;
+    };
+    struct Equal {
+        bool operator()(Value left, Value right) const;
+    };
+
+    Value join(llvm::ArrayRef<Value> texts, Site site);
+    void widen(Values &values);
+
+    std::deque<Term> storage;
+    std::unordered_set<Value, Hash, Equal> interned;
+};
+
+} // namespace cubby
