@@ -1,0 +1,10 @@
+// The package's exports, which index.d.ts describes.
+'use strict';
+
+const { addon } = require('./lib/addon.js');
+const { openDir } = require('./lib/dir.js');
+const { CubbyError } = require('./lib/errors.js');
+const { createPolicy } = require('./lib/policy.js');
+const { openRoot } = require('./lib/root.js');
+
+module.exports = { openRoot, openDir, createPolicy, CubbyError, version: addon.version };

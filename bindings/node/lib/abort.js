@@ -1,0 +1,34 @@
+// AbortSignal, as Node's own functions treat it.
+'use strict';
+
+/** Sharing one listener keeps many waits on a signal from looking like a leak to Node. */
+const followers = /** @type {WeakMap<AbortSignal, Set<() => void>>} */ (new WeakMap());
+
+/** @param {AbortSignal | undefined} signal */
+function throwIfAborted(signal) {
+  if (!signal?.aborted) return;
+
+  const error = new Error('The operation was aborted', { cause: signal.reason });
+
+  throw Object.assign(error, { name: 'AbortError', code: 'ABORT_ERR' });
+}
+
+/**
+ * @param {AbortSignal | undefined} signal
+ * @param {() => void} callback
+ * @returns {() => void} stops listening
+ */
+function onAbort(signal, callback) {
+  if (signal === undefined) return () => {};
+
+  const callbacks = followers.get(signal) ?? new Set();
+
+  if (!followers.has(signal)) {
+    followers.set(signal, callbacks);
+    signal.addEventListener('abort', () => callbacks.forEach((each) => each()), { once: true });
+  }
+  callbacks.add(callback);
+  return () => callbacks.delete(callback);
+}
+
+module.exports = { throwIfAborted, onAbort };

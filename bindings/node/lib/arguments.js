@@ -1,0 +1,190 @@
+// Checks what callers pass, and throws Node's usual errors. What a good name or path is, the
+// library decides.
+'use strict';
+
+const { inspect, types } = require('node:util');
+
+/** @template T @typedef {(value: unknown, name: string) => T} Check */
+
+/**
+ * @param {ErrorConstructor} Kind
+ * @param {string} code
+ * @returns {(name: string, expected: string, value: unknown) => Error}
+ */
+function complaint(Kind, code) {
+  return (name, expected, value) => {
+    const shown = inspect(value, { depth: 0, maxStringLength: 60, breakLength: Infinity });
+
+    return Object.assign(new Kind(`cubby: ${name} must be ${expected}, not ${shown}`), { code });
+  };
+}
+
+const wrongType = complaint(TypeError, 'ERR_INVALID_ARG_TYPE');
+const wrongValue = complaint(TypeError, 'ERR_INVALID_ARG_VALUE');
+const outOfRange = complaint(RangeError, 'ERR_OUT_OF_RANGE');
+
+/**
+ * UTF-8 has no lone surrogates, and replacing them would make two names into one.
+ * @param {string} value
+ */
+function isWellFormed(value) {
+  return !/\p{Surrogate}/u.test(value);
+}
+
+/** @type {Check<string>} */
+function string(value, name) {
+  if (typeof value !== 'string') throw wrongType(name, 'a string', value);
+  return value;
+}
+
+/** A string that C can hold. @type {Check<string>} */
+function text(value, name) {
+  const checked = string(value, name);
+
+  if (checked.includes('\0')) throw wrongValue(name, 'free of NUL', value);
+  if (!isWellFormed(checked)) throw wrongValue(name, 'well-formed Unicode', value);
+  return checked;
+}
+
+/** @type {Check<string[]>} */
+function texts(value, name) {
+  if (!Array.isArray(value)) throw wrongType(name, 'an array of strings', value);
+  return Array.from(value, (each, index) => text(each, `${name}[${index}]`));
+}
+
+/** A buffer that was transferred looks empty, but cannot be viewed. @param {Uint8Array} view */
+function isDetached(view) {
+  try {
+    new Uint8Array(view.buffer, 0, 0);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** @type {Check<string | Uint8Array>} */
+function data(value, name) {
+  if (typeof value === 'string') return value;
+  if (!types.isUint8Array(value)) throw wrongType(name, 'a string or a Uint8Array', value);
+  if (value.length === 0 && isDetached(value)) {
+    throw wrongValue(name, 'in a buffer that has not been transferred', value);
+  }
+  return value;
+}
+
+/** @type {Check<string | Uint8Array>} */
+function path(value, name) {
+  const checked = data(value, name);
+
+  if (typeof checked === 'string') return text(checked, name);
+  if (checked.includes(0)) throw wrongValue(name, 'free of NUL', value);
+  return checked;
+}
+
+/** @type {Check<boolean>} */
+function boolean(value, name) {
+  if (typeof value !== 'boolean') throw wrongType(name, 'a boolean', value);
+  return value;
+}
+
+/** @type {Check<(...args: unknown[]) => unknown>} */
+function callback(value, name) {
+  if (typeof value !== 'function') throw wrongType(name, 'a function', value);
+  return /** @type {() => unknown} */ (value);
+}
+
+/** @type {Check<AbortSignal>} */
+function signal(value, name) {
+  if (typeof value !== 'object' || value === null || !('aborted' in value)) {
+    throw wrongType(name, 'an AbortSignal', value);
+  }
+  return /** @type {AbortSignal} */ (value);
+}
+
+/** @param {number} least @param {number} most @returns {Check<number>} */
+function integer(least, most) {
+  return (value, name) => {
+    if (typeof value !== 'number') throw wrongType(name, 'a number', value);
+    if (Number.isInteger(value) && value >= least && value <= most) return value;
+    throw outOfRange(name, `an integer from ${least} to ${most}`, value);
+  };
+}
+
+const count = integer(0, Number.MAX_SAFE_INTEGER);
+
+/** A bound, which may be Infinity. @type {Check<number>} */
+function limit(value, name) {
+  return value === Infinity ? Number.MAX_SAFE_INTEGER : count(value, name);
+}
+
+const FOR_EVER = -1;
+
+/** Gives the library's timeout_ms. @type {Check<number>} */
+function timeout(value, name) {
+  if (typeof value !== 'number') throw wrongType(name, 'a number of milliseconds', value);
+  if (!(value >= 0)) throw outOfRange(name, '0 or more', value);
+  return value > Number.MAX_SAFE_INTEGER ? FOR_EVER : Math.ceil(value);
+}
+
+/**
+ * Gives what the table has for the word.
+ * @template T
+ * @param {Record<string, T>} table
+ * @returns {Check<T>}
+ */
+function oneOf(table) {
+  return (value, name) => {
+    if (typeof value === 'string' && Object.hasOwn(table, value)) {
+      return /** @type {T} */ (table[value]);
+    }
+    throw wrongValue(name, `one of ${Object.keys(table).join(', ')}`, value);
+  };
+}
+
+/**
+ * An unknown option is refused: a misspelt `timeout` would otherwise wait for ever.
+ * @template {Record<string, Check<unknown>>} Checks
+ * @param {unknown} given
+ * @param {Checks} checks
+ * @returns {{ [Name in keyof Checks]?: ReturnType<Checks[Name]> }}
+ */
+function options(given, checks) {
+  /** @type {Record<string, unknown>} */
+  const checked = {};
+
+  if (given === undefined) return {};
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) {
+    throw wrongType('options', 'an object', given);
+  }
+  for (const name in given) {
+    const value = /** @type {Record<string, unknown>} */ (given)[name];
+    const check = Object.hasOwn(checks, name) ? checks[name] : undefined;
+
+    if (value === undefined) continue;
+    if (!check) throw wrongValue('an option', `one of ${Object.keys(checks).join(', ')}`, name);
+    checked[name] = check(value, `options.${name}`);
+  }
+  return /** @type {{}} */ (checked);
+}
+
+module.exports = {
+  FOR_EVER,
+  boolean,
+  callback,
+  data,
+  descriptor: integer(0, 2 ** 31 - 1),
+  isWellFormed,
+  limit,
+  // To the library 0 means the default, which is not what a caller who writes 0 asks for.
+  mode: integer(1, 0o7777),
+  oneOf,
+  options,
+  path,
+  signal,
+  string,
+  text,
+  texts,
+  timeout,
+  wrongType,
+  wrongValue,
+};

@@ -1,0 +1,87 @@
+// Calling the addon, here or on the thread pool, and acting on what the library reported.
+'use strict';
+
+const { addon } = require('./addon.js');
+const { CubbyError, warn } = require('./errors.js');
+
+/** @import { Arguments, Auditor, Name, Note, Outcome, Result, Steps } from './native.js' */
+/** @typedef {readonly (Auditor | undefined)[]} Auditors */
+
+/** @param {Outcome} outcome @param {Auditors} [auditors] */
+function settle(outcome, auditors) {
+  if (outcome.length === 1) return outcome[0];
+
+  const [value, ...notes] = outcome;
+  const failure = notes.find((note) => note.role === 'error');
+
+  for (const note of notes) {
+    if (note.role === 'warning') warn(note);
+  }
+  for (const note of notes) {
+    if (note.role === 'audit') tellAuditor(note, auditors ?? []);
+  }
+  if (failure !== undefined) throw new CubbyError(failure);
+  return value;
+}
+
+/** @param {Note} note @param {Auditors} auditors */
+function tellAuditor(note, auditors) {
+  const audit = auditors.find((each) => each?.id === note.auditor)?.audit;
+
+  audit?.(note.operation, new CubbyError(note));
+}
+
+/** @template {Name} N @param {N} name @param {Arguments<N>} args @returns {Result<N>} */
+function call(name, ...args) {
+  return /** @type {Result<N>} */ (settle(addon.here[name](...args)));
+}
+
+/** @template {Name} N @param {N} name @param {Arguments<N>} args @returns {Promise<Result<N>>} */
+function callOnPool(name, ...args) {
+  return runOnPool(step(name, ...args));
+}
+
+/** @template {Name} N @param {N} name @param {Arguments<N>} args @returns {Steps<Result<N>>} */
+function* step(name, ...args) {
+  return /** @type {Result<N>} */ (yield [name, args]);
+}
+
+/** @template T @param {Steps<T>} steps @param {Auditors} [auditors] @returns {T} */
+function runHere(steps, auditors) {
+  let next = steps.next();
+
+  while (!next.done) {
+    const [name, args] = next.value;
+    let value;
+
+    try {
+      value = settle(addon.here[name](...args), auditors);
+    } catch (error) {
+      next = steps.throw(error);
+      continue;
+    }
+    next = steps.next(value);
+  }
+  return next.value;
+}
+
+/** @template T @param {Steps<T>} steps @param {Auditors} [auditors] @returns {Promise<T>} */
+async function runOnPool(steps, auditors) {
+  let next = steps.next();
+
+  while (!next.done) {
+    const [name, args] = next.value;
+    let value;
+
+    try {
+      value = settle(await addon.onPool[name](...args), auditors);
+    } catch (error) {
+      next = steps.throw(error);
+      continue;
+    }
+    next = steps.next(value);
+  }
+  return next.value;
+}
+
+module.exports = { call, callOnPool, step, runHere, runOnPool };

@@ -1,0 +1,79 @@
+// The library's errors and warnings in Node's form.
+'use strict';
+
+const os = require('node:os');
+
+/** @import * as api from '../index.js' */
+/** @import { Note } from './native.js' */
+
+// libuv's own list lacks ESTALE and EDEADLK. Of two names for a number, the first is Node's.
+const CODES = new Map(
+  Object.entries(os.constants.errno)
+    .reverse()
+    .map(([code, number]) => [number, code]),
+);
+
+/** @implements {api.CubbyError} */
+class CubbyError extends Error {
+  /** @param {Note} note */
+  constructor(note) {
+    super(note.message);
+    this.code = CODES.get(note.errno) ?? 'UNKNOWN';
+    this.errno = -note.errno;
+    this.reason = note.reason;
+    this.path = note.path || undefined;
+    if (note.exitStatus >= 0) this.exitStatus = note.exitStatus;
+  }
+}
+CubbyError.prototype.name = 'CubbyError';
+
+/** Node emits a warning on the next tick, which never comes after process.exit(). */
+const unheard = /** @type {Set<Error>} */ (new Set());
+
+function emitUnheard() {
+  for (const warning of unheard) process.emit('warning', warning);
+}
+
+/** @param {{ message: string, reason: api.Reason, path?: string }} cause */
+function warn({ message, reason, path }) {
+  const warning = Object.assign(new Error(message.replace(/^cubby: (warning: )?/, '')), {
+    name: 'CubbyWarning',
+    code: `CUBBY_${reason.toUpperCase()}`,
+    reason,
+    path: path || undefined,
+  });
+
+  if (unheard.size === 0) process.on('exit', emitUnheard);
+  unheard.add(warning);
+  process.nextTick(() => {
+    unheard.delete(warning);
+    if (unheard.size === 0) process.off('exit', emitUnheard);
+  });
+  process.emitWarning(warning);
+}
+
+/**
+ * Runs `work`, then `cleanUp`. When both fail, the second failure is a warning.
+ * @template T
+ * @param {() => T} work
+ * @param {() => void | Promise<void>} cleanUp
+ * @returns {Promise<Awaited<T>>}
+ */
+async function thenCleanUp(work, cleanUp) {
+  let result;
+
+  try {
+    result = await work();
+  } catch (error) {
+    try {
+      await cleanUp();
+    } catch (second) {
+      warn(second instanceof CubbyError ? second : { reason: 'system', message: String(second) });
+    }
+    throw error;
+  }
+  await cleanUp();
+  return result;
+}
+
+module.exports = { CubbyError, warn, thenCleanUp };

@@ -1,0 +1,181 @@
+// The addon's interface, as the tables in src/ define it.
+
+import type { Data, Path, Reason } from '../index.js';
+
+export interface Handle<Kind extends string = string> {
+  readonly kind: Kind;
+}
+
+type Options = Handle<'options'>;
+type Root = Handle<'root'>;
+type Lock = Handle<'lock'>;
+type Server = Handle<'server'>;
+type Wait = Handle<'wait'>;
+type Scratch = Handle<'scratch'>;
+type Dir = Handle<'dir'>;
+type Writer = Handle<'writer'>;
+type List = Handle<'list'>;
+type Progress = Handle<'progress'>;
+type Policy = Handle<'policy'>;
+type Watch = Handle<'watch'>;
+
+export interface Note {
+  role: 'error' | 'warning' | 'audit';
+  errno: number;
+  exitStatus: number;
+  reason: Reason;
+  auditor: number;
+  operation: string;
+  path: string;
+  message: string;
+}
+
+export interface Status {
+  type: number;
+  mode: number;
+  uid: number;
+  gid: number;
+  size: number;
+  nlink: number;
+  dev: bigint;
+  ino: bigint;
+  seconds: number;
+  nanoseconds: number;
+}
+
+export interface Operations {
+  close(handle: Handle): void;
+  optionsNew(): Options;
+  optionsSetScope(options: Options, scope: number): void;
+  optionsSetParent(options: Options, parent: string): void;
+  optionsSetFlags(options: Options, flags: number): void;
+  optionsSetLimit(options: Options, limit: number, value: number): void;
+  optionsSetAudit(options: Options, auditor: number): void;
+
+  rootOpen(app: string, options: Options): Root;
+  rootPath(root: Root): string;
+  nameWithKey(name: string, key: string): string;
+  lockAcquire(root: Root, name: string, flags: number, timeout: number): Lock;
+  lockTry(root: Root, name: string, flags: number): Lock | undefined;
+  lockOwnerDied(lock: Lock): boolean;
+  lockCheck(lock: Lock): void;
+  lockRelease(lock: Lock): void;
+  lockAbandon(lock: Lock): void;
+  onceCommit(turn: Lock): void;
+  flagSet(root: Root, name: string): boolean;
+  flagTest(root: Root, name: string): boolean;
+  flagClear(root: Root, name: string): void;
+  socketPath(root: Root, name: string): string;
+  socketListen(root: Root, name: string): Server;
+  serverFd(server: Server): number;
+  serverAccept(server: Server): number;
+  serverClose(server: Server): void;
+  waitForLock(root: Root, name: string, flags: number, timeout: number): Wait;
+  waitForFlag(root: Root, name: string, timeout: number): Wait;
+  waitForOnce(root: Root, name: string, timeout: number): Wait;
+  waitForSocket(
+    root: Root,
+    name: string,
+    argv: readonly string[] | null,
+    flags: number,
+    timeout: number,
+  ): Wait;
+  waitStep(wait: Wait): boolean;
+  waitFd(wait: Wait): number;
+  waitDelay(wait: Wait): number;
+  waitTakeLock(wait: Wait): Lock | undefined;
+  waitTakeConnection(wait: Wait): number;
+  waitClose(wait: Wait): void;
+  spillOpen(root: Root): number;
+  spillBegin(root: Root, name: string): Writer;
+  spillPath(root: Root, name: string): string;
+  spillRemove(root: Root, name: string): void;
+  scratchOpen(root: Root): Scratch;
+  scratchPath(scratch: Scratch): string;
+  scratchClose(scratch: Scratch): void;
+
+  dirOpen(path: Path, options: Options): Dir;
+  dirOpenFd(fd: number, options: Options): Dir;
+  dirOpenSub(dir: Dir, path: Path): Dir;
+  dirGuarantees(dir: Dir): number;
+  fileOpen(dir: Dir, path: Path, flags: number, mode: number): number;
+  fileRead(dir: Dir, path: Path, maxBytes: number, sha256: string | null): Buffer;
+  fileWrite(dir: Dir, path: Path, flags: number, mode: number, data: Data): void;
+  writerOpen(dir: Dir, path: Path, flags: number, mode: number): Writer;
+  writerWrite(writer: Writer, data: Data): void;
+  writerCommit(writer: Writer): void;
+  dirStat(dir: Dir, path: Path): Status;
+  dirReadlink(dir: Dir, path: Path): Buffer;
+  listOpen(dir: Dir, path: Path): List;
+  /** The entries have only their names unless withStatus is 1. */
+  listNext(list: List, withStatus: number): (Status & { name: Buffer })[];
+  dirMkdir(dir: Dir, path: Path, flags: number, mode: number): void;
+  dirUnlink(dir: Dir, path: Path): void;
+  dirRmdir(dir: Dir, path: Path): void;
+  dirRemoveTree(dir: Dir, path: Path): void;
+  dirRename(from: Dir, source: Path, to: Dir, destination: Path, flags: number): void;
+  progressNew(): Progress;
+  progressCancel(progress: Progress): void;
+  progressEntries(progress: Progress): number;
+  progressBytes(progress: Progress): number;
+  dirCopy(
+    from: Dir,
+    source: Path,
+    to: Dir,
+    destination: Path,
+    flags: number,
+    options: Options,
+    progress: Progress,
+  ): void;
+
+  policyNew(): Policy;
+  policyAllow(policy: Policy, root: string): void;
+  policyAllowAll(policy: Policy): void;
+  policyDeny(policy: Policy, root: string): void;
+  policySetBase(policy: Policy, base: string): void;
+  policyReview(policy: Policy, flags: number, options: Options): void;
+  /** The strings that a verdict does not have are undefined. */
+  policyDecide(
+    policy: Policy,
+    input: string,
+  ): { verdict: number; path: string; root: string; rel: string };
+  policyOpenFile(policy: Policy, path: Path, flags: number, mode: number, options: Options): number;
+  policyOpenDir(policy: Policy, path: Path, options: Options): Dir;
+}
+
+export type Name = keyof Operations;
+export type Arguments<N extends Name> = Parameters<Operations[N]>;
+export type Result<N extends Name> = ReturnType<Operations[N]>;
+export type Outcome = [value: unknown, ...notes: Note[]];
+
+/** Work that yields each call that it needs, so that it can be run here or on the pool. */
+export type Steps<T> = Generator<[Name, unknown[]], T, unknown>;
+
+export interface Auditor {
+  id: number;
+  audit: (operation: string, refusal: import('../index.js').CubbyError) => void;
+}
+
+type Constant =
+  | `SCOPE_${'AUTO' | 'BOOT' | 'PERSISTENT'}`
+  | `OPTION_${'STRICT' | 'CROSS_MOUNTS' | 'FOLLOW_SYMLINKS' | 'PORTABLE_NAMES'}`
+  | `LIMIT_${'BYTES' | 'ENTRIES' | 'DEPTH'}`
+  | `GUARANTEE_${'KERNEL' | 'BIND_MOUNTS'}`
+  | `OPEN_${'READ' | 'WRITE' | 'CREATE' | 'EXCLUSIVE' | 'TRUNCATE' | 'APPEND'}`
+  | `TYPE_${'FILE' | 'DIRECTORY' | 'SYMLINK' | 'FIFO' | 'SOCKET' | 'DEVICE'}`
+  | `${'WRITE' | 'COPY'}_NO_${'REPLACE' | 'SYNC'}`
+  | `VERDICT_${'ALLOW' | 'REJECT_EMPTY' | 'REJECT_NUL' | 'REJECT_ESCAPES'}`
+  | 'LOCK_SHARED'
+  | 'SOCKET_ACTIVATE'
+  | 'MKDIR_PARENTS'
+  | 'RENAME_NO_REPLACE'
+  | 'COPY_SKIP_UNSAFE'
+  | 'REVIEW_DISK';
+
+export interface Addon {
+  version: string;
+  constants: Record<Constant, number>;
+  here: Record<Name, (...args: unknown[]) => Outcome>;
+  onPool: Record<Name, (...args: unknown[]) => Promise<Outcome>>;
+  watch(fd: number, callback: () => void, keepsAlive: boolean): Watch;
+}

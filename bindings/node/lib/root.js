@@ -1,0 +1,261 @@
+// The coordination root, and what is done in it.
+'use strict';
+
+const { throwIfAborted } = require('./abort.js');
+const { constants } = require('./addon.js');
+const check = require('./arguments.js');
+const { call, callOnPool, step } = require('./call.js');
+const { thenCleanUp } = require('./errors.js');
+const { Lock } = require('./lock.js');
+const { newOptions } = require('./options.js');
+const { Scratch } = require('./scratch.js');
+const { Server, socketFor } = require('./server.js');
+const { finishInLine, finishWait } = require('./wait.js');
+const { writeAtomically } = require('./writer.js');
+
+/** @import * as api from '../index.js' */
+/** @import * as native from './native.js' */
+
+const { FOR_EVER } = check;
+
+const ROOT_OPTIONS = {
+  scope: check.oneOf({
+    auto: constants.SCOPE_AUTO,
+    boot: constants.SCOPE_BOOT,
+    persistent: constants.SCOPE_PERSISTENT,
+  }),
+  parent: check.text,
+  strict: check.boolean,
+};
+const NAME_OPTIONS = { key: check.text };
+const SPILL_OPTIONS = { ...NAME_OPTIONS, signal: check.signal };
+const WAIT_OPTIONS = { ...NAME_OPTIONS, timeout: check.timeout, signal: check.signal };
+const TRY_OPTIONS = { ...NAME_OPTIONS, shared: check.boolean };
+const SYNC_LOCK_OPTIONS = { ...TRY_OPTIONS, timeout: check.timeout };
+const LOCK_OPTIONS = { ...TRY_OPTIONS, ...WAIT_OPTIONS };
+const LISTEN_OPTIONS = { ...NAME_OPTIONS, allowHalfOpen: check.boolean };
+const CONNECT_OPTIONS = { ...LISTEN_OPTIONS, ...WAIT_OPTIONS };
+const ENSURE_OPTIONS = { ...CONNECT_OPTIONS, activate: check.boolean };
+
+/** @param {unknown} name @param {string | undefined} key */
+function keyed(name, key) {
+  const checked = check.text(name, 'name');
+
+  return key === undefined ? checked : call('nameWithKey', checked, key);
+}
+
+/** @param {unknown} name @param {unknown} options */
+function named(name, options) {
+  return keyed(name, check.options(options, NAME_OPTIONS).key);
+}
+
+/** @param {boolean | undefined} shared */
+function lockFlags(shared) {
+  return shared ? constants.LOCK_SHARED : 0;
+}
+
+/** @implements {api.Root} */
+class Root {
+  #handle;
+  #path;
+
+  /** @param {native.Root} handle */
+  constructor(handle) {
+    this.#handle = handle;
+    this.#path = call('rootPath', handle);
+  }
+
+  get path() {
+    return this.#path;
+  }
+
+  /** @type {api.Root['withLock']} */
+  async withLock(name, work, options) {
+    check.callback(work, 'work');
+
+    const lock = await this.lock(name, options);
+
+    return await thenCleanUp(
+      () => work(lock),
+      () => lock.release(),
+    );
+  }
+
+  /** @type {api.Root['lock']} */
+  async lock(name, options) {
+    const { key, shared, signal, timeout = FOR_EVER } = check.options(options, LOCK_OPTIONS);
+    const entry = keyed(name, key);
+
+    throwIfAborted(signal);
+
+    const wait = call('waitForLock', this.#handle, entry, lockFlags(shared), timeout);
+    const handle = await finishInLine(`${this.#path}/${entry}.lock`, wait, timeout, signal);
+
+    return new Lock(/** @type {native.Lock} */ (handle));
+  }
+
+  /** @type {api.Root['tryLock']} */
+  tryLock(name, options) {
+    const { key, shared } = check.options(options, TRY_OPTIONS);
+    const handle = call('lockTry', this.#handle, keyed(name, key), lockFlags(shared));
+
+    return handle === undefined ? null : new Lock(handle);
+  }
+
+  /** @type {api.Root['lockSync']} */
+  lockSync(name, options) {
+    const { key, shared, timeout = FOR_EVER } = check.options(options, SYNC_LOCK_OPTIONS);
+
+    return new Lock(
+      call('lockAcquire', this.#handle, keyed(name, key), lockFlags(shared), timeout),
+    );
+  }
+
+  /** @type {api.Root['setFlag']} */
+  setFlag(name, options) {
+    return call('flagSet', this.#handle, named(name, options));
+  }
+
+  /** @type {api.Root['testFlag']} */
+  testFlag(name, options) {
+    return call('flagTest', this.#handle, named(name, options));
+  }
+
+  /** @type {api.Root['clearFlag']} */
+  clearFlag(name, options) {
+    call('flagClear', this.#handle, named(name, options));
+  }
+
+  /** @type {api.Root['waitForFlag']} */
+  async waitForFlag(name, options) {
+    const { key, signal, timeout = FOR_EVER } = check.options(options, WAIT_OPTIONS);
+
+    throwIfAborted(signal);
+    await finishWait(
+      call('waitForFlag', this.#handle, keyed(name, key), timeout),
+      signal,
+      () => {},
+    );
+  }
+
+  /** @type {api.Root['once']} */
+  async once(name, work, options) {
+    const { key, signal, timeout = FOR_EVER } = check.options(options, WAIT_OPTIONS);
+    const entry = keyed(name, key);
+
+    check.callback(work, 'work');
+    throwIfAborted(signal);
+
+    const wait = call('waitForOnce', this.#handle, entry, timeout);
+    const turn = await finishInLine(`${this.#path}/${entry}.once`, wait, timeout, signal);
+
+    if (turn === undefined) return false;
+
+    const ownerDied = call('lockOwnerDied', turn);
+    let succeeded = false;
+
+    await thenCleanUp(
+      async () => {
+        await work({ ownerDied, check: () => call('lockCheck', turn) });
+        succeeded = true;
+      },
+      () => (succeeded ? callOnPool('onceCommit', turn) : call('lockRelease', turn)),
+    );
+    return true;
+  }
+
+  /** @type {api.Root['listen']} */
+  async listen(name, onConnection, options) {
+    const { key, allowHalfOpen } = check.options(options, LISTEN_OPTIONS);
+
+    if (onConnection !== undefined) check.callback(onConnection, 'onConnection');
+
+    const server = new Server(call('socketListen', this.#handle, keyed(name, key)), allowHalfOpen);
+
+    return onConnection === undefined ? server : server.on('connection', onConnection);
+  }
+
+  /** @type {api.Root['connect']} */
+  async connect(name, options) {
+    return this.#connect(name, null, { timeout: 0, ...check.options(options, CONNECT_OPTIONS) });
+  }
+
+  /** @type {api.Root['ensure']} */
+  async ensure(name, argv, options) {
+    return this.#connect(name, check.texts(argv, 'argv'), check.options(options, ENSURE_OPTIONS));
+  }
+
+  /** @param {string} name @param {string[] | null} argv @param {api.EnsureOptions} checked */
+  #connect(name, argv, { key, signal, timeout = FOR_EVER, activate, allowHalfOpen }) {
+    throwIfAborted(signal);
+
+    const flags = activate ? constants.SOCKET_ACTIVATE : 0;
+    const wait = call('waitForSocket', this.#handle, keyed(name, key), argv, flags, timeout);
+
+    return finishWait(wait, signal, () =>
+      socketFor(call('waitTakeConnection', wait), allowHalfOpen),
+    );
+  }
+
+  /** @type {api.Root['socketPath']} */
+  socketPath(name, options) {
+    return call('socketPath', this.#handle, named(name, options));
+  }
+
+  /** @type {api.Root['spill']} */
+  async spill(name, data, options) {
+    const { key, signal } = check.options(options, SPILL_OPTIONS);
+    const entry = keyed(name, key);
+    const path = call('spillPath', this.#handle, entry);
+
+    await writeAtomically(step('spillBegin', this.#handle, entry), data, signal);
+    return path;
+  }
+
+  /** @type {api.Root['spillPath']} */
+  spillPath(name, options) {
+    return call('spillPath', this.#handle, named(name, options));
+  }
+
+  /** @type {api.Root['removeSpill']} */
+  async removeSpill(name, options) {
+    await callOnPool('spillRemove', this.#handle, named(name, options));
+  }
+
+  openSpill() {
+    return call('spillOpen', this.#handle);
+  }
+
+  /** @type {api.Root['withScratch']} */
+  async withScratch(work) {
+    check.callback(work, 'work');
+
+    const scratch = this.openScratch();
+
+    return await thenCleanUp(
+      () => work(scratch.path),
+      () => scratch.close(),
+    );
+  }
+
+  openScratch() {
+    return new Scratch(call('scratchOpen', this.#handle));
+  }
+
+  close() {
+    call('close', this.#handle);
+  }
+
+  [Symbol.dispose]() {
+    this.close();
+  }
+}
+
+/** @type {typeof api.openRoot} */
+function openRoot(app, options) {
+  const { handle } = newOptions(check.options(options, ROOT_OPTIONS));
+
+  return new Root(call('rootOpen', check.text(app, 'app'), handle));
+}
+
+module.exports = { openRoot };

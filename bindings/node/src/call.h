@@ -1,0 +1,110 @@
+/*
+ * One call into the library, in three steps: its arguments are copied out of JavaScript, it runs
+ * on any thread, and its outcome is made into values. No JavaScript runs inside the library.
+ */
+#ifndef CUBBY_NODE_CALL_H
+#define CUBBY_NODE_CALL_H
+
+#include "handle.h"
+
+#include <cubby.h>
+
+#define MAX_ARGUMENTS 7
+
+/*
+ * A signature has one letter for each argument:
+ *   n  an integer                       s  a string or bytes without NUL
+ *   v  an array of strings, or null     z  the same, or null
+ *   b  a string or any bytes            *  a handle of any kind, even a closed one
+ * Any other letter is a kind's. In upper case, the call takes the object and must end it.
+ */
+struct argument {
+    int64_t number;
+    char *text;
+    size_t size;
+    char **words;
+    void *object;
+    struct handle *used;
+    const struct kind *taken;
+};
+
+/* What an operation produced. Whatever does not reach JavaScript is disposed of. */
+struct result {
+    bool flag;
+    int64_t number;
+    int fd;
+    char *text;
+    size_t size;
+    const char *borrowed;
+    void *object;
+    cubby_stat status;
+};
+
+/* A copy of an error, a warning or an audited refusal. */
+struct note {
+    struct note *next;
+    const char *role; /* "error", "warning" or "audit" */
+    int code;
+    int exit_status;
+    cubby_reason reason;
+    uintptr_t auditor;
+    const char *operation;
+    const char *path;
+    const char *message;
+};
+
+struct call {
+    const struct operation *operation;
+    struct argument in[MAX_ARGUMENTS];
+    struct result out;
+    cubby_error *error;
+    bool failed;
+    bool note_lost;
+    struct note *notes;
+    struct note **notes_end;
+    napi_async_work work;
+    napi_deferred deferred;
+};
+
+struct operation {
+    const char *name;
+    const char *signature;
+    /* Returns 0, or a negative errno along with call->error or a call_fail. */
+    int (*run)(struct call *call);
+    /* NULL gives undefined. */
+    napi_value (*give)(napi_env env, struct call *call);
+    /* Of out.object. */
+    const struct kind *kind;
+};
+
+/* Each table ends with a NULL name. */
+extern const struct operation option_operations[];
+extern const struct operation coord_operations[];
+extern const struct operation file_operations[];
+extern const struct operation policy_operations[];
+
+extern const struct kind dir_kind;
+extern const struct kind writer_kind;
+
+/* call.c: the two forms of every operation, which is their data. */
+napi_value call_here(napi_env env, napi_callback_info info);
+napi_value call_on_pool(napi_env env, napi_callback_info info);
+
+/* arguments.c. False means that an exception is pending; a closed handle fails the call instead. */
+bool arguments_read(napi_env env, napi_callback_info info, struct call *call);
+void arguments_release(struct call *call);
+
+/* notes.c */
+void notes_collect_for(struct call *call);
+void notes_on_report(void *context, cubby_severity severity, const cubby_error *error);
+void notes_on_audit(void *context, const char *operation, const cubby_error *refusal);
+void notes_add_error(struct call *call, const cubby_error *error);
+/* Records a failure of the addon's own, and returns -code. */
+int call_fail(struct call *call, int code, const char *message);
+napi_value note_value(napi_env env, const struct note *note);
+void notes_free(struct call *call);
+
+/* watch.c */
+napi_value watch_start(napi_env env, napi_callback_info info);
+
+#endif

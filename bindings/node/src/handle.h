@@ -1,0 +1,43 @@
+/* The library's objects as JavaScript values, and when each of them ends. */
+#ifndef CUBBY_NODE_HANDLE_H
+#define CUBBY_NODE_HANDLE_H
+
+#include <node_api.h>
+#include <stdbool.h>
+
+struct kind {
+    char letter; /* stands for the kind in a signature */
+    const char *noun;
+    void (*end)(void *object);
+    /* Others rely on it while it is open, so the garbage collector must not end it. */
+    bool pinned;
+};
+
+/* Only the thread that made a handle touches it. Other threads see its object, between uses. */
+struct handle {
+    const struct kind *kind;
+    void *object;
+    napi_env env;
+    napi_ref pin;
+    unsigned users; /* calls in progress */
+    bool closed;
+    bool collected;
+};
+
+/* The value owns object from here on. On failure it is NULL, and object stays the caller's. */
+napi_value handle_wrap(napi_env env, const struct kind *kind, void *object);
+
+/* NULL when value is no handle. */
+struct handle *handle_from(napi_env env, napi_value value);
+
+/* Keeps the object alive, through closing and collection, until handle_leave. */
+void handle_use(struct handle *handle);
+void handle_leave(struct handle *handle);
+
+/* Ends the object as soon as it has no user. */
+void handle_close(struct handle *handle);
+
+/* Closes a handle that has no user, and gives its object to the caller to end. */
+void *handle_take(struct handle *handle);
+
+#endif

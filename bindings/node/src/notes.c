@@ -1,0 +1,119 @@
+/* Copies of what the library reports during a call, kept until JavaScript can be told. */
+#include "values.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Handles outlive the call that opened them, so a callback's context cannot name the call. */
+static _Thread_local struct call *running;
+
+void notes_collect_for(struct call *call)
+{
+    running = call;
+}
+
+static const char *append(char **at, const char *text)
+{
+    char *copy = *at;
+
+    *at = stpcpy(copy, text) + 1;
+    return copy;
+}
+
+static void add(struct call *call, struct note note)
+{
+    size_t size = strlen(note.operation) + strlen(note.path) + strlen(note.message) + 3;
+    struct note *copy = call != NULL ? malloc(sizeof(*copy) + size) : NULL;
+
+    /* With no memory, or no call because the thread is ending, it must still be heard. */
+    if (copy == NULL) {
+        (void)fprintf(stderr, "%s\n", note.message);
+        if (call != NULL)
+            call->note_lost = true;
+        return;
+    }
+
+    char *at = (char *)(copy + 1);
+
+    *copy = note;
+    copy->operation = append(&at, note.operation);
+    copy->path = append(&at, note.path);
+    copy->message = append(&at, note.message);
+    *(call->notes_end != NULL ? call->notes_end : &call->notes) = copy;
+    call->notes_end = &copy->next;
+}
+
+static struct note describe(const char *role, const cubby_error *error)
+{
+    return (struct note){
+        .role = role,
+        .code = cubby_error_errno(error),
+        .exit_status = cubby_error_exit_status(error),
+        .reason = cubby_error_reason(error),
+        .operation = "",
+        .path = cubby_error_path(error),
+        .message = cubby_error_message(error),
+    };
+}
+
+/* An error arrives here only from a call that cannot return one, so it is a warning too. */
+void notes_on_report(void *context, cubby_severity severity, const cubby_error *error)
+{
+    (void)context;
+    (void)severity;
+    add(running, describe("warning", error));
+}
+
+void notes_on_audit(void *context, const char *operation, const cubby_error *refusal)
+{
+    struct note note = describe("audit", refusal);
+
+    note.auditor = (uintptr_t)context;
+    note.operation = operation;
+    add(running, note);
+}
+
+void notes_add_error(struct call *call, const cubby_error *error)
+{
+    add(call, describe("error", error));
+}
+
+int call_fail(struct call *call, int code, const char *message)
+{
+    struct note note = describe("error", NULL);
+
+    note.code = code;
+    note.reason = code == ENOMEM ? CUBBY_REASON_SYSTEM : CUBBY_REASON_INVALID;
+    note.message = message;
+    add(call, note);
+    call->failed = true;
+    return -code;
+}
+
+napi_value note_value(napi_env env, const struct note *note)
+{
+    napi_value value = new_object(env);
+    bool done = set_field(env, value, "role", new_string(env, note->role)) &&
+                set_field(env, value, "errno", new_number(env, note->code)) &&
+                set_field(env, value, "exitStatus", new_number(env, note->exit_status)) &&
+                set_field(env, value, "reason", new_string(env, cubby_reason_name(note->reason))) &&
+                set_field(env, value, "auditor", new_number(env, (int64_t)note->auditor)) &&
+                set_field(env, value, "operation", new_string(env, note->operation)) &&
+                set_field(env, value, "path", new_string(env, note->path)) &&
+                set_field(env, value, "message", new_string(env, note->message));
+
+    return done ? value : NULL;
+}
+
+void notes_free(struct call *call)
+{
+    while (call->notes != NULL) {
+        struct note *next = call->notes->next;
+
+        free(call->notes);
+        call->notes = next;
+    }
+    call->notes_end = NULL;
+}

@@ -1,0 +1,30 @@
+/* Shorthand for the files that define operations. Each macro reads the variable `call`. */
+#ifndef CUBBY_NODE_OPERATIONS_H
+#define CUBBY_NODE_OPERATIONS_H
+
+#include "values.h"
+
+#define OBJECT(index) (call->in[index].object)
+#define TEXT(index) (call->in[index].text)
+#define NUMBER(index) (call->in[index].number)
+#define FLAGS(index) ((uint64_t)call->in[index].number)
+#define MODE(index) ((uint32_t)call->in[index].number)
+#define ERROR (&call->error)
+
+/* The object of an argument in upper case, which the caller now has to end. */
+static inline void *take(struct call *call, size_t index)
+{
+    void *object = OBJECT(index);
+
+    OBJECT(index) = NULL;
+    return object;
+}
+
+/* Keeps the object that a call of the library made, and passes on that call's result. */
+static inline int keep(struct call *call, int result, void *object)
+{
+    call->out.object = result == 0 ? object : NULL;
+    return result;
+}
+
+#endif

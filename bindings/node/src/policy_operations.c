@@ -1,0 +1,99 @@
+/* Operations on a path policy. */
+#include "operations.h"
+
+static void end_policy(void *object)
+{
+    cubby_policy *policy = object;
+
+    cubby_policy_free(&policy);
+}
+
+static void end_decision(void *object)
+{
+    cubby_decision *decision = object;
+
+    cubby_decision_free(&decision);
+}
+
+static const struct kind policy_kind = {'p', "policy", end_policy, false};
+static const struct kind decision_kind = {'c', "decision", end_decision, false};
+
+static int policy_new(struct call *call)
+{
+    cubby_policy *policy = NULL;
+    int result = cubby_policy_new(&policy, ERROR);
+
+    return keep(call, result, policy);
+}
+
+static int policy_allow(struct call *call)
+{
+    return cubby_policy_allow(OBJECT(0), TEXT(1), ERROR);
+}
+
+static int policy_allow_all(struct call *call)
+{
+    return cubby_policy_allow_all(OBJECT(0), ERROR);
+}
+
+static int policy_deny(struct call *call)
+{
+    return cubby_policy_deny(OBJECT(0), TEXT(1), ERROR);
+}
+
+static int policy_set_base(struct call *call)
+{
+    return cubby_policy_set_base(OBJECT(0), TEXT(1), ERROR);
+}
+
+static int policy_review(struct call *call)
+{
+    return cubby_policy_review(OBJECT(0), FLAGS(1), OBJECT(2), ERROR);
+}
+
+static int policy_decide(struct call *call)
+{
+    cubby_decision *decision = NULL;
+    int result = cubby_policy_decide(OBJECT(0), TEXT(1), call->in[1].size, &decision, ERROR);
+
+    return keep(call, result, decision);
+}
+
+static napi_value give_decision(napi_env env, struct call *call)
+{
+    const cubby_decision *decision = call->out.object;
+    napi_value value = new_object(env);
+    bool done = set_field(env, value, "verdict", new_number(env, decision->verdict)) &&
+                set_field(env, value, "path", new_string(env, decision->path)) &&
+                set_field(env, value, "root", new_string(env, decision->root)) &&
+                set_field(env, value, "rel", new_string(env, decision->rel));
+
+    return done ? value : NULL;
+}
+
+static int policy_open_file(struct call *call)
+{
+    return cubby_policy_open_file(OBJECT(0), TEXT(1), FLAGS(2), MODE(3), OBJECT(4), &call->out.fd,
+                                  ERROR);
+}
+
+static int policy_open_dir(struct call *call)
+{
+    cubby_dir *dir = NULL;
+    int result = cubby_policy_open_dir(OBJECT(0), TEXT(1), OBJECT(2), &dir, ERROR);
+
+    return keep(call, result, dir);
+}
+
+const struct operation policy_operations[] = {
+    {"policyNew", "", policy_new, give_handle, &policy_kind},
+    {"policyAllow", "ps", policy_allow, NULL, NULL},
+    {"policyAllowAll", "p", policy_allow_all, NULL, NULL},
+    {"policyDeny", "ps", policy_deny, NULL, NULL},
+    {"policySetBase", "ps", policy_set_base, NULL, NULL},
+    {"policyReview", "pno", policy_review, NULL, NULL},
+    {"policyDecide", "pb", policy_decide, give_decision, &decision_kind},
+    {"policyOpenFile", "psnno", policy_open_file, give_fd, NULL},
+    {"policyOpenDir", "pso", policy_open_dir, give_handle, &dir_kind},
+    {0},
+};

@@ -1,0 +1,144 @@
+// Scratch directories, child processes and workers for the tests, all ended with their test.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { createInterface } from 'node:readline';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import v8 from 'node:v8';
+import vm from 'node:vm';
+import { Worker } from 'node:worker_threads';
+
+import { openRoot } from 'libcubby';
+
+export const PACKAGE = createRequire(import.meta.url).resolve('libcubby');
+export const COMMAND = `${process.env.BUILD}/bin/cubby`;
+export const OTHER_UID = 54321;
+
+for (const name of ['CUBBY_APP', 'CUBBY_SCOPE', 'CUBBY_PARENT', 'CUBBY_HELD', 'XDG_STATE_HOME']) {
+  delete process.env[name];
+}
+delete process.env.TMPDIR;
+process.umask(0o022);
+
+export function scratch(t) {
+  const top = fs.realpathSync(fs.mkdtempSync('/tmp/cubby-test.'));
+
+  t.after(() => fs.rmSync(top, { recursive: true, force: true, maxRetries: 5 }));
+  return top;
+}
+
+/** Gives this process and its children a new runtime directory and home. */
+export function newHome(t) {
+  const top = scratch(t);
+
+  process.env.XDG_RUNTIME_DIR = `${top}/run`;
+  process.env.HOME = `${top}/home`;
+  fs.mkdirSync(`${top}/run`, 0o700);
+  fs.mkdirSync(`${top}/home`, 0o700);
+  return top;
+}
+
+export function newRoot(t) {
+  newHome(t);
+
+  const root = openRoot('app');
+
+  t.after(() => root.close());
+  return root;
+}
+
+/** Options for test(). */
+export function needsRoot(why) {
+  if (process.getuid() === 0 || process.env.CUBBY_TEST_NO_SKIP) return {};
+  return { skip: `skipped: needs root for ${why}` };
+}
+
+/** A function that gives the stream's next line. */
+export function linesOf(stream) {
+  const lines = createInterface({ input: stream })[Symbol.asyncIterator]();
+
+  return async () => (await lines.next()).value;
+}
+
+export function start(t, [program, ...args], options) {
+  const child = spawn(program, args, options);
+  let stderr = '';
+
+  child.stderr.on('data', (data) => (stderr += data));
+  t.after(() => child.kill('SIGKILL'));
+  return Object.assign(child, {
+    line: linesOf(child.stdout),
+    ended: once(child, 'close').then(([status, signal]) => ({ status, signal, stderr })),
+  });
+}
+
+/** Source that calls `body` with the package, in another process or thread. */
+export function sourceOf(body, args) {
+  return `(${body})(require(${JSON.stringify(PACKAGE)}), ...${JSON.stringify(args)})`;
+}
+
+export function nodeCommand(body, ...args) {
+  return [process.execPath, '-e', sourceOf(body, args)];
+}
+
+export function startNode(t, body, ...args) {
+  return start(t, nodeCommand(body, ...args));
+}
+
+export function startWorker(t, body, ...args) {
+  const worker = new Worker(sourceOf(body, args), { eval: true });
+
+  t.after(() => worker.terminate());
+  return worker;
+}
+
+/** The limit only ends a test that hangs. */
+export async function eventually(condition) {
+  const deadline = Date.now() + 60_000;
+
+  while (!(await condition())) {
+    assert.ok(Date.now() < deadline, `never came true: ${condition}`);
+    await setTimeout(5);
+  }
+}
+
+export async function isPending(promise) {
+  return Promise.race([promise.then(() => false), setTimeout(30, true)]);
+}
+
+/** The warnings that `work` causes, which are kept off standard error. */
+export async function warningsOf(work) {
+  const listeners = process.listeners('warning');
+  const warnings = [];
+
+  process.removeAllListeners('warning').on('warning', (warning) => warnings.push(warning));
+  try {
+    await work();
+    await setImmediate();
+  } finally {
+    process.removeAllListeners('warning');
+    for (const listener of listeners) process.on('warning', listener);
+  }
+  return warnings;
+}
+
+export async function collectGarbage() {
+  v8.setFlagsFromString('--expose-gc');
+  for (let round = 0; round < 3; round++) {
+    vm.runInNewContext('gc')();
+    await setImmediate();
+  }
+}
+
+/** How many of this process's descriptors are for things at or beneath `path`. */
+export function descriptorsUnder(path) {
+  return fs.readdirSync('/proc/self/fd').filter((fd) => {
+    try {
+      return `${fs.readlinkSync(`/proc/self/fd/${fd}`)}/`.startsWith(`${path}/`);
+    } catch {
+      return false;
+    }
+  }).length;
+}
