@@ -1,0 +1,33 @@
+"""A private place for one user's programs to meet, and file access confined to a directory.
+
+with cubby.Root("app") as root, root.lock("index", timeout=30):
+    ...
+"""
+
+from . import _native
+from ._dir import Dir, Guarantees, Stat
+from ._errors import BusyError, CubbyWarning, Error, InvalidError, RefusedError
+from ._lock import Lock, Turn
+from ._policy import Decision, Policy
+from ._root import Root, Scratch
+from ._socket import Server
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "BusyError",
+    "CubbyWarning",
+    "Decision",
+    "Dir",
+    "Error",
+    "Guarantees",
+    "InvalidError",
+    "Lock",
+    "Policy",
+    "RefusedError",
+    "Root",
+    "Scratch",
+    "Server",
+    "Stat",
+    "Turn",
+]

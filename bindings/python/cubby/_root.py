@@ -1,0 +1,218 @@
+"""The coordination root: where each lock, flag, socket and private file starts."""
+
+from __future__ import annotations
+
+import io
+import os
+import socket
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Literal
+
+from . import _native
+from ._arguments import PathArgument, bit, entry_name, milliseconds
+from ._files import atomic_file
+from ._lock import Lock, Turn, acquire, lock_steps, once_steps
+from ._resource import Claim, Resource
+from ._socket import Server, command_words, connect_steps, listen_steps
+from ._wait import Pending, Steps, pauses, run, run_async
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+Name = str | bytes
+Key = PathArgument | None
+Timeout = float | None
+
+_SCOPES = {
+    "auto": _native.SCOPE_AUTO,
+    "boot": _native.SCOPE_BOOT,
+    "persistent": _native.SCOPE_PERSISTENT,
+}
+
+
+class Scratch(Claim):
+    """A private directory, removed with its content on close. `with` gives its path."""
+
+    __slots__ = ("path",)
+
+    def __init__(self, handle: _native.Handle) -> None:
+        self._label = os.fsdecode(_native.scratch_path(handle))
+        self.path = Path(self._label)
+        self._handle = handle
+
+    def __enter__(self) -> Path:  # type: ignore[override]
+        return super().__enter__().path
+
+
+class Root(Resource):
+    """The private directory where this user's processes of one app meet.
+
+    Timeouts are in seconds: 0 tries once and None waits for ever. A key, such as a project's path,
+    makes a name specific to it. Threads may share a root, and what it gave out outlives it.
+    """
+
+    __slots__ = ("path",)
+
+    def __init__(
+        self,
+        app: Name,
+        *,
+        scope: Literal["auto", "boot", "persistent"] | None = None,
+        parent: PathArgument | None = None,
+        strict: bool = False,
+    ) -> None:
+        """Unless given, scope and parent come from CUBBY_SCOPE and CUBBY_PARENT."""
+        options = _native.options_new(bit(_native.OPTION_STRICT, strict), None, None)
+        if scope is not None:
+            if scope not in _SCOPES:
+                raise ValueError(f"cubby: scope must be one of {', '.join(_SCOPES)}, not {scope!r}")
+            _native.options_set_scope(options, _SCOPES[scope])
+        if parent is not None:
+            _native.options_set_parent(options, os.fsencode(parent))
+        self._handle = _native.root_open(os.fsencode(app), options)
+        self._label = os.fsdecode(_native.root_path(self._handle))
+        self.path = Path(self._label)
+
+    def lock(
+        self, name: Name, *, key: Key = None, shared: bool = False, timeout: Timeout = None
+    ) -> Lock:
+        """Acquires the lock now. It is not re-entrant, and excludes threads and tasks too."""
+        return acquire(name, self._lock_wait(name, key, shared, timeout))
+
+    def lock_async(
+        self, name: Name, *, key: Key = None, shared: bool = False, timeout: Timeout = None
+    ) -> Pending[Lock]:
+        """lock, for `async with` or `await`."""
+        return Pending(lock_steps(name, self._lock_wait(name, key, shared, timeout)))
+
+    def _lock_wait(self, name: Name, key: Key, shared: bool, timeout: Timeout) -> _native.Handle:
+        flags = _native.LOCK_SHARED if shared else 0
+        entry = entry_name(name, key)
+        return _native.wait_for_lock(self._handle, entry, flags, milliseconds(timeout))
+
+    def once(self, name: Name, *, key: Key = None, timeout: Timeout = None) -> Turn:
+        """Waits until the work is done, which gives a false turn, or is the caller's to do."""
+        return run(self._once(name, key, timeout))
+
+    def once_async(self, name: Name, *, key: Key = None, timeout: Timeout = None) -> Pending[Turn]:
+        """once, for `async with` or `await`."""
+        return Pending(self._once(name, key, timeout))
+
+    def _once(self, name: Name, key: Key, timeout: Timeout) -> Steps[Turn]:
+        wait = _native.wait_for_once(self._handle, entry_name(name, key), milliseconds(timeout))
+        return once_steps(name, wait)
+
+    def set_flag(self, name: Name, *, key: Key = None) -> bool:
+        """True for exactly one of the callers that race to set the flag."""
+        return _native.flag_set(self._handle, entry_name(name, key))
+
+    def test_flag(self, name: Name, *, key: Key = None) -> bool:
+        """Whether the flag is set."""
+        return _native.flag_test(self._handle, entry_name(name, key))
+
+    def clear_flag(self, name: Name, *, key: Key = None) -> None:
+        """Clearing a flag that is not set is no error."""
+        _native.flag_clear(self._handle, entry_name(name, key))
+
+    def wait_flag(self, name: Name, *, key: Key = None, timeout: Timeout = None) -> None:
+        """Waits until the flag is set. One that is set and cleared again may be missed."""
+        run(self._wait_flag(name, key, timeout))
+
+    async def wait_flag_async(
+        self, name: Name, *, key: Key = None, timeout: Timeout = None
+    ) -> None:
+        """wait_flag for asyncio."""
+        await run_async(self._wait_flag(name, key, timeout))
+
+    def _wait_flag(self, name: Name, key: Key, timeout: Timeout) -> Steps[None]:
+        wait = _native.wait_for_flag(self._handle, entry_name(name, key), milliseconds(timeout))
+        try:
+            yield from pauses(wait)
+        finally:
+            wait.close()
+
+    def socket_path(self, name: Name, *, key: Key = None) -> Path:
+        """The path for programs without cubby. It raises if the path would not fit sun_path."""
+        return Path(_native.socket_path(self._handle, entry_name(name, key)))
+
+    def listen(self, name: Name, *, key: Key = None, timeout: Timeout = 0) -> Server:
+        """Becomes the one server of this name, or raises BusyError while there is another."""
+        return run(listen_steps(self._handle, entry_name(name, key), milliseconds(timeout)))
+
+    def listen_async(self, name: Name, *, key: Key = None, timeout: Timeout = 0) -> Pending[Server]:
+        """listen, for `async with` or `await`."""
+        return Pending(listen_steps(self._handle, entry_name(name, key), milliseconds(timeout)))
+
+    def connect(self, name: Name, *, key: Key = None, timeout: Timeout = 0) -> socket.socket:
+        """With timeout 0, no server is FileNotFoundError or ConnectionRefusedError."""
+        return run(connect_steps(self._socket_wait(name, key, None, False, timeout), True))
+
+    def connect_async(
+        self, name: Name, *, key: Key = None, timeout: Timeout = 0
+    ) -> Pending[socket.socket]:
+        """connect, for `async with` or `await`. The socket is non-blocking."""
+        return Pending(connect_steps(self._socket_wait(name, key, None, False, timeout), False))
+
+    def ensure(
+        self,
+        name: Name,
+        command: Sequence[PathArgument],
+        *,
+        key: Key = None,
+        activate: bool = False,
+        timeout: Timeout = None,
+    ) -> socket.socket:
+        """Connects, first starting command, detached, if nobody serves."""
+        wait = self._socket_wait(name, key, command_words(command), activate, timeout)
+        return run(connect_steps(wait, True))
+
+    def ensure_async(
+        self,
+        name: Name,
+        command: Sequence[PathArgument],
+        *,
+        key: Key = None,
+        activate: bool = False,
+        timeout: Timeout = None,
+    ) -> Pending[socket.socket]:
+        """ensure, for `async with` or `await`. The socket is non-blocking."""
+        wait = self._socket_wait(name, key, command_words(command), activate, timeout)
+        return Pending(connect_steps(wait, False))
+
+    def _socket_wait(
+        self, name: Name, key: Key, argv: tuple[bytes, ...] | None, activate: bool, timeout: Timeout
+    ) -> _native.Handle:
+        flags = bit(_native.SOCKET_ACTIVATE, activate)
+        entry = entry_name(name, key)
+        return _native.wait_for_socket(self._handle, entry, argv, flags, milliseconds(timeout))
+
+    def open_spill(self) -> io.BufferedRandom:
+        """A private file with no name, gone with its last descriptor."""
+        return open(_native.spill_open(self._handle), "r+b")
+
+    def write_spill(self, name: Name, data: ReadableBuffer, *, key: Key = None) -> Path:
+        """Makes or replaces a private file atomically, and gives its path."""
+        with self.spill_writer(name, key=key) as file:
+            file.write(data)
+        return self.spill_path(name, key=key)
+
+    def spill_writer(
+        self, name: Name, *, key: Key = None, encoding: str | None = None
+    ) -> AbstractContextManager[IO[Any]]:
+        """write_spill, streamed: the file appears when the `with` block ends normally."""
+        entry = entry_name(name, key)
+        return atomic_file(lambda: _native.spill_begin(self._handle, entry), encoding)
+
+    def spill_path(self, name: Name, *, key: Key = None) -> Path:
+        """Where the spill is, or would be."""
+        return Path(_native.spill_path(self._handle, entry_name(name, key)))
+
+    def remove_spill(self, name: Name, *, key: Key = None) -> None:
+        """Removing a spill that is not there is no error."""
+        _native.spill_remove(self._handle, entry_name(name, key))
+
+    def scratch(self) -> Scratch:
+        """A new private directory. `cubby clean` removes it if this process dies."""
+        return Scratch(_native.scratch_open(self._handle))

@@ -1,0 +1,104 @@
+"""The two ends of a socket in the root."""
+
+from __future__ import annotations
+
+import errno
+import math
+import os
+import socket
+import time
+from collections.abc import Sequence
+
+from . import _native
+from ._arguments import FOREVER, PathArgument, milliseconds
+from ._errors import BusyError, make_error
+from ._resource import Claim
+from ._wait import Pending, Steps, pauses, run
+
+_LISTEN_RETRY_MS = 20
+# How soon an accept notices that another thread or task has closed its server.
+_ACCEPT_RECHECK_MS = 250
+
+
+class Server(Claim):
+    """The one server of a socket's name, until it is closed. Root.listen makes one."""
+
+    __slots__ = ()
+
+    def __init__(self, name: str | bytes, handle: _native.Handle) -> None:
+        self._label = name
+        self._handle = handle
+
+    def fileno(self) -> int:
+        """The listening socket, to select on before accept(timeout=0). It stays the server's."""
+        return _native.server_fd(self._handle)
+
+    def accept(self, *, timeout: float | None = None) -> socket.socket:
+        """Waits for a client. One of another user raises PermissionError; the server lives on."""
+        return run(self._accept_steps(milliseconds(timeout), blocking=True))
+
+    def accept_async(self, *, timeout: float | None = None) -> Pending[socket.socket]:
+        """accept for asyncio. The socket is non-blocking."""
+        return Pending(self._accept_steps(milliseconds(timeout), blocking=False))
+
+    def _accept_steps(self, timeout_ms: int, blocking: bool) -> Steps[socket.socket]:
+        deadline = _deadline(timeout_ms)
+        while True:
+            try:
+                return _adopt(_native.server_accept(self._handle), blocking)
+            except BusyError:
+                if timeout_ms == 0:
+                    raise
+            pause_ms = _pause_before(deadline, _ACCEPT_RECHECK_MS)
+            if pause_ms == 0:
+                message = f"cubby: no client came to {self._label!r} within {timeout_ms} ms"
+                raise make_error(errno.ETIMEDOUT, "busy", None, message)
+            # An event loop has one reader for each descriptor, and this one's number could be
+            # closed and reused under it. A copy has neither trouble.
+            watched = os.dup(self.fileno())
+            try:
+                yield watched, pause_ms
+            finally:
+                os.close(watched)
+
+
+def _deadline(timeout_ms: int) -> float:
+    return math.inf if timeout_ms == FOREVER else time.monotonic() + timeout_ms / 1000
+
+
+def _pause_before(deadline: float, longest_ms: int) -> int:
+    """0 once the deadline has passed."""
+    return max(0, math.ceil(min(longest_ms, (deadline - time.monotonic()) * 1000)))
+
+
+def _adopt(fd: int, blocking: bool) -> socket.socket:
+    connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, fileno=fd)
+    connection.settimeout(socket.getdefaulttimeout() if blocking else 0)
+    return connection
+
+
+def command_words(command: Sequence[PathArgument]) -> tuple[bytes, ...]:
+    if isinstance(command, (str, bytes, os.PathLike)):
+        raise TypeError("cubby: command must be a list of arguments; no shell splits it")
+    return tuple(os.fsencode(word) for word in command)
+
+
+def listen_steps(root: _native.Handle, name: bytes, timeout_ms: int) -> Steps[Server]:
+    """The library has no cubby_wait for this, and a server that stands by is in no hurry."""
+    deadline = _deadline(timeout_ms)
+    while (pause_ms := _pause_before(deadline, _LISTEN_RETRY_MS)) > 0:
+        try:
+            return Server(os.fsdecode(name), _native.socket_listen(root, name, 0))
+        except BusyError:
+            pass
+        yield -1, pause_ms
+    # The last try waits a millisecond, so that the library reports it as a timeout.
+    return Server(os.fsdecode(name), _native.socket_listen(root, name, min(timeout_ms, 1)))
+
+
+def connect_steps(wait: _native.Handle, blocking: bool) -> Steps[socket.socket]:
+    try:
+        yield from pauses(wait)
+        return _adopt(_native.wait_take_connection(wait), blocking)
+    finally:
+        wait.close()

@@ -1,0 +1,108 @@
+"""Waiting. Each operation is written once, as a generator of pauses, and run here either way."""
+
+from __future__ import annotations
+
+import select
+from collections.abc import Coroutine, Generator
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from . import _native
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+    from types import TracebackType
+
+T = TypeVar("T")
+Entered = TypeVar("Entered", bound="AbstractContextManager[Any]")
+
+# A pause ends when its descriptor (-1 for none) is readable, or after its milliseconds.
+Steps: TypeAlias = Generator[tuple[int, int], None, T]
+
+# A signal that lands on another thread does not end poll, yet its handler must get to run.
+_LONGEST_POLL_MS = 250
+
+
+def pauses(wait: _native.Handle) -> Steps[None]:
+    while (pause := _native.wait_step(wait)) is not None:
+        yield pause
+
+
+def run(steps: Steps[T]) -> T:
+    try:
+        while True:
+            try:
+                fd, delay_ms = next(steps)
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            poller = select.poll()
+            if fd >= 0:
+                poller.register(fd, select.POLLIN)
+            poller.poll(min(delay_ms, _LONGEST_POLL_MS))
+    finally:
+        steps.close()
+
+
+async def run_async(steps: Steps[T]) -> T:
+    """Nothing is awaited after the step that succeeds, so cancelling never strands a result."""
+    try:
+        while True:
+            try:
+                fd, delay_ms = next(steps)
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            await _pause(fd, delay_ms)
+    finally:
+        steps.close()
+
+
+async def _pause(fd: int, delay_ms: int) -> None:
+    import asyncio  # slow to import, and already loaded by whoever gets here
+
+    loop = asyncio.get_running_loop()
+    over = asyncio.Event()
+    timer = loop.call_later(delay_ms / 1000, over.set)
+    try:
+        if fd >= 0:
+            loop.add_reader(fd, over.set)
+        await over.wait()
+    finally:
+        timer.cancel()
+        if fd >= 0:
+            loop.remove_reader(fd)
+
+
+class Pending(Coroutine[Any, Any, Entered]):
+    """A coroutine that can also stand in `async with`, which then enters and exits its result."""
+
+    __slots__ = ("_coroutine", "_result")
+    _result: Entered
+
+    def __init__(self, steps: Steps[Entered]) -> None:
+        self._coroutine = run_async(steps)
+
+    def send(self, value: Any) -> Any:
+        return self._coroutine.send(value)
+
+    def throw(self, *exception: Any) -> Any:
+        return self._coroutine.throw(*exception)
+
+    def close(self) -> None:
+        self._coroutine.close()
+
+    def __await__(self) -> Generator[Any, None, Entered]:
+        return self._coroutine.__await__()
+
+    async def __aenter__(self) -> Entered:
+        self._result = await self._coroutine
+        self._result.__enter__()
+        return self._result
+
+    async def __aexit__(
+        self,
+        kind: type[BaseException] | None,
+        value: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._result.__exit__(kind, value, traceback)

@@ -1,0 +1,93 @@
+/* Options. Each is filled in by the thread that made it, before any call shares it. */
+#include "binding.h"
+
+static int close_options(void *pointer, cubby_error **Py_UNUSED(error))
+{
+    cubby_options_free(&(cubby_options *){pointer});
+    return 0;
+}
+
+static const struct kind options_kind = {
+    .closed_message = "cubby: the options are closed",
+    .close = close_options,
+    .shared = true,
+};
+
+int as_options(PyObject *object, void *address)
+{
+    return handle_convert(object, &options_kind, address);
+}
+
+static PyObject *options_new(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    unsigned long long flags;
+    PyObject *audit, *progress;
+    cubby_options *options = NULL;
+
+    if (!PyArg_ParseTuple(args, "KOO", &flags, &audit, &progress))
+        return NULL;
+
+    struct call call = call_begin_brief(NULL);
+    int result = cubby_options_new(&options, &call.error);
+    PyObject *handle = call_end_handle(&call, result, &options_kind, options);
+
+    if (handle == NULL)
+        return NULL;
+    ((struct handle *)handle)->callbacks = Py_NewRef(args);
+    cubby_options_set_reporter(options, report_to_python, NULL);
+    cubby_options_set_audit(options, audit != Py_None ? audit_to_python : NULL, audit);
+    cubby_options_set_progress(options, progress_to_python, progress);
+    call = call_begin_brief(NULL);
+    if (!call_end(&call, cubby_options_set_flags(options, flags, &call.error)))
+        Py_CLEAR(handle);
+    return handle;
+}
+
+static PyObject *options_set_scope(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *options;
+    int scope;
+
+    if (!PyArg_ParseTuple(args, "O&i", as_options, &options, &scope))
+        return NULL;
+
+    struct call call = call_begin_brief(options);
+
+    return call_end_none(&call, cubby_options_set_scope(options->pointer, scope, &call.error));
+}
+
+static PyObject *options_set_parent(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *options;
+    const char *parent;
+
+    if (!PyArg_ParseTuple(args, "O&y", as_options, &options, &parent))
+        return NULL;
+
+    struct call call = call_begin_brief(options);
+
+    return call_end_none(&call, cubby_options_set_parent(options->pointer, parent, &call.error));
+}
+
+static PyObject *options_set_limit(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *options;
+    int limit;
+    unsigned long long value;
+
+    if (!PyArg_ParseTuple(args, "O&iK", as_options, &options, &limit, &value))
+        return NULL;
+
+    struct call call = call_begin_brief(options);
+    int result = cubby_options_set_limit(options->pointer, limit, value, &call.error);
+
+    return call_end_none(&call, result);
+}
+
+PyMethodDef options_functions[] = {
+    FUNCTION(options_new),
+    FUNCTION(options_set_scope),
+    FUNCTION(options_set_parent),
+    FUNCTION(options_set_limit),
+    {0},
+};

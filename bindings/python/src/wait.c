@@ -1,0 +1,289 @@
+/* Waits, and the locks and servers that they end in. No call here blocks: Python does the polling.
+ */
+#include "binding.h"
+
+#include <errno.h>
+
+static int close_wait(void *pointer, cubby_error **Py_UNUSED(error))
+{
+    cubby_wait_close(&(cubby_wait *){pointer});
+    return 0;
+}
+
+static int release_lock(void *pointer, cubby_error **error)
+{
+    return cubby_lock_release(&(cubby_lock *){pointer}, error);
+}
+
+static int abandon_lock(void *pointer, cubby_error **error)
+{
+    return cubby_lock_abandon(&(cubby_lock *){pointer}, error);
+}
+
+static int commit_turn(void *pointer, cubby_error **error)
+{
+    return cubby_once_commit(&(cubby_lock *){pointer}, error);
+}
+
+static int close_server(void *pointer, cubby_error **error)
+{
+    return cubby_server_close(&(cubby_server *){pointer}, error);
+}
+
+static const struct kind wait_kind = {
+    .closed_message = "cubby: the wait is over",
+    .close = close_wait,
+    .owned = true,
+};
+
+/* Python need not collect objects at exit. Abandoning gives the same outcome whether it does. */
+static const struct kind lock_kind = {
+    .closed_message = "cubby: the lock has been released",
+    .close = release_lock,
+    .discard = abandon_lock,
+    .owned = true,
+};
+
+static const struct kind server_kind = {
+    .closed_message = "cubby: the server is closed",
+    .close = close_server,
+    .owned = true,
+};
+
+static int as_wait(PyObject *object, void *address)
+{
+    return handle_convert(object, &wait_kind, address);
+}
+
+static int as_lock(PyObject *object, void *address)
+{
+    return handle_convert(object, &lock_kind, address);
+}
+
+static int as_server(PyObject *object, void *address)
+{
+    return handle_convert(object, &server_kind, address);
+}
+
+static PyObject *wait_for_lock(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *root;
+    const char *name;
+    unsigned long long flags;
+    long long timeout_ms;
+    cubby_wait *wait = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&yKL", as_root, &root, &name, &flags, &timeout_ms))
+        return NULL;
+
+    struct call call = call_begin_brief(root);
+    int result = cubby_wait_for_lock(root->pointer, name, flags, timeout_ms, &wait, &call.error);
+
+    return call_end_handle(&call, result, &wait_kind, wait);
+}
+
+static PyObject *wait_for_name(PyObject *args, int (*begin)(cubby_root *, const char *, int64_t,
+                                                            cubby_wait **, cubby_error **))
+{
+    struct handle *root;
+    const char *name;
+    long long timeout_ms;
+    cubby_wait *wait = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&yL", as_root, &root, &name, &timeout_ms))
+        return NULL;
+
+    struct call call = call_begin_brief(root);
+    int result = begin(root->pointer, name, timeout_ms, &wait, &call.error);
+
+    return call_end_handle(&call, result, &wait_kind, wait);
+}
+
+static PyObject *wait_for_flag(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    return wait_for_name(args, cubby_wait_for_flag);
+}
+
+static PyObject *wait_for_once(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    return wait_for_name(args, cubby_wait_for_once);
+}
+
+/* Points into a tuple of bytes. The caller frees the array. */
+static char **borrow_words(PyObject *tuple)
+{
+    Py_ssize_t count = PyTuple_Size(tuple);
+
+    if (count < 0)
+        return NULL;
+
+    char **words = calloc((size_t)count + 1, sizeof(*words));
+
+    if (words == NULL)
+        return (char **)PyErr_NoMemory();
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (PyBytes_AsStringAndSize(PyTuple_GetItem(tuple, i), &words[i], NULL) != 0) {
+            free(words);
+            return NULL;
+        }
+    }
+    return words;
+}
+
+static PyObject *wait_for_socket(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *root;
+    const char *name;
+    PyObject *command;
+    unsigned long long flags;
+    long long timeout_ms;
+    char **argv = NULL;
+    cubby_wait *wait = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&yOKL", as_root, &root, &name, &command, &flags, &timeout_ms))
+        return NULL;
+    if (command != Py_None && (argv = borrow_words(command)) == NULL)
+        return NULL;
+
+    struct call call = call_begin_brief(root);
+    int result = cubby_wait_for_socket(root->pointer, name, (const char *const *)argv, flags,
+                                       timeout_ms, &wait, &call.error);
+
+    free(argv);
+    return call_end_handle(&call, result, &wait_kind, wait);
+}
+
+/* None once the wait has succeeded, and until then the descriptor and delay to pause for. */
+static PyObject *wait_step(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *wait;
+
+    if (!PyArg_ParseTuple(args, "O&", as_wait, &wait))
+        return NULL;
+
+    struct call call = call_begin(wait, NULL);
+    int result = cubby_wait_step(wait->pointer, &call.error);
+
+    if (result != -EINPROGRESS)
+        return call_end_none(&call, result);
+
+    int fd = cubby_wait_fd(wait->pointer);
+    int delay_ms = cubby_wait_delay_ms(wait->pointer);
+
+    return call_end(&call, 0) ? Py_BuildValue("ii", fd, delay_ms) : NULL;
+}
+
+/* The lock and whether its last holder died, or None. */
+static PyObject *wait_take_lock(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *wait;
+
+    if (!PyArg_ParseTuple(args, "O&", as_wait, &wait))
+        return NULL;
+
+    cubby_lock *lock = cubby_wait_take_lock(wait->pointer);
+
+    if (lock == NULL)
+        Py_RETURN_NONE;
+
+    PyObject *owner_died = cubby_lock_owner_died(lock) ? Py_True : Py_False;
+
+    return Py_BuildValue("NO", handle_new(&lock_kind, lock, wait), owner_died);
+}
+
+static PyObject *wait_take_connection(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *wait;
+
+    if (!PyArg_ParseTuple(args, "O&", as_wait, &wait))
+        return NULL;
+    return fd_to_python(cubby_wait_take_connection(wait->pointer));
+}
+
+static PyObject *lock_check(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *lock;
+
+    if (!PyArg_ParseTuple(args, "O&", as_lock, &lock))
+        return NULL;
+
+    /* Not pinned: wording a failure runs Python code, during which another thread may release. */
+    struct call call = call_begin_brief(NULL);
+
+    return call_end_none(&call, cubby_lock_check(lock->pointer, &call.error));
+}
+
+static PyObject *lock_abandon(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *lock;
+
+    if (!PyArg_ParseTuple(args, "O&", as_lock, &lock))
+        return NULL;
+    return handle_end(lock, abandon_lock);
+}
+
+static PyObject *once_commit(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *turn;
+
+    if (!PyArg_ParseTuple(args, "O&", as_lock, &turn) || !handle_require_owner(turn))
+        return NULL;
+    return handle_end(turn, commit_turn);
+}
+
+static PyObject *socket_listen(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *root;
+    const char *name;
+    long long timeout_ms;
+    cubby_server *server = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&yL", as_root, &root, &name, &timeout_ms))
+        return NULL;
+
+    struct call call = call_begin(root, NULL);
+    int result = cubby_socket_listen(root->pointer, name, 0, timeout_ms, &server, &call.error);
+
+    return call_end_handle(&call, result, &server_kind, server);
+}
+
+static PyObject *server_fd(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *server;
+
+    if (!PyArg_ParseTuple(args, "O&", as_server, &server))
+        return NULL;
+    return PyLong_FromLong(cubby_server_fd(server->pointer));
+}
+
+static PyObject *server_accept(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *server;
+    int fd = -1;
+
+    if (!PyArg_ParseTuple(args, "O&", as_server, &server))
+        return NULL;
+
+    /* Not pinned, for the same reason as lock_check. */
+    struct call call = call_begin_brief(NULL);
+    int result = cubby_server_accept(server->pointer, 0, &fd, &call.error);
+
+    return call_end_fd(&call, result, fd);
+}
+
+PyMethodDef wait_functions[] = {
+    FUNCTION(wait_for_lock),
+    FUNCTION(wait_for_flag),
+    FUNCTION(wait_for_once),
+    FUNCTION(wait_for_socket),
+    FUNCTION(wait_step),
+    FUNCTION(wait_take_lock),
+    FUNCTION(wait_take_connection),
+    FUNCTION(lock_check),
+    FUNCTION(lock_abandon),
+    FUNCTION(once_commit),
+    FUNCTION(socket_listen),
+    FUNCTION(server_fd),
+    FUNCTION(server_accept),
+    {0},
+};

@@ -1,0 +1,54 @@
+"""Helpers for tests that need other processes, threads or a count of descriptors."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+TOP = Path(__file__).resolve().parents[2]
+COMMAND = Path(os.environ.get("BUILD", TOP / "build"), "bin/cubby")
+# Only a test that is already failing waits this long.
+PATIENCE = 120
+
+
+def python(source):
+    """The command that runs source with `root` open."""
+    preamble = "import asyncio, os, signal, sys, time, cubby\nroot = cubby.Root('app')\n"
+    return [sys.executable, "-X", "dev", "-c", preamble + textwrap.dedent(source)]
+
+
+def run(command, **options):
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
+
+
+@contextlib.contextmanager
+def running(command):
+    """A process that is killed when the block ends."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def open_descriptors():
+    return len(os.listdir("/dev/fd"))
+
+
+def need_root():
+    if os.geteuid() != 0:
+        stop = pytest.fail if os.environ.get("CUBBY_TEST_NO_SKIP") == "1" else pytest.skip
+        stop("skipped: needs root, to act as a second user")

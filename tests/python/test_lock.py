@@ -1,0 +1,197 @@
+"""Locks and run-once, among threads and processes."""
+
+import errno
+import math
+import os
+import shutil
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import cubby
+from support import COMMAND, PATIENCE, eventually, open_descriptors, python, run, running
+
+
+def test_lock_excludes_the_command_and_is_excluded_by_it(root):
+    command = [COMMAND, "-a", "app", "lock", "n", "--key", "/k", "--nowait", "--"]
+    with root.lock("n", key="/k") as lock:
+        assert not lock.owner_died
+        assert run([*command, "true"]).returncode == 75
+    with running([*command, "cat"]) as holder:
+        print("held", file=holder.stdin, flush=True)
+        assert holder.stdout.readline() == "held\n"
+        with pytest.raises(cubby.BusyError):
+            root.lock("n", key="/k", timeout=0)
+        holder.stdin.close()
+        root.lock("n", key="/k", timeout=PATIENCE).release()
+
+
+@pytest.mark.parametrize(
+    ("timeout", "code"), [(0, errno.EWOULDBLOCK), (1e-9, errno.ETIMEDOUT), (0.05, errno.ETIMEDOUT)]
+)
+def test_contention_is_a_timeout_error(root, timeout, code):
+    start = time.monotonic()
+    with root.lock("n"), pytest.raises(TimeoutError) as caught:
+        root.lock("n", timeout=timeout)
+    assert time.monotonic() - start >= timeout - 0.001
+    assert (caught.value.errno, caught.value.reason) == (code, "busy")
+    assert isinstance(caught.value, BlockingIOError) == (timeout == 0)
+
+
+@pytest.mark.parametrize("timeout", [-1, -1e-9, math.nan, -math.inf, "5", True])
+def test_bad_timeout(root, timeout):
+    with pytest.raises((ValueError, TypeError), match="timeout must be"):
+        root.lock("n", timeout=timeout)
+
+
+@pytest.mark.parametrize("timeout", [None, math.inf, 10**400, 1e18, 3e9])
+def test_long_timeout_waits(root, timeout):
+    releaser = threading.Timer(0.02, root.lock("n").release)
+    releaser.start()
+    root.lock("n", timeout=timeout).release()
+    releaser.join()
+
+
+def test_shared_holders_exclude_only_writers(root):
+    with root.lock("n", shared=True), root.lock("n", shared=True, timeout=0):
+        with pytest.raises(cubby.BusyError):
+            root.lock("n", timeout=0)
+    with root.lock("n", timeout=0), pytest.raises(cubby.BusyError):
+        root.lock("n", shared=True, timeout=0)
+
+
+def test_threads_lose_no_update(root):
+    count = 0
+
+    def add(_):
+        nonlocal count
+        with root.lock("n", timeout=PATIENCE):
+            seen = count
+            time.sleep(0.0001)
+            count = seen + 1
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(add, range(200)))
+    assert count == 200
+
+
+def test_killed_holder_is_reported_once(root):
+    with running(python("lock = root.lock('n'); print(flush=True); input()")) as holder:
+        assert holder.stdout.readline() == "\n"
+    for expected in (True, False):
+        with root.lock("n", timeout=PATIENCE) as lock:
+            assert lock.owner_died is expected
+
+
+def test_exception_releases_and_abandon_counts_as_dying(root):
+    with pytest.raises(KeyError), root.lock("n"):
+        raise KeyError
+    with root.lock("n", timeout=0) as lock:
+        assert not lock.owner_died
+        lock.abandon()
+    with root.lock("n", timeout=0) as lock:
+        assert lock.owner_died
+
+
+def test_collected_lock_warns_and_counts_as_dying(root):
+    with pytest.warns(ResourceWarning, match="unclosed <cubby.Lock 'n'>"):
+        root.lock("n")
+    with root.lock("n", timeout=0) as lock:
+        assert lock.owner_died
+
+
+def test_exit_while_holding_counts_as_dying(root):
+    assert run(python("lock = root.lock('n')")).returncode == 0
+    with root.lock("n", timeout=0) as lock:
+        assert lock.owner_died
+
+
+def test_removed_lock_fails_check_and_release(root):
+    lock = root.lock("n")
+    lock.check()
+    shutil.rmtree(root.path / "n.lock")
+    for call in (lock.check, lock.release):
+        with pytest.raises(cubby.Error) as caught:
+            call()
+        assert caught.value.errno == errno.ESTALE
+    lock.release()
+    with pytest.raises(ValueError, match="released"):
+        lock.check()
+
+
+def test_lock_object_serves_one_with(root):
+    with root.lock("n") as lock:
+        with pytest.raises(ValueError, match="serves one"), lock:
+            pass
+        lock.check()
+    with pytest.raises(ValueError, match="serves one"), lock:
+        pass
+
+
+def test_waiter_and_holder_outlive_their_root(root):
+    held = root.lock("n")
+    before = open_descriptors()
+    with ThreadPoolExecutor() as pool:
+        waiter = pool.submit(root.lock, "n", timeout=PATIENCE)
+        eventually(lambda: open_descriptors() > before)
+        root.close()
+        held.release()
+        with waiter.result() as lock:
+            lock.check()
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        "root.lock('n')",
+        "root.wait_flag('n')",
+        "root.connect('none', timeout=None)",
+        "root.listen('n', timeout=None)",
+        "root.listen('own').accept()",
+        "root.once('n')",
+        "asyncio.run(root.lock_async('n'))",
+    ],
+)
+def test_ctrl_c_ends_a_wait(root, wait):
+    # The timer's thread can run only if the wait has let go of the GIL.
+    source = f"""
+        import threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        {wait}
+    """
+    with root.lock("n"), root.listen("n"), root.once("n"):
+        result = run(python(source))
+    assert result.returncode == -signal.SIGINT
+    assert "KeyboardInterrupt" in result.stderr
+
+
+def test_once_runs_until_it_succeeds(root):
+    def fail():
+        with root.once("n") as turn:
+            assert turn
+            raise KeyError
+
+    with pytest.raises(KeyError):
+        fail()
+    with root.once("n") as turn:
+        turn.release()
+    with root.once("n") as turn:
+        assert turn
+        with pytest.raises(TimeoutError):
+            root.once("n", timeout=0.01)
+    with root.once("n") as turn:
+        assert not turn
+    assert run([COMMAND, "-a", "app", "once", "n", "--", "false"]).returncode == 0
+
+
+def test_once_after_a_death(root):
+    run(python("with root.once('n'): os._exit(0)"))
+    with root.once("n", timeout=0) as turn:
+        assert turn
+        assert turn.owner_died
+        turn.commit()
+    assert os.listdir(root.path) == ["n.done"]
