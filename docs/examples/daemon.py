@@ -70,7 +70,7 @@ def main(arguments: list[str]) -> int:
                 ask(root, arguments[1])
     except OSError as error:
         print(error, file=sys.stderr)
-        return 75 if isinstance(error, cubby.BusyError) else 74
+        return 75 if isinstance(error, cubby.BusyError) else 1
     return 0
 
 
