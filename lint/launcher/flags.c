@@ -109,10 +109,15 @@ static size_t add_flag(struct unit *unit, char *const *words, size_t left)
     return 1;
 }
 
+/* A command that also links names further sources, objects and libraries. */
 static bool is_input(const struct unit *unit, const char *word)
 {
-    return word[0] != '-' &&
-           (language_of(word) != LANGUAGE_OTHER || equal(path_base(word), path_base(unit->file)));
+    const char *suffix = strrchr(path_base(word), '.');
+
+    if (word[0] == '-')
+        return false;
+    return language_of(word) != LANGUAGE_OTHER || equal(path_base(word), path_base(unit->file)) ||
+           (suffix != NULL && matches_any(suffix, ".o .a .so .s .S"));
 }
 
 static void add_words(struct unit *unit, const struct strings *given, bool has_inputs)

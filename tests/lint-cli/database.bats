@@ -58,10 +58,10 @@ MESON
     printf '%s\n' '#pragma GCC diagnostic error "-Wunused-variable"' \
         'int g(void) { int unused; return undeclared(); }' >>a.c
     faulty b.c
-    local major flags='-Werror -Wall -Werror=format-overflow=2 -pedantic-errors -std=gnu23'
+    local major flags='-Werror -Wall -Werror=format-overflow=2 -pedantic-errors'
     flags+=' -fconserve-stack -fanalyzer -mindirect-branch=thunk -fsanitize=bounds-strict'
     flags+=' -march=no-such-cpu --param max-inline-insns-auto=9 -specs=/absent -fplugin=absent.so'
-    database "ccache gcc $flags -c a.c" "gcc $flags -c b.c"
+    database "ccache gcc $flags -c a.c" "gcc $flags -std=gnu23 -c b.c"
     for major in $(majors); do
         lint 1 -p . -j 1 --clang-tidy "clang-tidy-$major"
         found a.c:4 b.c:4
@@ -82,6 +82,14 @@ MESON
     database 'gcc -MD -MF a.d -MT a.o -Wp,-MMD,b.d -save-temps --coverage -o a.o -c a.c'
     lint 1 -p .
     [[ $(find . -type f | sort | xargs) == './a.c ./compile_commands.json' ]]
+}
+
+@test "a command may compile several files and link them" {
+    faulty a.c
+    faulty b.c
+    database 'cc -o app b.c start.S absent.o libabsent.a -lm -Wl,-z,now a.c'
+    lint 1 -p .
+    found a.c:4
 }
 
 @test "a file listed twice is analysed once for each set of flags, and reported once" {
