@@ -41,7 +41,7 @@ int cby_bequest_find(const cubby_root *root, const char *entry, cubby_error **er
     if (result > 0)
         result = 0;
     else if (result == 0 && (result = find_tag(claim.dir, list)) < 0)
-        result = cby_entry_fault(root, entry, "examine the lock", error);
+        result = cby_root_fault(root, entry, "examine the lock", error);
     cby_claim_close(&claim);
     return result;
 }
@@ -51,7 +51,7 @@ int cby_bequest_tag(cubby_lock *lock, const char *enclosing, cubby_error **error
     int64_t tag = lock->tag != 0 ? lock->tag : cby_tag_random();
 
     if (cby_tag_set(lock->claim.dir, tag) < 0)
-        return cby_entry_fault(lock->root, lock->claim.entry, "tag the lock", error);
+        return cby_root_fault(lock->root, lock->claim.entry, "tag the lock", error);
     lock->tag = tag;
     if (asprintf(&lock->assignment, CBY_HELD_VARIABLE "=%s%s%llx",
                  enclosing != NULL ? enclosing : "", enclosing != NULL ? "," : "",
@@ -79,7 +79,7 @@ static int bequeath(cubby_lock *lock, cubby_error **error)
     if (make_inheritable(claim->dir, &claim->dir) < 0 ||
         make_inheritable(claim->fifo, &claim->fifo) < 0 ||
         make_inheritable(lock->root->fd, &lock->inherited_root) < 0)
-        return cby_entry_fault(lock->root, claim->entry, "pass the lock on", error);
+        return cby_root_fault(lock->root, claim->entry, "pass the lock on", error);
     return cby_bequest_tag(lock, cby_getenv(CBY_HELD_VARIABLE), error);
 }
 

@@ -34,7 +34,7 @@ void cby_claim_close(struct cby_claim *claim)
 
 static int fault(const struct cby_claim *claim, const char *doing, cubby_error **error)
 {
-    return cby_entry_fault(claim->root, claim->entry, doing, error);
+    return cby_root_fault(claim->root, claim->entry, doing, error);
 }
 
 static int fail_removed(const struct cby_claim *claim, cubby_error **error)
@@ -53,10 +53,10 @@ int cby_claim_open(struct cby_claim *claim, cubby_error **error)
     if (claim->dir < 0)
         return errno == ENOENT
                    ? CBY_CLAIM_ABSENT
-                   : cby_entry_explain(root, claim->entry, S_IFDIR, "open the lock", error);
+                   : cby_root_explain(root, claim->entry, S_IFDIR, "open the lock", error);
     if (CBY_RETRY(fstat(claim->dir, &claim->status)) < 0)
         return fault(claim, "examine the lock", error);
-    if (cby_entry_judge(root, claim->entry, &claim->status, S_IFDIR, error) < 0)
+    if (cby_root_judge(root, claim->entry, &claim->status, S_IFDIR, error) < 0)
         return cby_recorded(error);
 
     mode_t mode = claim->status.st_mode;
@@ -112,7 +112,7 @@ static int open_fifo(const struct cby_claim *claim, const char *name, int access
     cby_close(fd);
     (void)snprintf(entry, sizeof(entry), "%s/%s", claim->entry, name);
     errno = code;
-    return cby_entry_explain(claim->root, entry, S_IFIFO, "open the lock's FIFO", error);
+    return cby_root_explain(claim->root, entry, S_IFIFO, "open the lock's FIFO", error);
 }
 
 static int remove_inside(const struct cby_claim *claim, const char *name, cubby_error **error)

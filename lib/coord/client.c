@@ -26,7 +26,7 @@ static int server_has_bound(const cubby_wait *wait, const char *lock, cubby_erro
     if (result > 0)
         result = 0;
     else if (result == 0 && (result = cby_tag_test(claim.dir, CBY_TAG_IN_USE)) < 0)
-        result = cby_entry_fault(wait->root, lock, "examine the server's lock", error);
+        result = cby_root_fault(wait->root, lock, "examine the server's lock", error);
     cby_claim_close(&claim);
     return result;
 }
@@ -92,7 +92,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
         return answer;
     if (answer == CBY_SOCKET_CROWDED)
         return cby_wait_nap(wait, "the server's queue is full");
-    cby_entry_sibling(lock, wait->entry, ".server");
+    cby_name_sibling(lock, wait->entry, ".server");
 
     int missing = answer == CBY_SOCKET_ABSENT ? server_has_bound(wait, lock, error) : 0;
 

@@ -34,8 +34,8 @@ int cby_root_check(const cubby_root *root, cubby_error **error)
     return cby_fail(error, errno, CUBBY_REASON_SYSTEM, root->path, "cannot examine the root");
 }
 
-int cby_entry_fault(const cubby_root *root, const char *entry, const char *doing,
-                    cubby_error **error)
+int cby_root_fault(const cubby_root *root, const char *entry, const char *doing,
+                   cubby_error **error)
 {
     int code = errno;
 
@@ -44,8 +44,8 @@ int cby_entry_fault(const cubby_root *root, const char *entry, const char *doing
     return cby_fail_at(error, code, CUBBY_REASON_SYSTEM, root->path, entry, "cannot %s", doing);
 }
 
-int cby_entry_judge(const cubby_root *root, const char *entry, const struct stat *status,
-                    mode_t type, cubby_error **error)
+int cby_root_judge(const cubby_root *root, const char *entry, const struct stat *status,
+                   mode_t type, cubby_error **error)
 {
     unsigned long owner = status->st_uid, you = root->plan.user.effective;
 
@@ -60,42 +60,42 @@ int cby_entry_judge(const cubby_root *root, const char *entry, const struct stat
     return 0;
 }
 
-int cby_entry_explain(const cubby_root *root, const char *entry, mode_t type, const char *doing,
-                      cubby_error **error)
+int cby_root_explain(const cubby_root *root, const char *entry, mode_t type, const char *doing,
+                     cubby_error **error)
 {
     int code = errno;
     struct stat status;
 
     if (CBY_RETRY(fstatat(root->fd, entry, &status, AT_SYMLINK_NOFOLLOW)) == 0 &&
-        cby_entry_judge(root, entry, &status, type, error) < 0)
+        cby_root_judge(root, entry, &status, type, error) < 0)
         return cby_recorded(error);
     errno = code;
-    return cby_entry_fault(root, entry, doing, error);
+    return cby_root_fault(root, entry, doing, error);
 }
 
-int cby_entry_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
-                   cubby_error **error)
+int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
+                  cubby_error **error)
 {
     if (CBY_RETRY(fstatat(root->fd, entry, status, AT_SYMLINK_NOFOLLOW)) == 0)
-        return cby_entry_judge(root, entry, status, type, error) < 0 ? cby_recorded(error) : 1;
+        return cby_root_judge(root, entry, status, type, error) < 0 ? cby_recorded(error) : 1;
     return errno == ENOENT ? cby_root_check(root, error)
-                           : cby_entry_fault(root, entry, "examine it", error);
+                           : cby_root_fault(root, entry, "examine it", error);
 }
 
-int cby_entry_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error)
+int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error)
 {
     struct stat status;
-    int found = cby_entry_find(root, entry, type, &status, error);
+    int found = cby_root_find(root, entry, type, &status, error);
 
     if (found <= 0)
         return found;
     if (CBY_RETRY(unlinkat(root->fd, entry, 0)) == 0)
         return 0;
     return errno == ENOENT ? cby_root_check(root, error)
-                           : cby_entry_fault(root, entry, "remove it", error);
+                           : cby_root_fault(root, entry, "remove it", error);
 }
 
-int cby_entry_path(const cubby_root *root, const char *entry, char **path, cubby_error **error)
+int cby_root_entry_path(const cubby_root *root, const char *entry, char **path, cubby_error **error)
 {
     if (asprintf(path, "%s/%s", root->path, entry) >= 0)
         return 0;

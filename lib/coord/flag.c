@@ -28,7 +28,7 @@ static int undo_umask(const cubby_root *root, const char *entry, int fd, cubby_e
     if (CBY_RETRY(fchmod(fd, MARK_MODE)) == 0)
         return 1;
 
-    int result = cby_entry_fault(root, entry, "set its mode", error);
+    int result = cby_root_fault(root, entry, "set its mode", error);
 
     /* Otherwise it would be set with nobody told of winning. */
     (void)CBY_RETRY(unlinkat(root->fd, entry, 0));
@@ -39,7 +39,7 @@ int cby_mark_test(const cubby_root *root, const char *entry, cubby_error **error
 {
     struct stat status;
 
-    return cby_entry_find(root, entry, S_IFREG, &status, error);
+    return cby_root_find(root, entry, S_IFREG, &status, error);
 }
 
 int cby_mark_set(const cubby_root *root, const char *entry, cubby_error **error)
@@ -55,7 +55,7 @@ int cby_mark_set(const cubby_root *root, const char *entry, cubby_error **error)
             return result;
         }
         if (errno != EEXIST)
-            return cby_entry_explain(root, entry, S_IFREG, "make it", error);
+            return cby_root_explain(root, entry, S_IFREG, "make it", error);
 
         int found = cby_mark_test(root, entry, error);
 
@@ -72,7 +72,7 @@ static int ask(int (*question)(const cubby_root *, const char *, cubby_error **)
 
     if (cby_require(&failure, answer) == 0)
         *answer = cby_require(&failure, root) == 0 &&
-                  cby_entry_name(entry, name, ".flag", &failure) == 0 &&
+                  cby_name_entry(entry, name, ".flag", &failure) == 0 &&
                   question(root, entry, &failure) > 0;
     return cby_root_deliver(root, failure, error);
 }
@@ -92,8 +92,8 @@ int cubby_flag_clear(cubby_root *root, const char *name, cubby_error **error)
     cubby_error *failure = NULL;
     char entry[CBY_ENTRY_SIZE];
 
-    if (cby_require(&failure, root) == 0 && cby_entry_name(entry, name, ".flag", &failure) == 0)
-        (void)cby_entry_remove(root, entry, S_IFREG, &failure);
+    if (cby_require(&failure, root) == 0 && cby_name_entry(entry, name, ".flag", &failure) == 0)
+        (void)cby_root_remove(root, entry, S_IFREG, &failure);
     return cby_root_deliver(root, failure, error);
 }
 

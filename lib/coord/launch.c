@@ -56,17 +56,17 @@ static int open_log(const cubby_wait *wait, int *fd, cubby_error **error)
     char entry[CBY_ENTRY_SIZE];
     struct stat status;
 
-    cby_entry_sibling(entry, wait->entry, ".log");
+    cby_name_sibling(entry, wait->entry, ".log");
     *fd = CBY_RETRY(openat(root->fd, entry,
                            O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
                            0600));
     if (*fd < 0 || CBY_RETRY(fstat(*fd, &status)) < 0)
-        return cby_entry_explain(root, entry, S_IFREG, "open the server's log", error);
-    if (cby_entry_judge(root, entry, &status, S_IFREG, error) < 0)
+        return cby_root_explain(root, entry, S_IFREG, "open the server's log", error);
+    if (cby_root_judge(root, entry, &status, S_IFREG, error) < 0)
         return cby_recorded(error);
     if (CBY_RETRY(fchmod(*fd, 0600)) < 0 || cby_set_blocking(*fd, true) < 0 ||
         (status.st_size > LARGEST_KEPT_LOG && CBY_RETRY(ftruncate(*fd, 0)) < 0))
-        return cby_entry_fault(root, entry, "prepare the server's log", error);
+        return cby_root_fault(root, entry, "prepare the server's log", error);
     return 0;
 }
 
@@ -78,7 +78,7 @@ static int activate(cubby_wait *wait, int *listener, cubby_error **error)
     if (result != 0)
         return result;
     if (cby_set_blocking(*listener, true) < 0)
-        return cby_entry_fault(wait->root, wait->entry, "prepare the socket", error);
+        return cby_root_fault(wait->root, wait->entry, "prepare the socket", error);
     result = cby_socket_dial(wait->root, wait->entry, &wait->connection, error);
     return result < 0 ? result : 0;
 }
@@ -93,11 +93,11 @@ static int open_descriptors(cubby_wait *wait, struct cby_launch *launch, cubby_e
     if (launch->input < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, "/dev/null", "cannot open it");
     if (cby_pipe(ends) < 0)
-        return cby_entry_fault(wait->root, wait->entry, "make a pipe", error);
+        return cby_root_fault(wait->root, wait->entry, "make a pipe", error);
     wait->kept_fd = ends[0];
     launch->news = ends[1];
     if (cby_set_blocking(wait->kept_fd, false) < 0)
-        return cby_entry_fault(wait->root, wait->entry, "make a pipe", error);
+        return cby_root_fault(wait->root, wait->entry, "make a pipe", error);
     return (wait->flags & CUBBY_SOCKET_ACTIVATE) != 0 ? activate(wait, &launch->listener, error)
                                                       : 0;
 }
@@ -120,7 +120,7 @@ static int fork_supervisor(cubby_wait *wait, struct cby_launch launch, cubby_err
     launch.environment = environment;
     launch.listen_pid = launch.listener >= 0 ? listen_pid + strlen(listen_pid) : NULL;
     if (result == 0 && cby_supervisor_start(&launch) < 0)
-        result = cby_entry_fault(wait->root, wait->entry, "fork the server", error);
+        result = cby_root_fault(wait->root, wait->entry, "fork the server", error);
     free(environment);
     free(socket);
     return result;
@@ -145,7 +145,7 @@ int cby_launch(cubby_wait *wait, cubby_error **error)
     if (result == 0)
         wait->lock->tag = 0;
     else if (launch.listener >= 0)
-        (void)cby_entry_remove(wait->root, wait->entry, S_IFSOCK, error);
+        (void)cby_root_remove(wait->root, wait->entry, S_IFSOCK, error);
     if (result != 0)
         cby_close(&wait->kept_fd);
     cby_close(&launch.listener);
@@ -162,7 +162,7 @@ static int fail_with(const cubby_wait *wait, struct cby_news news, cubby_error *
     const char *root = wait->root->path, *program = wait->argv[0];
     char log[CBY_ENTRY_SIZE];
 
-    cby_entry_sibling(log, wait->entry, ".log");
+    cby_name_sibling(log, wait->entry, ".log");
     if (news.kind == CBY_NEWS_FAULT)
         return cby_fail_at(error, news.value, CUBBY_REASON_SYSTEM, root, wait->entry,
                            "cannot start the server '%s'", program);
@@ -189,7 +189,7 @@ int cby_launch_hear(cubby_wait *wait, cubby_error **error)
     if (count < 0)
         return errno == EAGAIN
                    ? 0
-                   : cby_entry_fault(wait->root, wait->entry, "hear from the server", error);
+                   : cby_root_fault(wait->root, wait->entry, "hear from the server", error);
     if (count != (ssize_t)sizeof(news))
         return cby_fail_at(error, ECHILD, CUBBY_REASON_SYSTEM, wait->root->path, wait->entry,
                            "the server's supervisor was killed while the server was starting");

@@ -41,7 +41,7 @@ static void name_gate(cubby_wait *wait, const char *entry)
 {
     char gate[CBY_ENTRY_SIZE];
 
-    cby_entry_sibling(gate, entry, ".gate");
+    cby_name_sibling(gate, entry, ".gate");
     cby_claim_init(&wait->gate, wait->root, gate, false);
 }
 
@@ -160,7 +160,7 @@ int cby_lock_end(cubby_lock **handle, cby_leave_fn *leave, cubby_error **error)
 
     *handle = NULL;
     if (lock->tag != 0 && cby_tag_clear(lock->claim.dir, lock->tag) < 0)
-        (void)cby_entry_fault(lock->root, lock->claim.entry, "untag the lock", error);
+        (void)cby_root_fault(lock->root, lock->claim.entry, "untag the lock", error);
     (void)leave(&lock->claim, error);
     cby_close(&lock->inherited_root);
     cubby_root_close(&lock->root);

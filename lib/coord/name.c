@@ -49,7 +49,7 @@ static size_t length_without_key(const char *name, size_t length)
                : length;
 }
 
-int cby_entry_name(char entry[static CBY_ENTRY_SIZE], const char *name, const char *suffix,
+int cby_name_entry(char entry[static CBY_ENTRY_SIZE], const char *name, const char *suffix,
                    cubby_error **error)
 {
     if (name == NULL)
@@ -65,7 +65,7 @@ int cby_entry_name(char entry[static CBY_ENTRY_SIZE], const char *name, const ch
     return result;
 }
 
-void cby_entry_sibling(char entry[static CBY_ENTRY_SIZE], const char *sibling, const char *suffix)
+void cby_name_sibling(char entry[static CBY_ENTRY_SIZE], const char *sibling, const char *suffix)
 {
     int length = (int)(strrchr(sibling, '.') - sibling);
 

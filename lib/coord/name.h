@@ -12,10 +12,10 @@
 int cby_name_check(const char *what, const char *name, cubby_error **error);
 
 /* Checks name, which may be a keyed one, and joins it to suffix. */
-int cby_entry_name(char entry[static CBY_ENTRY_SIZE], const char *name, const char *suffix,
+int cby_name_entry(char entry[static CBY_ENTRY_SIZE], const char *name, const char *suffix,
                    cubby_error **error);
 
 /* The entry of the same name as sibling, with another suffix. */
-void cby_entry_sibling(char entry[static CBY_ENTRY_SIZE], const char *sibling, const char *suffix);
+void cby_name_sibling(char entry[static CBY_ENTRY_SIZE], const char *sibling, const char *suffix);
 
 #endif

@@ -13,7 +13,7 @@ static int is_done(const cubby_root *root, const char *lock_entry, cubby_error *
 {
     char mark[CBY_ENTRY_SIZE];
 
-    cby_entry_sibling(mark, lock_entry, ".done");
+    cby_name_sibling(mark, lock_entry, ".done");
     return cby_mark_test(root, mark, error);
 }
 
@@ -54,7 +54,7 @@ static int mark_and_release(struct cby_claim *claim, cubby_error **error)
 {
     char mark[CBY_ENTRY_SIZE];
 
-    cby_entry_sibling(mark, claim->entry, ".done");
+    cby_name_sibling(mark, claim->entry, ".done");
     if (strcmp(strrchr(claim->entry, '.'), SUFFIX) != 0)
         (void)cby_fail_invalid(error, "%s is not a turn from cubby_once_begin", claim->entry);
     else

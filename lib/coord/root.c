@@ -7,39 +7,39 @@
 
 #include <stdlib.h>
 
-static int occupy(cubby_root *root, struct cby_place *place, cubby_error **error)
+static int occupy(cubby_root *root, struct cby_site *site, cubby_error **error)
 {
-    if (place->step == CBY_STEP_TMP &&
-        cby_warn(&root->reporter, error, CUBBY_REASON_UNSAFE, place->root,
+    if (site->step == CBY_STEP_TMP &&
+        cby_warn(&root->reporter, error, CUBBY_REASON_UNSAFE, site->root,
                  "there is no usable home, so the root is in /tmp, where another user could take "
                  "its name first; set HOME, or pick a place with CUBBY_PARENT") < 0)
         return cby_recorded(error);
-    if (cby_settle(place, &root->plan, &root->reporter, &root->fd, error) < 0)
+    if (cby_settle_root(site, &root->plan, &root->reporter, &root->fd, error) < 0)
         return cby_recorded(error);
-    root->path = place->root;
-    root->step = place->step;
-    place->root = NULL;
+    root->path = site->root;
+    root->step = site->step;
+    site->root = NULL;
     /* The root may be a mount of its own. */
     if (cby_volume_examine(root->fd, &root->volume) < 0)
-        return cby_entry_fault(root, "", "examine the root", error);
+        return cby_root_fault(root, "", "examine the root", error);
     return 0;
 }
 
 static int resolve(cubby_root *root, cubby_error **error)
 {
     for (enum cby_step step = 0; step < CBY_STEP_COUNT; step++) {
-        struct cby_place place;
+        struct cby_site site;
 
         if (!cby_plan_includes(&root->plan, step))
             continue;
 
-        int result = cby_place_judge(&place, &root->plan, step, error);
+        int result = cby_site_judge(&site, &root->plan, step, error);
 
         if (result == 0)
-            result = place.fitness == CBY_PLACE_FIT
-                         ? occupy(root, &place, error)
-                         : cby_place_pass_over(&place, &root->reporter, error);
-        cby_place_free(&place);
+            result = site.fitness == CBY_SITE_FIT
+                         ? occupy(root, &site, error)
+                         : cby_site_pass_over(&site, &root->reporter, error);
+        cby_site_free(&site);
         if (result < 0 || root->path != NULL)
             return result;
     }
@@ -64,7 +64,7 @@ static int warn_of_split(cubby_root *root, cubby_error **error)
     if (root->plan.scope != CUBBY_SCOPE_AUTO || root->step == CBY_STEP_PARENT)
         return 0;
     if (CBY_RETRY(fstat(root->fd, &status)) < 0)
-        return cby_entry_fault(root, "", "examine the root", error);
+        return cby_root_fault(root, "", "examine the root", error);
     return cby_other_roots(&root->plan, &status, warn_if_in_use, root, error);
 }
 

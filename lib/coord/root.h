@@ -33,25 +33,26 @@ int cby_root_check(const cubby_root *root, cubby_error **error);
 bool cby_root_spans_hosts(const cubby_root *root);
 
 /* Records errno as "cannot DOING" for entry, or as -ESTALE if the root's removal is the cause. */
-int cby_entry_fault(const cubby_root *root, const char *entry, const char *doing,
-                    cubby_error **error);
-
-/* 0 if status is that of the user's own entry of this type (S_IFREG...); otherwise -EACCES. */
-int cby_entry_judge(const cubby_root *root, const char *entry, const struct stat *status,
-                    mode_t type, cubby_error **error);
-
-/* After entry failed to open: -EACCES if it is of the wrong type or owner, else the fault. */
-int cby_entry_explain(const cubby_root *root, const char *entry, mode_t type, const char *doing,
-                      cubby_error **error);
-
-/* 1 if entry is there and right, 0 if it is absent from a root that still exists. */
-int cby_entry_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
+int cby_root_fault(const cubby_root *root, const char *entry, const char *doing,
                    cubby_error **error);
 
+/* 0 if status is that of the user's own entry of this type (S_IFREG...); otherwise -EACCES. */
+int cby_root_judge(const cubby_root *root, const char *entry, const struct stat *status,
+                   mode_t type, cubby_error **error);
+
+/* After entry failed to open: -EACCES if it is of the wrong type or owner, else the fault. */
+int cby_root_explain(const cubby_root *root, const char *entry, mode_t type, const char *doing,
+                     cubby_error **error);
+
+/* 1 if entry is there and right, 0 if it is absent from a root that still exists. */
+int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
+                  cubby_error **error);
+
 /* Unlinks entry, if it is there and right. */
-int cby_entry_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error);
+int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error);
 
 /* The entry's whole path, malloc'ed. */
-int cby_entry_path(const cubby_root *root, const char *entry, char **path, cubby_error **error);
+int cby_root_entry_path(const cubby_root *root, const char *entry, char **path,
+                        cubby_error **error);
 
 #endif

@@ -28,16 +28,16 @@ static int bind_own(cubby_server *server, cubby_error **error)
 
     if (result != 0)
         return result;
-    result = cby_entry_find(server->root, server->entry, S_IFSOCK, &server->file, error);
+    result = cby_root_find(server->root, server->entry, S_IFSOCK, &server->file, error);
     server->owns_file = result > 0;
     return result < 0 ? result : 0;
 }
 
-/* Adopting it sets close-on-exec, so it is adopted only once. */
+/* It is handed over blocking, and adopting it ends that, so it is adopted only once. */
 static bool was_handed_a_socket(void)
 {
     return cby_getenv("LISTEN_FDS") != NULL && cby_endpoint_listens(CBY_ACTIVATED_FD) &&
-           fcntl(CBY_ACTIVATED_FD, F_GETFD) == 0;
+           (CBY_RETRY(fcntl(CBY_ACTIVATED_FD, F_GETFL)) & O_NONBLOCK) == 0;
 }
 
 /* The supervisor has vacated the name, so a socket that is there now is a sibling's. */
@@ -49,7 +49,7 @@ static int serve_supervised(cubby_server *server, cubby_error **error)
     if (CBY_RETRY(fcntl(server->fd, F_SETFD, FD_CLOEXEC)) == 0 &&
         cby_set_blocking(server->fd, false) == 0)
         return 0;
-    return cby_entry_fault(server->root, server->entry, "adopt the socket", error);
+    return cby_root_fault(server->root, server->entry, "adopt the socket", error);
 }
 
 static int serve_with_lock(cubby_server *server, cubby_error **error)
@@ -59,19 +59,19 @@ static int serve_with_lock(cubby_server *server, cubby_error **error)
     if (result == 0)
         result = bind_own(server, error);
     if (result == 0 && cby_tag_set(server->lock->claim.dir, CBY_TAG_IN_USE) < 0)
-        return cby_entry_fault(server->root, server->entry, "tag the server's lock", error);
+        return cby_root_fault(server->root, server->entry, "tag the server's lock", error);
     return result;
 }
 
 static int remove_own_file(const cubby_server *server, cubby_error **error)
 {
     struct stat now;
-    int found = cby_entry_find(server->root, server->entry, S_IFSOCK, &now, error);
+    int found = cby_root_find(server->root, server->entry, S_IFSOCK, &now, error);
 
     if (found < 0)
         return found;
     if (found > 0 && cby_same_inode(&now, &server->file))
-        return cby_entry_remove(server->root, server->entry, S_IFSOCK, error);
+        return cby_root_remove(server->root, server->entry, S_IFSOCK, error);
     return cby_fail_at(error, ESTALE, CUBBY_REASON_STALE, server->root->path, server->entry,
                        "the socket was removed while it was served, so clients could not reach it");
 }
@@ -80,7 +80,7 @@ static int end_server(cubby_server *server, cubby_error **error)
 {
     /* First, or clients would take the missing socket for a deleted one. */
     if (server->lock != NULL && cby_tag_clear(server->lock->claim.dir, CBY_TAG_IN_USE) < 0)
-        (void)cby_entry_fault(server->root, server->entry, "untag the server's lock", error);
+        (void)cby_root_fault(server->root, server->entry, "untag the server's lock", error);
     if (server->owns_file)
         (void)remove_own_file(server, error);
     cby_close(&server->fd);
@@ -95,7 +95,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
 {
     char lock[CBY_ENTRY_SIZE];
 
-    cby_entry_sibling(lock, wait->entry, ".server");
+    cby_name_sibling(lock, wait->entry, ".server");
 
     int supervised = cby_bequest_find(wait->root, lock, error);
     int result = supervised == 0 ? cby_lock_attempt(wait, lock, false, error) : supervised;
@@ -150,14 +150,14 @@ static int accept_client(const cubby_server *server, int64_t timeout_ms, int *fd
 
     while ((*fd = cby_endpoint_accept(server->fd)) < 0) {
         if (errno != EAGAIN && errno != ECONNABORTED)
-            return cby_entry_fault(server->root, server->entry, "accept a client", error);
+            return cby_root_fault(server->root, server->entry, "accept a client", error);
 
         int64_t left = deadline - cby_now();
 
         if (left <= 0)
             return cby_fail_busy(server->root, server->entry, timeout_ms, "no client came", error);
         if (cby_pause(server->fd, left < 60 * CBY_SECOND ? left : 60 * CBY_SECOND) < 0)
-            return cby_entry_fault(server->root, server->entry, "wait for a client", error);
+            return cby_root_fault(server->root, server->entry, "wait for a client", error);
     }
 
     int result = cby_socket_check_peer(server->root, server->entry, *fd, error);

@@ -63,40 +63,40 @@ static int explain(int parent, const char *path, uid_t user, mode_t forbidden, c
     return fault(path, "open", error);
 }
 
-/* Moves place->fd down to the last name of path, making it if need be. */
-static int descend(struct cby_place *place, const char *path, bool is_app, uid_t user,
+/* Moves site->fd down to the last name of path, making it if need be. */
+static int descend(struct cby_site *site, const char *path, bool is_app, uid_t user,
                    cubby_error **error)
 {
     const char *name = strrchr(path, '/') + 1;
     int flags = CBY_O_LOOKUP | (is_app ? O_NOFOLLOW : 0);
-    int fd = CBY_RETRY(openat(place->fd, name, flags));
+    int fd = CBY_RETRY(openat(site->fd, name, flags));
     struct stat status;
 
     if (fd < 0 && errno == ENOENT) {
-        if (cby_mkdir_whole(place->fd, name) < 0)
+        if (cby_mkdir_whole(site->fd, name) < 0)
             return fault(path, "make", error);
-        fd = CBY_RETRY(openat(place->fd, name, flags));
+        fd = CBY_RETRY(openat(site->fd, name, flags));
     }
     if (fd < 0)
-        return explain(place->fd, path, user, 002, error);
-    cby_close(&place->fd);
-    place->fd = fd;
+        return explain(site->fd, path, user, 002, error);
+    cby_close(&site->fd);
+    site->fd = fd;
     if (CBY_RETRY(fstat(fd, &status)) < 0)
         return fault(path, "examine", error);
     return judge(path, &status, user, 002, error);
 }
 
 /* Goes through the missing state directories and BASE/APP. */
-static int descend_to_app(struct cby_place *place, uid_t user, cubby_error **error)
+static int descend_to_app(struct cby_site *site, uid_t user, cubby_error **error)
 {
-    char *last = strrchr(place->root, '/'), *at = place->root + place->existing;
+    char *last = strrchr(site->root, '/'), *at = site->root + site->existing;
     int result = 0;
 
     while (result == 0 && at < last) {
         at += strspn(at, "/");
         at += strcspn(at, "/");
         *at = '\0';
-        result = descend(place, place->root, at == last, user, error);
+        result = descend(site, site->root, at == last, user, error);
         *at = '/';
     }
     return result;
@@ -128,17 +128,17 @@ static int hold(int fd, const char *path, cubby_error **error)
     return cby_tag_set(fd, CBY_TAG_IN_USE) < 0 ? fault(path, "lock", error) : 0;
 }
 
-static int settle_once(const struct cby_place *place, uid_t user,
-                       const struct cby_reporter *reporter, int *fd, cubby_error **error)
+static int settle_once(const struct cby_site *site, uid_t user, const struct cby_reporter *reporter,
+                       int *fd, cubby_error **error)
 {
-    const char *path = place->root, *name = strrchr(path, '/') + 1;
+    const char *path = site->root, *name = strrchr(path, '/') + 1;
     struct stat status, named;
 
-    *fd = cby_open_owned(place->fd, name, O_RDONLY | O_DIRECTORY);
+    *fd = cby_open_owned(site->fd, name, O_RDONLY | O_DIRECTORY);
     if (*fd < 0 && errno != ENOENT)
-        return explain(place->fd, path, user, 022, error);
+        return explain(site->fd, path, user, 022, error);
     if (*fd < 0)
-        return CBY_RETRY(mkdirat(place->fd, name, 0700)) == 0 || errno == EEXIST
+        return CBY_RETRY(mkdirat(site->fd, name, 0700)) == 0 || errno == EEXIST
                    ? TRY_AGAIN
                    : fault(path, "make", error);
     if (CBY_RETRY(fstat(*fd, &status)) < 0)
@@ -147,28 +147,28 @@ static int settle_once(const struct cby_place *place, uid_t user,
         make_private(*fd, path, &status, reporter, error) < 0 || hold(*fd, path, error) < 0)
         return cby_recorded(error);
     /* The cleaner that was waited for may have removed it. */
-    if (CBY_RETRY(fstatat(place->fd, name, &named, AT_SYMLINK_NOFOLLOW)) < 0)
+    if (CBY_RETRY(fstatat(site->fd, name, &named, AT_SYMLINK_NOFOLLOW)) < 0)
         return errno == ENOENT ? TRY_AGAIN : fault(path, "examine", error);
     return cby_same_inode(&status, &named) ? 0 : TRY_AGAIN;
 }
 
-int cby_settle(struct cby_place *place, const struct cby_plan *plan,
-               const struct cby_reporter *reporter, int *fd, cubby_error **error)
+int cby_settle_root(struct cby_site *site, const struct cby_plan *plan,
+                    const struct cby_reporter *reporter, int *fd, cubby_error **error)
 {
     uid_t user = plan->user.effective;
 
     *fd = -1;
-    if (cby_step_is_state(place->step) && descend_to_app(place, user, error) < 0)
+    if (cby_step_is_state(site->step) && descend_to_app(site, user, error) < 0)
         return cby_recorded(error);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        int result = settle_once(place, user, reporter, fd, error);
+        int result = settle_once(site, user, reporter, fd, error);
 
         if (result != 0)
             cby_close(fd);
         if (result != TRY_AGAIN)
             return result;
     }
-    return cby_fail(error, ESTALE, CUBBY_REASON_STALE, place->root,
+    return cby_fail(error, ESTALE, CUBBY_REASON_STALE, site->root,
                     "the root is removed as fast as it is made");
 }
 
@@ -181,28 +181,28 @@ static int preview(const char *path, uid_t user, mode_t forbidden, struct stat *
     return errno == ENOENT ? 0 : fault(path, "examine", error);
 }
 
-int cby_settle_preview(const struct cby_place *place, const struct cby_plan *plan,
-                       struct stat *root, cubby_error **error)
+int cby_settle_preview(const struct cby_site *site, const struct cby_plan *plan, struct stat *root,
+                       cubby_error **error)
 {
-    char *last = strrchr(place->root, '/');
+    char *last = strrchr(site->root, '/');
     uid_t user = plan->user.effective;
     struct stat app = {0};
     int result = 0;
 
     root->st_mode = 0;
     *last = '\0';
-    if (cby_step_is_state(place->step))
-        result = preview(place->root, user, 002, &app, error);
+    if (cby_step_is_state(site->step))
+        result = preview(site->root, user, 002, &app, error);
     if (result == 0 && app.st_mode != 0)
-        result = CBY_RETRY(faccessat(AT_FDCWD, place->root, W_OK | X_OK, AT_EACCESS));
+        result = CBY_RETRY(faccessat(AT_FDCWD, site->root, W_OK | X_OK, AT_EACCESS));
     else if (result == 0)
-        result = CBY_RETRY(faccessat(place->fd, ".", W_OK | X_OK, AT_EACCESS));
+        result = CBY_RETRY(faccessat(site->fd, ".", W_OK | X_OK, AT_EACCESS));
     *last = '/';
 
     int code = errno;
 
-    if (*error != NULL || preview(place->root, user, 022, root, error) < 0)
+    if (*error != NULL || preview(site->root, user, 022, root, error) < 0)
         return cby_recorded(error);
     errno = code;
-    return result < 0 && root->st_mode == 0 ? fault(place->root, "make", error) : 0;
+    return result < 0 && root->st_mode == 0 ? fault(site->root, "make", error) : 0;
 }

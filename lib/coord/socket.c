@@ -35,7 +35,7 @@ static int real_path(const cubby_root *root, const char *entry,
         (int)CBY_SOCKET_PATH_MAX)
         return 0;
     if (CBY_RETRY(fstat(root->fd, &opened)) < 0)
-        return cby_entry_fault(root, "", "examine the root", error);
+        return cby_root_fault(root, "", "examine the root", error);
     return CBY_RETRY(stat(root->path, &named)) == 0 && cby_same_inode(&opened, &named);
 }
 
@@ -70,7 +70,7 @@ int cby_socket_check_peer(const cubby_root *root, const char *entry, int fd, cub
     gid_t group;
 
     if (CBY_RETRY(getpeereid(fd, &peer, &group)) < 0)
-        return cby_entry_fault(root, entry, "tell who is at the other end", error);
+        return cby_root_fault(root, entry, "tell who is at the other end", error);
     if (peer == root->plan.user.effective)
         return 0;
     return cby_fail_at(error, EACCES, CUBBY_REASON_PEER, root->path, entry,
@@ -91,7 +91,7 @@ static int explain_no_connection(const cubby_root *root, const char *entry, cubb
     case ENAMETOOLONG:
         return fail_too_long(root, entry, error);
     default:
-        return cby_entry_fault(root, entry, "connect", error);
+        return cby_root_fault(root, entry, "connect", error);
     }
 }
 
@@ -105,13 +105,13 @@ int cby_socket_dial(const cubby_root *root, const char *entry, int *fd, cubby_er
 {
     char path[CBY_SOCKET_PATH_MAX + 1];
     struct stat status;
-    int result = cby_entry_find(root, entry, S_IFSOCK, &status, error);
+    int result = cby_root_find(root, entry, S_IFSOCK, &status, error);
 
     *fd = -1;
     if (result <= 0)
         return result < 0 ? result : CBY_SOCKET_ABSENT;
     if (lacks_mode(&status) && CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) < 0 && errno != ENOENT)
-        return cby_entry_fault(root, entry, "set the socket's mode", error);
+        return cby_root_fault(root, entry, "set the socket's mode", error);
     if ((result = real_path(root, entry, path, error)) < 0)
         return result;
     *fd = result > 0 ? cby_endpoint_connect(path) : connect_by_descriptor(root, entry);
@@ -119,7 +119,7 @@ int cby_socket_dial(const cubby_root *root, const char *entry, int *fd, cubby_er
         return explain_no_connection(root, entry, error);
     result = cby_socket_check_peer(root, entry, *fd, error);
     if (result == 0 && cby_set_blocking(*fd, true) < 0)
-        result = cby_entry_fault(root, entry, "prepare the connection", error);
+        result = cby_root_fault(root, entry, "prepare the connection", error);
     if (result < 0)
         cby_close(fd);
     return result;
@@ -139,7 +139,7 @@ int cby_socket_vacate(const cubby_root *root, const char *entry, cubby_error **e
     int result = cby_socket_probe(root, entry, error);
 
     if (result == CBY_SOCKET_REFUSES)
-        return cby_entry_remove(root, entry, S_IFSOCK, error);
+        return cby_root_remove(root, entry, S_IFSOCK, error);
     return result == CBY_SOCKET_ABSENT ? 0 : result;
 }
 
@@ -150,7 +150,7 @@ static int bind_by_descriptor(const cubby_root *root, const char *entry)
     char lock[CBY_ENTRY_SIZE], path[CBY_FD_PATH_SIZE + sizeof("/" CBY_STAGING)];
     int fd = -1;
 
-    cby_entry_sibling(lock, entry, ".server");
+    cby_name_sibling(lock, entry, ".server");
 
     int dir = cby_open_owned(root->fd, lock, O_RDONLY | O_DIRECTORY);
 
@@ -185,12 +185,12 @@ int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_er
         return CBY_SOCKET_TAKEN;
     if (*fd < 0)
         return errno == ENAMETOOLONG ? fail_too_long(root, entry, error)
-                                     : cby_entry_fault(root, entry, "bind the socket", error);
+                                     : cby_root_fault(root, entry, "bind the socket", error);
     /* By way of the root's descriptor, this also proves that the socket landed in the root. */
     if (CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) == 0 &&
         CBY_RETRY(listen(*fd, SOMAXCONN)) == 0)
         return 0;
-    result = cby_entry_fault(root, entry, "listen", error);
+    result = cby_root_fault(root, entry, "listen", error);
     (void)CBY_RETRY(unlinkat(root->fd, entry, 0));
     cby_close(fd);
     return result;
@@ -202,12 +202,12 @@ static int socket_path(cubby_root *root, const char *name, char **path, cubby_er
     struct stat status;
 
     *path = NULL;
-    if (cby_require(error, root) < 0 || cby_entry_name(entry, name, ".sock", error) < 0 ||
-        cby_entry_find(root, entry, S_IFSOCK, &status, error) < 0)
+    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, ".sock", error) < 0 ||
+        cby_root_find(root, entry, S_IFSOCK, &status, error) < 0)
         return cby_recorded(error);
     if (path_length(root, entry) > CBY_SOCKET_PATH_MAX)
         return fail_too_long(root, entry, error);
-    return cby_entry_path(root, entry, path, error);
+    return cby_root_entry_path(root, entry, path, error);
 }
 
 int cubby_socket_path(cubby_root *root, const char *name, char **path, cubby_error **error)

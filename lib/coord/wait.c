@@ -47,7 +47,7 @@ int cby_wait_init(cubby_wait *wait, const struct cby_quest *quest, cubby_root *r
     };
     if (cby_require(error, root) < 0 || cby_check_flags(flags, quest->known_flags, error) < 0 ||
         cby_timeout_check(timeout_ms, error) < 0 ||
-        cby_entry_name(wait->entry, name, quest->suffix, error) < 0)
+        cby_name_entry(wait->entry, name, quest->suffix, error) < 0)
         return cby_recorded(error);
     wait->root = cby_root_keep(root);
     return 0;
@@ -164,7 +164,7 @@ int cby_wait_run(cubby_wait *wait, cubby_error **error)
         if (wait->delay == 0)
             (void)sched_yield();
         else if (cby_pause(wait->fd, wait->delay) < 0)
-            return cby_entry_fault(wait->root, wait->entry, "wait", error);
+            return cby_root_fault(wait->root, wait->entry, "wait", error);
     }
     return result;
 }

@@ -1,17 +1,17 @@
 /* Judging whether a step's base is this user's to use. See docs/root.md. */
-#ifndef CBY_PLACE_H
-#define CBY_PLACE_H
+#ifndef CBY_SITE_H
+#define CBY_SITE_H
 
 #include "base/volume.h"
 #include "coord/plan.h"
 
 enum cby_fitness {
-    CBY_PLACE_UNSET,
-    CBY_PLACE_UNFIT,
-    CBY_PLACE_FIT
+    CBY_SITE_UNSET,
+    CBY_SITE_UNFIT,
+    CBY_SITE_FIT
 };
 
-struct cby_place {
+struct cby_site {
     enum cby_step step;
     enum cby_fitness fitness;
     char *base;
@@ -26,16 +26,16 @@ struct cby_place {
 };
 
 /* Fails only on a fault. The place must be freed either way. */
-int cby_place_judge(struct cby_place *place, const struct cby_plan *plan, enum cby_step step,
-                    cubby_error **error);
+int cby_site_judge(struct cby_site *site, const struct cby_plan *plan, enum cby_step step,
+                   cubby_error **error);
 
 /* Fails if a root cannot be looked for further on; otherwise warns, unless the base is unset. */
-int cby_place_pass_over(const struct cby_place *place, const struct cby_reporter *reporter,
-                        cubby_error **error);
+int cby_site_pass_over(const struct cby_site *site, const struct cby_reporter *reporter,
+                       cubby_error **error);
 
 /* The failure when no step is fit, which only the persistent scope can meet. */
 int cby_fail_homeless(cubby_error **error);
 
-void cby_place_free(struct cby_place *place);
+void cby_site_free(struct cby_site *site);
 
 #endif
