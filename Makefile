@@ -202,7 +202,7 @@ demo: all $(EXAMPLES)
 
 C_TESTS = $(filter-out tests/lint/% tests/lint-cli/%,$(wildcard tests/*/*.c))
 FORMATTED = $(C_TESTS) $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] lint/*/*.[ch] lint/*/*.cpp \
-    tests/support/*.h docs/examples/*.c bindings/*/src/*.[ch])
+    tests/*/*.h docs/examples/*.c bindings/*/src/*.[ch])
 SCRIPTS = $(shell grep -rlE '^.!.*(sh|bats)$$' .ci tools tests packaging docs) \
     $(wildcard tests/*/*.bash completions/*.bash)
 tidy = printf '%s\n' $(1) | xargs -P $(JOBS) -I FILE \

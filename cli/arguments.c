@@ -199,6 +199,8 @@ static int take_word(struct parser *parser, char *word)
 {
     struct cli *cli = parser->cli;
 
+    if (cli->command != NULL && cli->command->takes_no_operands)
+        return cli_fail_usage(cli, "unexpected '%s'; name the app with -a", word);
     if (cli->command != NULL) {
         cli->operands[cli->operand_count++] = word;
         return PARSED;

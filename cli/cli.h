@@ -34,6 +34,7 @@ struct command {
     const struct option *options;
     bool takes_name; /* accepts --key */
     bool takes_timeout;
+    bool takes_no_operands;
     /* Returns the exit status. main flushes standard output and checks it. */
     int (*run)(struct cli *cli);
 };

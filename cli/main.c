@@ -5,20 +5,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#pragma weak path_command
-#pragma weak lock_command
-#pragma weak flag_command
-#pragma weak socket_command
-#pragma weak once_command
-#pragma weak spill_command
-#pragma weak status_command
-#pragma weak doctor_command
-#pragma weak clean_command
-#pragma weak fs_command
-#pragma weak copy_command
-#pragma weak check_command
-
-static const struct command *commands[] = {
+static const struct command *const commands[] = {
     &path_command,  &lock_command,  &flag_command,   &socket_command,
     &once_command,  &spill_command, &status_command, &doctor_command,
     &clean_command, &fs_command,    &copy_command,   &check_command,
@@ -57,14 +44,6 @@ int main(int argc, char **argv)
 
     if (!reserve_standard_descriptors())
         return cli_fail_errno("/dev/null");
-
-    size_t linked = 0;
-
-    for (size_t i = 0; i < sizeof(commands) / sizeof(void *); i++) {
-        if (commands[i] != NULL)
-            commands[linked++] = commands[i];
-    }
-    commands[linked] = NULL;
 
     int status = cli_parse(&cli, commands, argc, argv);
 

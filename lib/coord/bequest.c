@@ -12,38 +12,20 @@
 /* Shell scripts use the descriptors below this one as their own. */
 #define LOWEST_INHERITED_FD 10
 
-static int find_tag(int dir, const char *list)
+int cby_bequest_find(const cubby_root *root, const char *entry, cubby_error **error)
 {
+    const char *list = cby_getenv(CBY_HELD_VARIABLE);
     int found = 0;
 
-    while (found == 0 && *list != '\0') {
+    while (found == 0 && list != NULL && *list != '\0') {
         char *end;
         long long tag = strtoll(list, &end, 16);
 
         if (tag > CBY_TAG_IN_USE && tag < INT64_MAX)
-            found = cby_tag_test(dir, tag);
+            found = cby_root_tag_test(root, entry, tag, error);
         list = *end != '\0' ? end + 1 : end;
     }
     return found;
-}
-
-int cby_bequest_find(const cubby_root *root, const char *entry, cubby_error **error)
-{
-    const char *list = cby_getenv(CBY_HELD_VARIABLE);
-    struct cby_claim claim;
-
-    if (list == NULL)
-        return 0;
-    cby_claim_init(&claim, root, entry, false);
-
-    int result = cby_claim_open(&claim, error);
-
-    if (result > 0)
-        result = 0;
-    else if (result == 0 && (result = find_tag(claim.dir, list)) < 0)
-        result = cby_root_fault(root, entry, "examine the lock", error);
-    cby_claim_close(&claim);
-    return result;
 }
 
 int cby_bequest_tag(cubby_lock *lock, const char *enclosing, cubby_error **error)

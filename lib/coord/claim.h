@@ -12,6 +12,8 @@
 #define CBY_SHARED "shared"   /* the readers' FIFO */
 #define CBY_STAGING "staging" /* something about to be renamed into place */
 
+#define CBY_SCRIPT_ADVICE "a plain mkdir holds it; if that script has died, remove the directory"
+
 struct cby_claim {
     const cubby_root *root;
     char entry[CBY_ENTRY_SIZE];

@@ -1,6 +1,5 @@
 /* Connecting to a name's server: waiting for it, or starting it. */
 #include "base/clock.h"
-#include "base/tag.h"
 #include "coord/launch.h"
 #include "coord/lock.h"
 #include "coord/socket.h"
@@ -13,23 +12,6 @@
 
 /* A server that is shutting down may unlink its socket this long before it ends. */
 #define SHUTDOWN_TIME (2 * CBY_SECOND)
-
-/* 1 if a server that has bound the socket still holds its lock. */
-static int server_has_bound(const cubby_wait *wait, const char *lock, cubby_error **error)
-{
-    struct cby_claim claim;
-
-    cby_claim_init(&claim, wait->root, lock, false);
-
-    int result = cby_claim_open(&claim, error);
-
-    if (result > 0)
-        result = 0;
-    else if (result == 0 && (result = cby_tag_test(claim.dir, CBY_TAG_IN_USE)) < 0)
-        result = cby_root_fault(wait->root, lock, "examine the server's lock", error);
-    cby_claim_close(&claim);
-    return result;
-}
 
 /* One sight proves nothing: the server may have bound the socket just after we looked. */
 static int suspect_deletion(cubby_wait *wait, cubby_error **error)
@@ -66,8 +48,12 @@ static int attend_start(cubby_wait *wait, cubby_error **error)
     return cby_wait_nap(wait, STARTING);
 }
 
-static int start(cubby_wait *wait, const char *lock, cubby_error **error)
+static int start(cubby_wait *wait, cubby_error **error)
 {
+    char lock[CBY_ENTRY_SIZE];
+
+    cby_name_sibling(lock, wait->entry, ".server");
+
     int result = cby_lock_try(wait, lock, error);
 
     if (result == 0)
@@ -81,8 +67,6 @@ static int start(cubby_wait *wait, const char *lock, cubby_error **error)
 
 static int attempt(cubby_wait *wait, cubby_error **error)
 {
-    char lock[CBY_ENTRY_SIZE];
-
     if (wait->kept_fd >= 0)
         return attend_start(wait, error);
 
@@ -92,15 +76,15 @@ static int attempt(cubby_wait *wait, cubby_error **error)
         return answer;
     if (answer == CBY_SOCKET_CROWDED)
         return cby_wait_nap(wait, "the server's queue is full");
-    cby_name_sibling(lock, wait->entry, ".server");
 
-    int missing = answer == CBY_SOCKET_ABSENT ? server_has_bound(wait, lock, error) : 0;
+    int missing =
+        answer == CBY_SOCKET_ABSENT ? cby_socket_is_served(wait->root, wait->entry, error) : 0;
 
     if (missing != 0)
         return missing < 0 ? missing : suspect_deletion(wait, error);
     wait->missing_since = 0;
     if (wait->argv != NULL)
-        return start(wait, lock, error);
+        return start(wait, error);
     if (wait->timeout_ms != 0)
         return cby_wait_nap(wait, NOT_ANSWERING);
     return cby_fail_at(error, answer == CBY_SOCKET_ABSENT ? ENOENT : ECONNREFUSED,

@@ -2,6 +2,8 @@
 #include "coord/root.h"
 
 #include "base/fd.h"
+#include "base/owned.h"
+#include "base/tag.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -93,6 +95,19 @@ int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubb
         return 0;
     return errno == ENOENT ? cby_root_check(root, error)
                            : cby_root_fault(root, entry, "remove it", error);
+}
+
+int cby_root_tag_test(const cubby_root *root, const char *entry, int64_t tag, cubby_error **error)
+{
+    int fd = cby_open_owned(root->fd, entry, O_RDONLY | O_DIRECTORY);
+
+    if (fd < 0)
+        return errno == ENOENT ? 0 : cby_root_explain(root, entry, S_IFDIR, "open it", error);
+
+    int found = cby_tag_test(fd, tag);
+
+    cby_close(&fd);
+    return found < 0 ? cby_root_fault(root, entry, "tell whether it is in use", error) : found;
 }
 
 int cby_root_entry_path(const cubby_root *root, const char *entry, char **path, cubby_error **error)

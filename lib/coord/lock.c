@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#define BY_SCRIPT "a plain mkdir holds it; if that script has died, remove the directory"
 #define BY_WRITER "another holder has it"
 #define BY_READERS "readers share it"
 #define BY_GATE "a writer is waiting for it"
@@ -20,7 +19,7 @@ static int wait_for_writer(cubby_wait *wait, const struct cby_claim *claim, int 
     int fd = -1;
 
     if (outcome == CBY_CLAIM_SCRIPT)
-        return cby_wait_nap(wait, BY_SCRIPT);
+        return cby_wait_nap(wait, CBY_SCRIPT_ADVICE);
 
     int pulse = cby_claim_pulse(claim, CBY_HELD, false, &fd, error);
 

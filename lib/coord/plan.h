@@ -45,4 +45,10 @@ static inline bool cby_step_is_state(enum cby_step step)
     return step == CBY_STEP_STATE || step == CBY_STEP_HOME;
 }
 
+/* Whether the step's root is named after the boot, and so is no other machine's. */
+static inline bool cby_plan_is_per_boot(const struct cby_plan *plan, enum cby_step step)
+{
+    return cby_step_is_state(step) && plan->scope != CUBBY_SCOPE_PERSISTENT;
+}
+
 #endif

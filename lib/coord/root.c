@@ -133,7 +133,6 @@ int cby_root_deliver(const cubby_root *root, cubby_error *failure, cubby_error *
 
 bool cby_root_spans_hosts(const cubby_root *root)
 {
-    bool per_boot = cby_step_is_state(root->step) && root->plan.scope != CUBBY_SCOPE_PERSISTENT;
-
-    return root->volume.kind == CBY_VOLUME_NETWORK && !per_boot;
+    return root->volume.kind == CBY_VOLUME_NETWORK &&
+           !cby_plan_is_per_boot(&root->plan, root->step);
 }

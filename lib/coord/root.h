@@ -51,6 +51,9 @@ int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct
 /* Unlinks entry, if it is there and right. */
 int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error);
 
+/* 1 if entry is a directory that carries the tag; 0 if it does not, or is absent. */
+int cby_root_tag_test(const cubby_root *root, const char *entry, int64_t tag, cubby_error **error);
+
 /* The entry's whole path, malloc'ed. */
 int cby_root_entry_path(const cubby_root *root, const char *entry, char **path,
                         cubby_error **error);

@@ -5,6 +5,7 @@
 #include "base/endpoint.h"
 #include "base/fd.h"
 #include "base/owned.h"
+#include "base/tag.h"
 #include "coord/claim.h"
 
 #include <stdio.h>
@@ -132,6 +133,14 @@ int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **er
 
     cby_close(&fd);
     return result == 0 || result == CBY_SOCKET_CROWDED ? CBY_SOCKET_TAKEN : result;
+}
+
+int cby_socket_is_served(const cubby_root *root, const char *entry, cubby_error **error)
+{
+    char lock[CBY_ENTRY_SIZE];
+
+    cby_name_sibling(lock, entry, ".server");
+    return cby_root_tag_test(root, lock, CBY_TAG_IN_USE, error);
 }
 
 int cby_socket_vacate(const cubby_root *root, const char *entry, cubby_error **error)

@@ -21,6 +21,9 @@ int cby_socket_dial(const cubby_root *root, const char *entry, int *fd, cubby_er
 /* ABSENT, REFUSES or TAKEN. A server sees a client that says nothing. */
 int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **error);
 
+/* 1 if a server has bound the socket and still holds NAME.server, else 0. */
+int cby_socket_is_served(const cubby_root *root, const char *entry, cubby_error **error);
+
 /* With the lock: removes a socket that refuses. 0, or TAKEN for a server that holds no lock. */
 int cby_socket_vacate(const cubby_root *root, const char *entry, cubby_error **error);
 
