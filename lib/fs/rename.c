@@ -5,15 +5,34 @@
 
 #include <stdio.h>
 
+static int refuse_other_mount(const struct cby_entry *from, const struct cby_entry *to,
+                              cubby_error **error)
+{
+    return cby_entry_fail(error, EXDEV, CUBBY_REASON_MOUNT, from,
+                          "'%s' is on another mount; copy it there instead", to->path);
+}
+
+/* The stand-in for a no-replace rename would find the name taken before it met the mount. */
+static int check_mounts(const struct cby_entry *from, const struct cby_entry *to,
+                        cubby_error **error)
+{
+    struct cby_status here, there;
+
+    if (cby_status_at(from->parent, "", &here) < 0 || cby_status_at(to->parent, "", &there) < 0)
+        return cby_entry_fail_errno(error, from, "cannot examine the directories of the move");
+    return cby_same_mount(&here, &there) ? 0 : refuse_other_mount(from, to, error);
+}
+
 static int move(const struct cby_entry *from, const struct cby_entry *to, bool replace,
                 cubby_error **error)
 {
+    if (!replace && check_mounts(from, to, error) < 0)
+        return cby_recorded(error);
     if ((replace ? CBY_RETRY(renameat(from->parent, from->name, to->parent, to->name))
                  : cby_rename_no_replace(from->parent, from->name, to->parent, to->name)) == 0)
         return 0;
     if (errno == EXDEV)
-        return cby_entry_fail(error, EXDEV, CUBBY_REASON_MOUNT, from,
-                              "'%s' is on another mount; copy it there instead", to->path);
+        return refuse_other_mount(from, to, error);
     return cby_entry_fail_errno(error, from, "cannot move it to '%s'", to->path);
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # cubby fs, on both resolvers.
+# shellcheck disable=SC2317 # each_resolver calls the bodies
 
 load fs
 

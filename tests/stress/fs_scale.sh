@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# fs_scale.sh quick|full: the memory of `cubby copy` does not grow with the size of a file.
+# With full, also: its time for each file does not grow with the number of files.
+set -euo pipefail
+
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$SCRATCH"' EXIT
+cd "$SCRATCH"
+
+fail() {
+    echo "fs_scale: $*" >&2
+    exit 1
+}
+
+# measure RESOLVER: copies source, compares the copy with it, and sets KIB and MS.
+measure() {
+    local status
+    "$BUILD/tests/stress/policy_measure" usage "$BUILD/tests/stress/fs_filtered" "$1" \
+        "$BUILD/bin/cubby" copy --no-sync --from . --to . source copy
+    read -r status KIB MS <usage
+    [ "$status" -eq 0 ] || fail "the copy ended with status $status"
+    diff -r source copy
+    rm -r copy
+}
+
+# check_memory RESOLVER MEGABYTES: that many, and ten times as many.
+check_memory() {
+    local small
+    head -c "$2"000000 /dev/zero >source
+    measure "$1"
+    small=$KIB
+    head -c "$2"0000000 /dev/zero >source
+    measure "$1"
+    rm source
+    echo "fs_scale: $1: $small KiB for $2 MB, $KIB KiB for ${2}0 MB"
+    [ "$KIB" -le $((small + 2048)) ] || fail "memory is not flat"
+}
+
+# Quadratic time would make the second run a hundred times as long.
+check_linearity() {
+    local few
+    mkdir source
+    seq -f source/%g 10000 | xargs touch
+    measure "$1"
+    few=$MS
+    seq -f source/%g 100000 | xargs touch
+    measure "$1"
+    rm -r source
+    echo "fs_scale: $1: $few ms of CPU for 10,000 files, $MS ms for 100,000"
+    [ "$MS" -le $((30 * few)) ] || fail "time is not linear"
+}
+
+for resolver in kernel old; do
+    if [ "$1" = full ]; then
+        check_memory "$resolver" 100
+        check_linearity "$resolver"
+    else
+        check_memory "$resolver" 5
+    fi
+done
