@@ -3,6 +3,8 @@
 # With full, also: its time for each file does not grow with the number of files.
 set -euo pipefail
 
+WITH_RESOLVER=$BUILD/tests/tools/with_resolver
+[ -x "$WITH_RESOLVER" ] || make -s "$WITH_RESOLVER"
 SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
 cd "$SCRATCH"
@@ -15,7 +17,7 @@ fail() {
 # measure RESOLVER: copies source, compares the copy with it, and sets KIB and MS.
 measure() {
     local status
-    "$BUILD/tests/stress/policy_measure" usage "$BUILD/tests/stress/fs_filtered" "$1" \
+    "$BUILD/tests/stress/policy_measure" usage "$WITH_RESOLVER" "$1" \
         "$BUILD/bin/cubby" copy --no-sync --from . --to . source copy
     read -r status KIB MS <usage
     [ "$status" -eq 0 ] || fail "the copy ended with status $status"
