@@ -5,7 +5,7 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
 .PHONY: deps $(GOALS)
 deps:
-	@tools/deps $(GOALS)
+	@LLVM=$(LLVM) tools/deps $(GOALS)
 	$(if $(GOALS),@$(MAKE) --no-print-directory $(GOALS))
 $(GOALS): deps
 	@:
@@ -123,9 +123,10 @@ $(BUILD)/bin/cubby-lint: $(call objects,lint/launcher/*.c)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(call pkg,--libs,jansson yaml-0.1) $(BSD_LIBS)
 
-$(PLUGIN): $(PLUGIN_OBJECTS)
+# The plugin is slow to compile, so PLUGIN_FROM may name another BUILD that has it.
+$(PLUGIN): $(if $(PLUGIN_FROM),$(PLUGIN:$(BUILD)/%=$(PLUGIN_FROM)/%),$(PLUGIN_OBJECTS))
 	@mkdir -p $(@D)
-	$(CXX) $(CXXFLAGS) $(LDFLAGS) -shared -o $@ $^
+	$(if $(PLUGIN_FROM),cp $^ $@,$(CXX) $(CXXFLAGS) $(LDFLAGS) -shared -o $@ $^)
 
 EXAMPLES := $(patsubst docs/%.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 $(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o $(ARCHIVE)
@@ -165,7 +166,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(ARCHIVE)
 
 CHECKS := check-unit check-cli check-stress check-fault check-lint check-install check-manual
 SUITES := model proofs fuzz bench
-.PHONY: check $(CHECKS) $(SUITES) stress demo check-python check-node
+SCRIPTED := $(addprefix check-,fault manual python node interop abi cross packages)
+.PHONY: check $(CHECKS) $(SUITES) $(SCRIPTED) check-launcher check-threads stress demo
 
 check: $(CHECKS)
 
@@ -175,14 +177,22 @@ check-unit: $(call programs,unit)
 check-cli: core $(call programs,tools) $(EXAMPLES)
 	$(SCRIPT_ENV) bats tests/cli
 
-check-lint: lint-tool
+check-lint: plugin check-launcher
 	tests/lint/run $$(tools/find-llvm $(LLVM))/bin/clang-tidy $(abspath $(PLUGIN))
+
+check-launcher: lint-tool
 	$(SCRIPT_ENV) bats tests/lint-cli
+
+check-threads:
+	$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread $(BUILD)/tsan/tests/unit/threads_test
+	$(BUILD)/tsan/tests/unit/threads_test
 
 check-install: all
 	$(SCRIPT_ENV) bats tests/install
 
-check-fault check-manual check-python check-node: check-%: core
+check-packages: all
+check-interop: check-python check-node $(EXAMPLES)
+$(SCRIPTED): check-%: core
 	$(SCRIPT_ENV) tests/$*/run
 
 check-stress stress: core $(call programs,stress)

@@ -69,3 +69,30 @@ contains() {
         }
     done
 }
+
+# hold NAME CUBBY_ARGUMENTS...: starts `cubby ARGUMENTS -- CMD` and waits until CMD runs. The
+# wrapper's process id is in $!, CMD's is in the file NAME, and CMD ends when `let_go NAME` is called.
+hold() {
+    # shellcheck disable=SC2016 # for the inner shell
+    start cubby "${@:2}" -- sh -c 'echo $$ >"$0"; while [ -e "$0" ]; do sleep 0.02; done' "$1"
+    eventually test -s "$1"
+}
+
+let_go() {
+    rm "$1"
+}
+
+is_gone() {
+    [[ $(ps -o stat= -p "$1") != [^Z]* ]]
+}
+
+# state_of KIND NAME
+state_of() {
+    cubby status --json |
+        jq -r --arg kind "$1" --arg name "$2" '.items[] | select(.kind == $kind and .name == $name).state'
+}
+
+# has_state KIND NAME STATE
+has_state() {
+    [ "$(state_of "$1" "$2")" = "$3" ]
+}

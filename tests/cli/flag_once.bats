@@ -1,0 +1,52 @@
+#!/usr/bin/env bats
+# cubby flag and cubby once
+# shellcheck disable=SC2016 # for the inner shells
+
+load common
+
+@test "a flag is set once, tested and cleared" {
+    run -1 cubby flag test x
+    run -0 cubby flag set x
+    run -1 cubby flag set x
+    [ -z "$output" ]
+    run -0 cubby flag test x
+    run -0 cubby flag clear x
+    run -0 cubby flag clear x
+    run -1 cubby flag test x
+}
+
+@test "24 processes race for a flag, and one wins" {
+    [ "$(seq 24 | xargs -P 24 -I N sh -c 'cubby flag set x; echo $?' | sort | uniq -c | xargs)" = "1 0 23 1" ]
+}
+
+@test "flag wait returns when the flag is set" {
+    run -75 cubby flag wait x --timeout 0
+    start cubby flag wait x
+    cubby flag set other
+    run ! is_gone $!
+    cubby flag set x
+    wait $!
+}
+
+@test "twenty starters run the work once, and none goes on before it is done" {
+    seq 20 | xargs -P 20 -I N sh -c 'cubby once x -- sh -c "sleep 0.2; echo >>runs" && test -s runs'
+    [ "$(wc -l <runs)" -eq 1 ]
+    [ "$(ls -A "$ROOT")" = x.done ]
+}
+
+@test "after a failure or a kill, the next one tries" {
+    run -3 cubby once x -- sh -c 'exit 3'
+    run -137 cubby once x -- sh -c 'test -z "$CUBBY_OWNER_DIED" && kill -9 $$'
+    run -0 cubby once x -- printenv CUBBY_OWNER_DIED
+    [ "$output" = 1 ]
+    run -0 cubby once x -- false
+}
+
+@test "a waiter times out, or takes over from one that is killed" {
+    hold first once x
+    run -75 cubby once x --timeout 50ms -- true
+    start cubby once x -- touch second
+    kill -9 "$(cat first)"
+    wait $!
+    [ -e second ]
+}
