@@ -15,6 +15,7 @@ static int unsupported(void)
 
 #ifdef __linux__
 
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 
 /* The kernel's numbers, spelled out so that a build on an old system serves a new one. */
@@ -27,6 +28,7 @@ static int unsupported(void)
 #define KERNEL_BENEATH 0x8
 #define KERNEL_REGULAR (UINT64_C(1) << 32)
 #define KERNEL_NOREPLACE 0x1
+#define KERNEL_PROC_MAGIC 0x9fa0
 
 #define PROC_PATH_SIZE 48
 
@@ -54,14 +56,12 @@ int cby_open_nameless(int dir, mode_t mode)
 /* A path that leads to fd's own file. In a chroot, /proc may be missing or a plain directory. */
 static int proc_path(int fd, char path[static PROC_PATH_SIZE])
 {
-    struct stat own, named;
+    struct statfs system;
 
     (void)snprintf(path, PROC_PATH_SIZE, "/proc/thread-self/fd/%d", fd);
-    if (CBY_RETRY(fstat(fd, &own)) < 0)
-        return -1;
-    if (CBY_RETRY(stat(path, &named)) < 0)
+    if (CBY_RETRY(statfs("/proc/thread-self/fd", &system)) < 0)
         return errno == ENOENT || errno == EACCES ? unsupported() : -1;
-    return cby_same_inode(&own, &named) ? 0 : unsupported();
+    return system.f_type == KERNEL_PROC_MAGIC ? 0 : unsupported();
 }
 
 int cby_link_nameless(int fd, int dir, const char *name)

@@ -12,7 +12,7 @@ static void audit(const struct cby_copy *copy, const cubby_error *refusal)
 {
     if (copy->options->audit != NULL)
         copy->options->audit(copy->options->audit_context, "copy", refusal);
-    else if (copy->blamed->audit != NULL)
+    else if (copy->blamed != NULL && copy->blamed->audit != NULL)
         copy->blamed->audit(copy->blamed->audit_context, "copy", refusal);
 }
 

@@ -73,7 +73,7 @@ static int follow_link(struct chase *chase, const struct cby_entry *entry)
 static int visit(struct chase *chase, bool *missing)
 {
     const char *path = cby_trail_path(&chase->done), *name = cby_trail_name(&chase->done);
-    struct cby_status status;
+    struct cby_status status = {0};
     int result = cby_deny_check(chase->dir, path, chase->error);
 
     if (result == 0 && chase->here < 0 && name != path)

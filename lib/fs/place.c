@@ -28,10 +28,11 @@ static int normalize(struct cby_place *place, const char *path, cubby_error **er
     const cubby_dir *dir = place->entry.dir;
     size_t length = strlen(path);
     struct cby_normal normal;
+    char *buffer = length < sizeof(place->small) ? place->small : malloc(length + 1);
 
-    place->path = length < sizeof(place->small) ? place->small : malloc(length + 1);
-    if (place->path == NULL)
+    if (buffer == NULL)
         return cby_fail_memory(error);
+    place->path = buffer;
 
     enum cby_path_fault fault = cby_normalize_relative(path, length, place->path, &normal);
 
@@ -58,7 +59,7 @@ static void drop_path(struct cby_place *place)
 {
     if (place->path != place->small)
         free(place->path);
-    place->path = NULL;
+    place->path = place->small;
 }
 
 static int expand(struct cby_place *place, enum cby_follow follow, cubby_error **error)
@@ -78,10 +79,12 @@ static int expand(struct cby_place *place, enum cby_follow follow, cubby_error *
 int cby_place_parse(struct cby_place *place, cubby_dir *dir, const char *path,
                     enum cby_follow follow, cubby_error **error)
 {
-    place->path = NULL;
+    place->path = place->small;
+    place->small[0] = '\0';
+    place->must_be_directory = false;
     place->entry = (struct cby_entry){.dir = dir, .parent = -1};
-    if (cby_require(error, dir) < 0 || cby_require(error, path) < 0)
-        return cby_recorded(error);
+    if (dir == NULL || path == NULL)
+        return cby_fail_invalid(error, "the %s is NULL", dir == NULL ? "directory" : "path");
 
     int result = normalize(place, path, error);
 

@@ -73,7 +73,7 @@ static int read_all(struct reading *reading, int fd, cubby_error **error)
 
     if (result == 0)
         result = expect(reading, (uint64_t)status.st_size, error);
-    while (result == 0) {
+    while (result == 0 && reading->data != NULL) {
         size_t room = reading->capacity - reading->size;
         ssize_t got = CBY_RETRY(
             read(fd, reading->data + reading->size, room < LARGEST_READ ? room : LARGEST_READ));

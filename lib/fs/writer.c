@@ -66,11 +66,11 @@ static int start(struct cby_place *place, uint64_t flags, uint32_t mode, cubby_w
 
     int result = hold_parent(place, &made->entry.dir, error);
 
-    if (result == 0) {
+    if (made->entry.dir != NULL) {
         made->entry.parent = made->entry.dir->fd;
         result = cby_draft_file(&made->draft, &made->entry, 0600, error);
     }
-    if (result < 0)
+    if (made->draft.fd < 0)
         cubby_writer_abort(&made);
     *writer = made;
     return result;
@@ -146,8 +146,10 @@ int cubby_writer_write(cubby_writer *writer, const void *data, size_t size, cubb
 {
     cubby_error *failure = NULL;
 
-    if (cby_require(&failure, writer) < 0)
+    if (writer == NULL) {
+        (void)cby_require(&failure, writer);
         return cby_deliver(NULL, failure, error);
+    }
     (void)append(writer, data, size, &failure);
     return cby_dir_finish(writer->entry.dir, "write", failure, error);
 }
@@ -185,8 +187,8 @@ int cubby_file_write(cubby_dir *dir, const char *path, uint64_t flags, uint32_t 
     cubby_error *failure = NULL;
     cubby_writer *writer = NULL;
 
-    if (open_writer(dir, path, flags, mode, &writer, &failure) == 0 &&
-        append(writer, data, size, &failure) == 0)
+    (void)open_writer(dir, path, flags, mode, &writer, &failure);
+    if (writer != NULL && append(writer, data, size, &failure) == 0)
         (void)commit(writer, &failure);
     cubby_writer_abort(&writer);
     return cby_dir_finish(dir, "write", failure, error);

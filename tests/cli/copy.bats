@@ -78,7 +78,6 @@ make_tree() {
 }
 
 @test "copy: wrong usage is 2" {
-    RESOLVER=kernel
     mkdir -p ws/t out
     fails 2 "SRC and DST" copy t
     fails 2 "--to DIR is needed" cubby copy --from ws t u

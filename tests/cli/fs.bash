@@ -3,6 +3,8 @@
 
 load common
 
+RESOLVER=kernel
+
 each_resolver() {
     for RESOLVER in kernel enosys eperm old; do
         echo "resolver: $RESOLVER"

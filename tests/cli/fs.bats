@@ -74,7 +74,6 @@ load fs
 }
 
 @test "fs: wrong usage is 2 and changes nothing" {
-    RESOLVER=kernel
     mkdir ws
     fails 2 "--root DIR is needed" cubby fs ls
     fails 2 "no operation" fs

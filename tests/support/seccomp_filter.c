@@ -31,6 +31,11 @@ bool refuse_nameless_files(void)
     return install("openat", EOPNOTSUPP, &SCMP_A2(SCMP_CMP_MASKED_EQ, O_TMPFILE, O_TMPFILE));
 }
 
+bool refuse_linking_descriptors(void)
+{
+    return install("linkat", ENOENT, &SCMP_A4(SCMP_CMP_MASKED_EQ, AT_EMPTY_PATH, AT_EMPTY_PATH));
+}
+
 enum resolver resolver_named(const char *name)
 {
     enum resolver resolver = RESOLVER_KERNEL;

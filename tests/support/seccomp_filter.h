@@ -8,6 +8,8 @@
 bool refuse_call(const char *name, int code);
 /* O_TMPFILE fails as it does on NFS. */
 bool refuse_nameless_files(void);
+/* linkat with AT_EMPTY_PATH fails as it does for a user before Linux 6.10. */
+bool refuse_linking_descriptors(void);
 
 enum resolver {
     RESOLVER_KERNEL,

@@ -73,6 +73,20 @@ START_TEST(a_named_temporary_is_private_and_locked)
 }
 END_TEST
 
+START_TEST(a_nameless_file_is_linked_through_proc)
+{
+    fs_begin(_i, 0);
+    ck_assert(refuse_linking_descriptors());
+    /* Only the rewriting of a nameless file needs this. */
+    ck_assert(refuse_call("copy_file_range", EIO));
+    assert_ok(write_text(dir, "file", "replaced"));
+    assert_ok(write_text(dir, "new", "made"));
+    assert_content("in/file", "replaced");
+    assert_content("in/new", "made");
+    fs_end();
+}
+END_TEST
+
 START_TEST(a_nameless_file_that_cannot_be_linked_is_rewritten)
 {
     fs_begin(_i, 0);
@@ -262,6 +276,7 @@ void add_tests(TCase *tests)
     add_fs_test(tests, modes_are_exact_or_kept);
     add_fs_test(tests, nothing_shows_before_the_commit);
     tcase_add_test(tests, a_named_temporary_is_private_and_locked);
+    add_fs_test(tests, a_nameless_file_is_linked_through_proc);
     add_fs_test(tests, a_nameless_file_that_cannot_be_linked_is_rewritten);
     add_fs_test(tests, a_failed_sync_keeps_the_old_content);
     add_root_fs_test(tests, a_full_disk_keeps_the_old_content, "a small tmpfs");
