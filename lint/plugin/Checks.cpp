@@ -47,7 +47,8 @@ bool Judge::isInVerifiedDirectory(Value name)
 
 bool Judge::isVerifiedOpen(const Use &use, unsigned knowledge) const
 {
-    return inspectedOpens.lookup(use.innermost().site) & knowledge;
+    return (inspectedOpens.lookup(use.site) & knowledge) ||
+           (use.inner && isVerifiedOpen(*use.inner, knowledge));
 }
 
 void Judge::report(Finding finding)

@@ -213,8 +213,11 @@ private:
                           [&](const Expr *e) { return declarationOf(e) == holder; }))
             return false;
         const FunctionDecl *callee = other.getDirectCallee();
-        return !callee || body.parents.isConsumedExpr(&other) ||
-               body.unit.callee(*callee).roles[0].does == Does::Unknown;
+        if (!callee)
+            return true;
+        const Callee &known = body.unit.callee(*callee);
+        return known.name != "fileno" &&
+               (body.parents.isConsumedExpr(&other) || known.roles[0].does == Does::Unknown);
     }
 
     void leave(const ReturnStmt &exit, bool alone)

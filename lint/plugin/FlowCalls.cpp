@@ -25,7 +25,7 @@ bool bodyKnowsBetter(const Callee &callee, const FunctionDecl &function)
     if (!role.guessed || role.does == Does::Resolve)
         return false;
     if (role.does == Does::Random)
-        return !callee.summary->passedUses.empty() || !callee.summary->uses.empty();
+        return !callee.summary->uses.empty();
     if (role.does == Does::Format)
         return callee.summary->formats;
     if (role.does == Does::Copy)
@@ -69,7 +69,7 @@ Value Flow::dispatch(const Call &call)
     Does does = call.callee.roles[0].does;
     if (does == Does::Print)
         markArguments(call, unit.program.displayed);
-    else if (does == Does::Unknown || does == Does::Compare)
+    else if (does == Does::Unknown || does == Does::Compare || does == Does::Use)
         markArguments(call, unit.program.examined);
     if (does == Does::Unknown || does == Does::Search)
         for (const Expr *argument : call.arguments)
@@ -96,6 +96,7 @@ Value Flow::perform(const Call &call, const Role &role)
         return useFile(call, role);
     case Does::Stat:
     case Does::Access:
+    case Does::Predicate:
         return checkFile(call, role);
     case Does::Resolve:
         return resolve(call, role);
@@ -189,7 +190,13 @@ Value Flow::unknownCall(const Call &call, Value random)
             // Much code takes char * to read. A pointer from elsewhere, given no size, is such a
             // case.
             const Expr *next = call.argument(static_cast<int>(i) + 1);
-            if (random || !target->is(Kind::Content) || (next && next->getType()->isIntegerType()))
+            bool reads = target->is(Kind::Content) || call.callee.roles[0].does == Does::Use ||
+                         hasWord(call.callee.name,
+                                 "log debug trace warn error check exists is unlink remove");
+            bool sized = next && next->getType()->isIntegerType() &&
+                         i + 1 < call.function.getNumParams() &&
+                         !mentions(call.function.getParamDecl(i + 1)->getName(), "mode flag perm");
+            if (random || !reads || sized)
                 state.write(target, random ? random : unknownText(call.site, i + 1), nullptr);
         } else if (isa<UnaryOperator>(bare) || isOwnStorage(target)) {
             state.store(target, random ? random : terms.opaque(call.site, i + 1));

@@ -46,6 +46,11 @@ unsigned signsWhere(BinaryOperatorKind op, int64_t bound)
     return signs;
 }
 
+unsigned knowledgeInMask(int64_t mask)
+{
+    return mask & 07666 ? Permissions : mask & 0111 ? Runnable : FileType;
+}
+
 unsigned knowledgeIn(std::string_view member)
 {
     if (!startsWith(member, "st_") && !startsWith(member, "stx_"))
@@ -373,8 +378,7 @@ Value Flow::arithmetic(const BinaryOperator &operation, Value left, Value right)
             });
         });
     if (Value mode = findPiece(left, Kind::Attribute); mode && op == BO_And && mode->number == Mode)
-        return attribute(mode->parts[0],
-                         constant(right) && !(right->number & 07777) ? FileType : Permissions);
+        return attribute(mode->parts[0], knowledgeInMask(constant(right).value_or(07777)));
     if (!constant(left) || !constant(right) || operation.isCompoundAssignmentOp() ||
         (op != BO_And && op != BO_Add && op != BO_Sub && op != BO_Shr))
         return derived({left, right}, &operation);

@@ -179,14 +179,15 @@ Value Flow::checkFile(const Call &call, const Role &role)
                     terms.make(Kind::Status, name, noFollow, call.site, checker));
         state.learn(name, Statted, call.site, checker);
     } else {
-        shown |= accessKnowledge(how, role.detail);
+        shown |=
+            static_cast<unsigned>(role.detail) | accessKnowledge(how, role.does == Does::Predicate);
     }
     auto facts = [&](unsigned knowledge) {
         return terms.make(Kind::List, terms.make(Kind::Fact, name, knowledge, call.site, checker));
     };
-    Value failed = facts(Absent | (shown & Symlink));
+    Value failed = facts(shown & Symlink ? Symlink : Absent);
     Value nothing = terms.make(Kind::List);
-    if (role.does == Does::Access && role.detail)
+    if (role.does == Does::Predicate)
         return terms.make(Kind::Verdict, {nothing, failed, facts(shown)});
     return terms.make(Kind::Verdict, {failed, facts(shown), nothing});
 }

@@ -85,6 +85,8 @@ private:
             return flow.state.load(parts[0]);
         case Kind::Text:
             return flow.state.text(parts[0]);
+        case Kind::Descriptor:
+            return terms.make(Kind::Descriptor, parts, 0, call.site);
         case Kind::Bits:
             return terms.bits(parts[0], term->number);
         case Kind::Digits:

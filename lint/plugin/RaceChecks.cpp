@@ -18,9 +18,9 @@ bool usesName(const Use &use)
 }
 
 // The Resolved term that makes the use a second lookup, or null.
-Value resolutionBehind(const Program &program, const Use &use)
+Value resolutionBehind(Program &program, const Use &use)
 {
-    for (Value name : alternatives(use.name)) {
+    for (Value name : alternatives(program.expand(use.name))) {
         Values pieces = piecesOf(name);
         // A directory that is resolved only to build names below it has vouched for nothing.
         if (pieces[0]->is(Kind::Resolved) &&

@@ -102,7 +102,7 @@ const std::pair<std::string_view, Role> Table[] = {
     {"statx", withFlags(at(role(Does::Stat, 1, 4)), 2)},
     {"access eaccess euidaccess", withFlags(role(Does::Access), 1)},
     {"faccessat", withFlags(at(role(Does::Access, 1)), 2)},
-    {"g_file_test", withFlags(role(Does::Access, 0, None, 1), 1)},
+    {"g_file_test", withFlags(role(Does::Predicate, 0, None, Present), 1)},
     {"realpath", role(Does::Resolve, 0, 1)},
     {"canonicalize_file_name canonicalize_filename_mode", role(Does::Resolve)},
 
@@ -146,6 +146,8 @@ const std::pair<std::string_view, Role> Table[] = {
     {"rand rand_r random lrand48 mrand48", role(Does::Random, 0, None, WeakRandom)},
     {"umask", role(Does::Umask)},
 
+    {"filesystem::exists filesystem::is_regular_file", role(Does::Predicate, 0, None, Present)},
+    {"filesystem::is_symlink", role(Does::Predicate, 0, None, Symlink)},
     {"filesystem::temp_directory_path", role(Does::TempDirectory)},
     {"filesystem::canonical filesystem::weakly_canonical", role(Does::Resolve)},
     {"filesystem::create_directory filesystem::create_directories", use(Action::MakeDirectory)},
@@ -259,8 +261,9 @@ Roles wrappedRoles(const std::string &name, const Signature &signature)
         if (roles.empty() || roles[0].does == Does::Print || !fits(roles[0], signature))
             continue;
         // These are everyday words too, so more of the name or the signature has to agree.
-        bool everyday = isOneOf(base, "open access link remove rename system mount truncate write "
-                                      "send close free expect dup random rand");
+        bool everyday =
+            isOneOf(base, "open access link remove rename system mount truncate write "
+                          "send close free expect dup random rand mktemp tmpnam tempnam");
         bool agrees = name == "x" + base || name == "g_" + base ||
                       (base == "open" && isOneOf(signature.name(1), "flags oflag oflags") &&
                        isOneOf(signature.name(2), "mode perm perms"));
@@ -276,26 +279,31 @@ Role builderRole(const FunctionDecl &function, const std::string &name, bool nam
     Signature signature(function);
     int format = signature.format();
     int out = format != 0 && signature.isDestination(0) && signature.size() > 1 ? 0 : None;
-    bool joins = function.hasAttr<SentinelAttr>() ||
-                 (!function.hasAttr<FormatAttr>() && mentions(name, "concat join combine"));
+    bool joins =
+        function.hasAttr<SentinelAttr>() ||
+        (!function.hasAttr<FormatAttr>() && (mentions(name, "concat join combine") ||
+                                             (function.isVariadic() && endsWith(name, "cat"))));
     Role made;
     if (format != None && !joins) {
         if (mentions(name, "scanf"))
             return made;
         made = role(out != None || signature.returnsString() ? Does::Format : Does::Print, format,
                     out);
-    } else if (named || (joins && signature.returnsString() && signature.isString(0))) {
+    } else if (named || (joins && signature.returnsString() &&
+                         (signature.isString(0) || function.isVariadic()))) {
         made = role(Does::Join, out + 1, out, mentions(name, "path file dir"));
-    } else if (mentions(name, "strdup strndup") && signature.returnsString()) {
+    } else if (signature.returnsString() && (mentions(name, "strdup strndup") ||
+                                             (signature.size() == 1 && signature.isString(0) &&
+                                              mentions(name, "dup copy save expand")))) {
         made = role(Does::Copy, signature.isString(0) ? 0 : 1);
     } else if (out != None && mentions(name, "cpy copy strcat strlcat strncat addstr")) {
         made = role(Does::Copy, signature.isString(1) ? 1 : 2, out);
         if (!signature.isString(made.subject))
             return {};
     }
-    made.appends =
-        out != None && (mentions(name, "append strcat strlcat strncat catf addf addstr") ||
-                        hasWord(name, "cat add"));
+    made.appends = out != None &&
+                   (mentions(name, "append strcat strlcat strncat catf catprintf addf addstr") ||
+                    hasWord(name, "cat add"));
     return made;
 }
 
@@ -313,24 +321,52 @@ Role resolverRole(const Signature &signature)
     return made;
 }
 
-// write_pidfile(path), unix_listen(path), sqlite3_open(filename).
-Role handedRole(const std::string &name, const Signature &signature)
+// write_pidfile(path), sqlite3_open(filename), log_init(file): given a path, and not just to ask.
+Role handedRole(const std::string &name, const Signature &signature, bool system)
 {
-    if (!mentions(name,
-                  "open creat write save dump listen connect bind mkdir lock touch pidfile") ||
-        mentions(name, "unlock remove delete unlink close block clock temp tmp safe secure cubby_"))
+    bool opens =
+        mentions(name, "open creat write save dump listen connect bind mkdir lock touch pidfile");
+    if ((system && !opens) || startsWith(name, "cubby_") ||
+        mentions(name, "unlock remove delete unlink close block clock temp tmp safe secure clean "
+                       "check exist valid verify print warn debug name") ||
+        hasWord(name, "is has rm stat get find match error"))
         return {};
-    for (int i = 0; i < signature.size(); i++)
-        if (signature.isString(i) &&
-            (signature.name(i).empty() || mentions(signature.name(i), "path file dir sock fn")))
+    for (int i = 0; i < signature.size(); i++) {
+        std::string parameter = signature.name(i);
+        bool path =
+            mentions(parameter, opens ? "path file dir sock fn" : "path filename fname logfile");
+        if (signature.isString(i) && (path || (opens && parameter.empty())))
             return use(Action::Hand, i);
+    }
     return {};
 }
 
-Roles guessRoles(const FunctionDecl &function, const std::string &name)
+bool soundsLikeResolver(const std::string &name, const Signature &signature)
+{
+    return (signature.isString(0) || signature.isString(1)) && name != "g_canonicalize_filename" &&
+           (mentions(name, "realpath real_path") ||
+            (mentions(name, "canonicalize canonicalise") && mentions(name, "path file") &&
+             signature.returnsString()));
+}
+
+// file_exists(path), is_symlink(path).
+Role predicateRole(const FunctionDecl &function, const std::string &name)
 {
     Signature signature(function);
-    if (mentions(name, "realpath real_path") && (signature.isString(0) || signature.isString(1)))
+    if (signature.size() != 1 || !signature.isString(0) ||
+        !function.getReturnType()->isIntegerType())
+        return {};
+    if (hasWord(name, "exists exist") && !hasWord(name, "not no ensure make"))
+        return role(Does::Predicate, 0, None, Present);
+    if (mentions(name, "is_symlink is_link issymlink islink"))
+        return role(Does::Predicate, 0, None, Symlink);
+    return {};
+}
+
+Roles guessRoles(const FunctionDecl &function, const std::string &name, bool system)
+{
+    Signature signature(function);
+    if (soundsLikeResolver(name, signature))
         return {resolverRole(signature)};
     if (Roles wrapped = wrappedRoles(name, signature); !wrapped.empty() && !function.isVariadic())
         return wrapped;
@@ -344,7 +380,9 @@ Roles guessRoles(const FunctionDecl &function, const std::string &name)
         mentions(name, "tmpdir tmp_dir tempdir temp_dir") &&
         !mentions(name, "make creat mk new private secure user session"))
         return {role(Does::TempDirectory)};
-    return {handedRole(name, signature)};
+    if (Role predicate = predicateRole(function, name); predicate.does != Does::Unknown)
+        return {predicate};
+    return {handedRole(name, signature, system)};
 }
 
 Role configuredRole(const FunctionDecl &function, const Options &options)
@@ -398,7 +436,7 @@ std::vector<Role> rolesOf(const FunctionDecl &function, const Options &options)
     Roles roles = global || startsWith(name, "filesystem::") ? lookUp(name) : Roles();
     if (!roles.empty() && (system || function.isExternC()))
         return roles;
-    roles = guessRoles(function, name);
+    roles = guessRoles(function, name, system);
     for (Role &guess : roles)
         guess.guessed = true;
     return roles;

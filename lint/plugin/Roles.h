@@ -18,6 +18,7 @@ enum class Does : uint8_t {
     Use,
     Stat,
     Access,
+    Predicate, // true if the name is what detail says
     Resolve,
     MakeTemp,
     Format, // arguments from subject on: a format and its values
@@ -48,7 +49,8 @@ struct Role {
     int flags = None;
     int mode = None;
     Action action = Action::Open;
-    int64_t detail = 0;   // fixed O_ flags, a Secret, or 1 for: lstat, a prefix test, joined by '/'
+    int64_t detail =
+        0; // O_ flags, a Secret, Knowledge, or 1 for: lstat, a prefix test, joined by '/'
     bool appends = false; // to out
     bool guessed = false; // a body in this file knows better
 };
