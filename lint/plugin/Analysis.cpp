@@ -2,7 +2,6 @@
 // checks.
 #include "Checks.h"
 #include "Flow.h"
-#include "Names.h"
 
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -18,8 +17,7 @@ namespace
 
 struct Function {
     std::vector<const FunctionDecl *> calls;
-    bool handlesFiles = false;   // directly
-    bool handlesStrings = false; // directly
+    bool handlesFiles = false;
     bool visited = false;
 };
 
@@ -122,15 +120,14 @@ private:
 
     void noteCall(const FunctionDecl &target, Function &caller)
     {
-        const Callee &callee = unit.callee(target);
+        Callee &callee = unit.callee(target);
+        callee.isCalled = true;
         if (callee.definition)
             caller.calls.push_back(callee.definition);
         const Role &role = callee.roles[0];
         bool method = isa<CXXMethodDecl>(target);
         caller.handlesFiles |= method || role.does == Does::Use || role.does == Does::MakeTemp ||
                                (role.does == Does::Compare && callee.name != "strcmp");
-        caller.handlesStrings |=
-            role.does != Does::Unknown && role.does != Does::Nothing && role.does != Does::Print;
     }
 
     // Not recursive, since generated code nests deeply.
@@ -159,8 +156,7 @@ private:
         if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
             if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl()))
                 taken.push_back(function);
-        } else if (const auto *string = dyn_cast<StringLiteral>(&statement)) {
-            found.handlesStrings |= mentionsTempDirectory(string->getBytes());
+
         } else if (const auto *object = dyn_cast<CXXConstructExpr>(&statement)) {
             noteCall(*object->getConstructor(), found);
         } else if (const auto *lambda = dyn_cast<LambdaExpr>(&statement)) {

@@ -37,11 +37,16 @@ Values Judge::namesOf(Value name)
     return alternatives(program.expand(name));
 }
 
+bool Judge::isMadeDirectory(Value name)
+{
+    return madeDirectories.count(program.terms.plain(name));
+}
+
 bool Judge::isInVerifiedDirectory(Value name)
 {
     Value plain = program.terms.plain(name);
     if (ownedNames.count(plain))
-        return madeDirectories.count(plain);
+        return isMadeDirectory(name);
     return llvm::any_of(ownedNames, [&](Value directory) { return isWithin(plain, directory); });
 }
 

@@ -21,6 +21,9 @@ public:
     // Whether the name is, or lies below, a temp directory entry whose owner the program checks.
     bool isInVerifiedDirectory(Value name);
 
+    // Whether the program makes a directory of this name.
+    bool isMadeDirectory(Value name);
+
     // Whether the descriptor from this open is compared with an earlier stat, or vetted itself.
     bool isVerifiedOpen(const Use &use, unsigned knowledge) const;
 

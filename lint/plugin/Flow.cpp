@@ -13,7 +13,7 @@ namespace
 {
 
 // Helpers that each call the next with several different names multiply their uses.
-constexpr size_t MaxPassedEvents = 4096;
+constexpr size_t MaxPassedEvents = 10000;
 
 // Places reached through more pointers and members than this are not passed to callers.
 constexpr unsigned MaxPassedDepth = 6;
@@ -128,7 +128,7 @@ State Flow::along(const CFGBlock &block, unsigned edge) const
     if (const Expr *condition = branchCondition(block))
         next.assume(values.lookup(condition->IgnoreParens()), edge == 0 ? NonZero : Zero);
     else if (const auto *choice = dyn_cast_or_null<SwitchStmt>(block.getTerminatorStmt()))
-        next.assume(values.lookup(choice->getCond()->IgnoreParens()), AnySign);
+        next.assumeSwitch(values.lookup(choice->getCond()->IgnoreParens()));
     return next;
 }
 
@@ -156,15 +156,28 @@ void Flow::leave(const CFGBlock &block)
             exits[sign].emplace_back(state).assume(returned, 1U << sign);
 }
 
+// Adds what one turn of the loop that starts here was seen to change. Checks are not carried: the
+// next time round, the same variable names another file.
+void Flow::enterLoop(const Changes &changes)
+{
+    State again = state;
+    for (const auto &[place, value] : changes)
+        again.cells.set(place, value);
+    state.join(again);
+}
+
 void Flow::walk(const BlockOrder &order)
 {
     std::vector<States> incoming(order.blocks.size());
-    std::vector<States> around(order.blocks.size());
+    States entered;
+    std::map<unsigned, States> around;
     for (unsigned position = 0; position < order.blocks.size(); position++) {
         const CFGBlock &block = *order.blocks[position];
         States arriving = std::move(incoming[position]);
-        arriving.insert(arriving.end(), carried[position].begin(), carried[position].end());
         state = arriving.empty() ? State(terms, arena) : joinAll(arriving);
+        if (auto loop = carried.find(position); loop != carried.end())
+            enterLoop(loop->second);
+        entered.push_back(state);
         runBlock(block);
         for (unsigned edge = 0; edge < block.succ_size(); edge++) {
             const CFGBlock *next = block.succ_begin()[edge].getReachableBlock();
@@ -176,14 +189,19 @@ void Flow::walk(const BlockOrder &order)
             } else if (order.positionOf(*next) > position) {
                 incoming[order.positionOf(*next)].push_back(along(block, edge));
             } else {
-                // The next time round, the same variable names another file.
-                State &again = around[order.positionOf(*next)].emplace_back(state);
-                again.checks.clear();
-                again.resolutions.clear();
+                around[order.positionOf(*next)].push_back(state);
             }
         }
     }
-    carried = std::move(around);
+    // Whole states from two walks would differ everywhere, and be slow to join at every loop.
+    for (auto &[position, states] : around) {
+        Changes &changes = carried[position];
+        state = joinAll(states);
+        entered[position].cells.merge(state.cells, [&](Value place, Value, Value after) {
+            changes.emplace_back(place, after);
+            return after;
+        });
+    }
 }
 
 void Flow::summariseStores()
@@ -228,6 +246,10 @@ void Flow::summariseFacts()
 
 void Flow::summariseEvents()
 {
+    removeRepeats(summary.attributes);
+    removeRepeats(summary.separators);
+    if (!unit.callee(function).isCalled)
+        return;
     const auto *method = dyn_cast<CXXMethodDecl>(&function);
     bool captures = method && method->getParent()->isLambda();
     std::set<std::array<const void *, 5>> seen;
@@ -239,8 +261,6 @@ void Flow::summariseEvents()
         if ((test.subject->fromParameter || test.prefix->fromParameter) &&
             seen.insert({test.subject, test.prefix}).second)
             summary.passedComparisons.push_back(&test);
-    removeRepeats(summary.attributes);
-    removeRepeats(summary.separators);
 
     bool cut = false;
     auto bound = [&](auto &events) {
@@ -266,7 +286,7 @@ void Flow::run()
         return;
     }
     BlockOrder order(*graph);
-    carried.resize(order.blocks.size());
+
     if (order.hasLoop)
         walk(order);
     recording = true;

@@ -20,6 +20,7 @@ struct Callee {
     std::vector<Role> roles;
     const clang::FunctionDecl *definition = nullptr;
     const Summary *summary = nullptr; // once the definition has been analysed
+    bool isCalled = false;
 };
 
 // What the functions of a translation unit share.
@@ -58,6 +59,9 @@ const clang::Expr *branchCondition(const clang::CFGBlock &block);
 // The identifier that an argument is best known by: "path" for ctx->path.c_str().
 std::string spellingOf(const clang::Expr *expression);
 
+// Whether it reads or writes one character of a string: p[i] or *p.
+bool isCharacterAccess(const clang::Expr &expression);
+
 bool isCharPointer(clang::QualType type);
 bool isStringClass(clang::QualType type);
 
@@ -90,9 +94,11 @@ private:
     };
     class Binding;
     using States = std::vector<State>;
+    using Changes = std::vector<std::pair<Value, Value>>;
 
     // Flow.cpp
     State joinAll(States &states) const;
+    void enterLoop(const Changes &changes);
     void walk(const BlockOrder &order);
     void runBlock(const clang::CFGBlock &block);
     State along(const clang::CFGBlock &block, unsigned edge) const;
@@ -112,13 +118,15 @@ private:
     Value read(const clang::Expr &source);
     Value readMember(const clang::MemberExpr &member);
     Value convert(const clang::CastExpr &cast);
+    Value attribute(Value status, unsigned knowledge);
+
+    // FlowOperators.cpp
     Value unary(const clang::UnaryOperator &operation);
     Value binary(const clang::BinaryOperator &operation);
     Value arithmetic(const clang::BinaryOperator &operation, Value left, Value right);
     Value compare(const clang::BinaryOperator &operation, Value left, Value right);
     Value offset(Value pointers, Value index, clang::QualType pointee, Site site);
     Value test(Value value, unsigned signs, Site site);
-    Value attribute(Value status, unsigned knowledge);
     Value derived(llvm::ArrayRef<Value> operands, Site site);
     void assign(const clang::Expr &target, Value value);
     void storeCharacter(Value place, Value character, Site site);
@@ -178,9 +186,9 @@ private:
     Value returned = nullptr;
     bool recording = false; // only the last walk records events
 
-    std::vector<States> carried; // along back edges, from the walk before
-    std::array<States, 3> exits; // by the sign of the result
-    States ends;                 // where the program exits
+    std::map<unsigned, Changes> carried; // by the position of a loop, from the walk before
+    std::array<States, 3> exits;         // by the sign of the result
+    States ends;                         // where the program exits
     std::vector<Creation> creations;
 };
 

@@ -16,6 +16,12 @@ QualType pointeeBeforeCasts(const Expr *argument)
     return QualType(argument->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType(), 0);
 }
 
+bool isRandomDevice(Value value)
+{
+    Value opened = findPiece(value, Kind::Descriptor);
+    return opened && isOneOf(opened->parts[0]->text, "/dev/urandom /dev/random");
+}
+
 // A body in this file says more than a name does, except where it works a byte at a time.
 bool bodyKnowsBetter(const Callee &callee, const FunctionDecl &function)
 {
@@ -172,6 +178,8 @@ Value Flow::unknownCall(const Call &call, Value random)
     Values inputs{call.object};
     for (const Expr *argument : call.arguments) {
         inputs.push_back(valueOf(argument));
+        if (!random && isRandomDevice(inputs.back()))
+            random = terms.make(Kind::Private, {}, Random, call.site);
         if (!random && argument->getType()->isScalarType())
             random =
                 randomPart(argument->getType()->isPointerType() ? textOf(argument) : inputs.back());

@@ -148,6 +148,8 @@ private:
                 endWord();
                 if (c == '<' || c == '>')
                     pending = c;
+                else if (c == ';' || c == '\n')
+                    pending = '\0';
             }
         }
         endRun(piece->site);
@@ -172,9 +174,13 @@ private:
             return;
         Value name = terms.concat(word);
         word.clear();
+        if (pending && name->is(Kind::Literal) && startsWith(name->text, "-"))
+            return;
         if (pending)
             found.push_back({name, pending == '>'});
-        pending = name->is(Kind::Literal) && isOneOf(name->text, "-o tee touch") ? '>' : '\0';
+        pending = name->is(Kind::Literal) && isOneOf(name->text, "-o tee touch mkdir mkfifo")
+                      ? '>'
+                      : '\0';
     }
 
     Terms &terms;
@@ -204,11 +210,6 @@ std::optional<TempName> tempName(Value path)
     for (Value piece : llvm::drop_begin(pieces, 1))
         reader.read(piece);
     return reader.result();
-}
-
-bool mentionsTempDirectory(std::string_view text)
-{
-    return text.find("/tmp") != npos || text.find("/shm") != npos;
 }
 
 std::string describe(Value path)

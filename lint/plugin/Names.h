@@ -30,9 +30,6 @@ struct TempName {
 
 std::optional<TempName> tempName(Value path);
 
-// Whether the text has a shared temp directory in it anywhere.
-bool mentionsTempDirectory(std::string_view text);
-
 // The path as messages show it, with <...> for what is not known.
 std::string describe(Value path);
 

@@ -108,11 +108,14 @@ Race raceOf(const Use &use, unsigned known)
     }
 }
 
-bool isPrivate(Judge &judge, Value names)
+bool isPrivate(Judge &judge, const Use &use)
 {
-    return llvm::all_of(judge.namesOf(names), [&](Value name) {
+    bool vetted = (use.check->number & Owner) && use.action != Action::ChangeMode &&
+                  use.action != Action::ChangeOwner;
+    return llvm::all_of(judge.namesOf(use.name), [&](Value name) {
         Value secret = findPiece(name, Kind::Private);
-        return (secret && secret->isSecret(TempDirectory)) || judge.isInVerifiedDirectory(name);
+        return (secret && secret->isSecret(TempDirectory)) || judge.isInVerifiedDirectory(name) ||
+               (vetted && judge.isMadeDirectory(name));
     });
 }
 
@@ -190,7 +193,7 @@ void checkCheckThenUse(Judge &judge, const Use &use)
         race = {"checked, and it can change in between",
                 "make the call without asking first and handle its error, or use a descriptor"};
     if (!race.problem || judge.isReported(Check::CheckThenUse, use) ||
-        judge.isVerifiedOpen(use, Identity | Owner) || isPrivate(judge, use.name))
+        judge.isVerifiedOpen(use, Identity | Owner) || isPrivate(judge, use))
         return;
     judge.report(Check::CheckThenUse, use,
                  callName(use) + " uses a name that '" + use.check->text + "' " + race.problem +

@@ -55,10 +55,18 @@ struct Role {
     bool guessed = false; // a body in this file knows better
 };
 
+using Roles = std::vector<Role>;
+
+Role role(Does does, int subject = 0, int out = None, int64_t detail = 0);
+Role use(Action action, int subject = 0, int flags = None, int mode = None, int64_t fixed = 0);
+
+// Empty for a name that is not in the table.
+Roles knownRoles(std::string_view name);
+
 // The function's name without what _FORTIFY_SOURCE and large-file support add to it.
 std::string plainName(const clang::FunctionDecl &function);
 
 // Never empty. A function of two paths, such as rename, has a role for each.
-std::vector<Role> rolesOf(const clang::FunctionDecl &function, const Options &options);
+Roles rolesOf(const clang::FunctionDecl &function, const Options &options);
 
 } // namespace cubby

@@ -19,6 +19,15 @@ void visit(const TermMap::Node *node, TermMap::Visitor visitor)
         visit(child, visitor);
 }
 
+// Whether one text is the other with random characters added. The loop that adds them does run.
+bool isRandomised(Value longer, Value shorter)
+{
+    Values pieces = piecesOf(longer);
+    Values start = piecesOf(shorter);
+    return pieces.size() > start.size() && std::equal(start.begin(), start.end(), pieces.begin()) &&
+           std::all_of(pieces.begin() + start.size(), pieces.end(), randomPart);
+}
+
 bool isWritable(Value place)
 {
     return !place->isText() && !place->is(Kind::Number);
@@ -80,11 +89,6 @@ void TermMap::merge(const TermMap &other, Merger merger)
 void TermMap::forEach(Visitor visitor) const
 {
     visit(root, visitor);
-}
-
-void TermMap::clear()
-{
-    root = nullptr;
 }
 
 // The same member of whatever was last stored over the enclosing object, or null.
@@ -272,8 +276,25 @@ void State::assume(Value value, unsigned signs)
             bool bothKnown = one->is(Kind::All) == truth;
             for (Value part : one->parts)
                 assume(part, bothKnown ? signs : AnySign);
+        } else if (Value resolved = signs == Zero ? resolvedAt(one) : nullptr) {
+            // The resolver failed, so it has said nothing about its input.
+            for (Value name : alternatives(resolved->parts[0]))
+                resolutions.set(terms->plain(name), nullptr);
         }
     }
+}
+
+void State::assumeSwitch(Value value)
+{
+    assume(value, AnySign);
+    if (Value type = findPiece(value, Kind::Attribute); type && type->number == FileType)
+        learn(type->parts[0], Regular, nullptr, "");
+}
+
+Value State::resolvedAt(Value pointer) const
+{
+    Value held = pointer ? cells.get(pointer) : nullptr;
+    return held && held->is(Kind::Resolved) ? held : nullptr;
 }
 
 Value State::checkOf(Value name) const
@@ -297,7 +318,9 @@ void State::join(const State &other)
     const State before = *this;
     cells.merge(other.cells, [&](Value place, Value left, Value right) {
         if (left && right)
-            return terms->choice({left, right});
+            return isRandomised(left, right)   ? left
+                   : isRandomised(right, left) ? right
+                                               : terms->choice({left, right});
         Value written = left ? left : right;
         const State &without = left ? other : before;
         if (isOwnStorage(place) && !without.copiedFrom(place))

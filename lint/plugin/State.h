@@ -30,7 +30,6 @@ public:
     void set(Value key, Value value);
     void merge(const TermMap &other, Merger merger);
     void forEach(Visitor visitor) const;
-    void clear();
 
 private:
     const Node *set(const Node *node, unsigned route, Value key, Value value);
@@ -61,10 +60,14 @@ public:
 
     // Records what follows from the value having one of these Signs.
     void assume(Value value, unsigned signs);
+    void assumeSwitch(Value value);
 
     // The Fact, and the Resolved term, on record for any alternative of the name.
     Value checkOf(Value name) const;
     Value resolutionOf(Value name) const;
+
+    // The Resolved term that the pointer points at, or null.
+    Value resolvedAt(Value pointer) const;
 
     void join(const State &other);
 
