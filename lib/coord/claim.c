@@ -15,7 +15,7 @@
 #define NEW_LOCK_MODE (CBY_MKDIR_SETS_STICKY ? LOCK_MODE : 0500)
 
 /* A latecomer's probe eats a byte, and must leave some for the waiters that are asleep. */
-#define WRITER_WAKE_BYTES 512
+#define WAKE_BYTES 512
 
 void cby_claim_init(struct cby_claim *claim, const cubby_root *root, const char *entry, bool shared)
 {
@@ -122,6 +122,35 @@ static int remove_inside(const struct cby_claim *claim, const char *name, cubby_
     return fault(claim, "empty the lock", error);
 }
 
+static int wake(const struct cby_claim *claim, int fifo, cubby_error **error)
+{
+    static const char bytes[WAKE_BYTES];
+
+    if (fifo < 0 || CBY_RETRY(write(fifo, bytes, sizeof(bytes))) >= 0 || errno == EAGAIN)
+        return 0;
+    return fault(claim, "wake the lock's waiters", error);
+}
+
+/*
+ * Needs LOCK_EX. A child of a reader that has left may keep this FIFO open, so a writer may have
+ * taken us for readers and gone to sleep on it.
+ */
+static int retire_shared_fifo(const struct cby_claim *claim, cubby_error **error)
+{
+    int fifo;
+    int opened = open_fifo(claim, CBY_SHARED, O_RDWR, false, &fifo, error);
+
+    if (opened == CBY_CLAIM_ABSENT)
+        return 0;
+
+    int result = remove_inside(claim, CBY_SHARED, error);
+
+    if (result == 0)
+        result = wake(claim, fifo, error);
+    cby_close(&fifo);
+    return opened < 0 ? opened : result;
+}
+
 static int try_rmdir(const struct cby_claim *claim)
 {
     return CBY_RETRY(unlinkat(claim->root->fd, claim->entry, AT_REMOVEDIR));
@@ -133,8 +162,8 @@ static int remove_directory(const struct cby_claim *claim, bool may_stay, cubby_
     if (try_rmdir(claim) == 0)
         return 0;
     if (errno == ENOTEMPTY || errno == EEXIST) {
-        if (remove_inside(claim, CBY_SHARED, error) < 0 ||
-            remove_inside(claim, CBY_STAGING, error) < 0)
+        (void)retire_shared_fifo(claim, error);
+        if (remove_inside(claim, CBY_STAGING, error) < 0)
             return cby_recorded(error);
         if (try_rmdir(claim) == 0 || (may_stay && (errno == ENOTEMPTY || errno == EEXIST)))
             return 0;
@@ -215,13 +244,8 @@ static int unlock(const struct cby_claim *claim, cubby_error **error)
 /* Closing would do both, were it not for a forked child that still has the descriptors. */
 static int unlock_and_wake(struct cby_claim *claim, cubby_error **error)
 {
-    static const char wake[WRITER_WAKE_BYTES];
-
     (void)unlock(claim, error);
-    if (claim->fifo >= 0 &&
-        CBY_RETRY(write(claim->fifo, wake, claim->shared ? 1 : sizeof(wake))) < 0 &&
-        errno != EAGAIN)
-        (void)fault(claim, "wake the lock's waiters", error);
+    (void)wake(claim, claim->fifo, error);
     cby_claim_close(claim);
     return *error != NULL ? cby_recorded(error) : 0;
 }
@@ -272,8 +296,10 @@ int cby_claim_abandon(struct cby_claim *claim, cubby_error **error)
 {
     if (claim->shared)
         return cby_claim_release(claim, error);
-    if (cby_claim_check(claim, error) == 0)
+    if (cby_claim_check(claim, error) == 0) {
+        (void)retire_shared_fifo(claim, error);
         (void)renew_fifo(claim, error);
+    }
     return unlock_and_wake(claim, error);
 }
 
