@@ -115,7 +115,7 @@ static int notice_oddities(struct check *check, const char *line, size_t length,
     return status;
 }
 
-static int answer(struct check *check, const char *input, size_t length, bool is_argument)
+static int answer(struct check *check, const char *input, size_t length)
 {
     bool plain = json_plain_length(input, length) == length;
     cubby_decision *decision;
@@ -123,7 +123,7 @@ static int answer(struct check *check, const char *input, size_t length, bool is
 
     check->any_answer = true;
     if (!plain && !json_is_utf8(input, length)) {
-        answer_encoding(&check->answers, input, length, is_argument);
+        answer_encoding(&check->answers, input, length);
         check->any_refusal = true;
         return 0;
     }
@@ -170,7 +170,7 @@ static int answer_lines(struct check *check, char separator)
         else if (found == LINE_TOO_LONG)
             reject_long_line(check);
         else if ((status = notice_oddities(check, line, length, separator)) == 0)
-            status = answer(check, line, length, false);
+            status = answer(check, line, length);
     }
     lines_free(&lines);
     return status;
@@ -182,7 +182,7 @@ static int answer_all(struct check *check)
     int status = 0;
 
     for (size_t i = 0; i < cli->operand_count && status == 0; i++)
-        status = answer(check, cli->operands[i], strlen(cli->operands[i]), true);
+        status = answer(check, cli->operands[i], strlen(cli->operands[i]));
     if (status == 0 && (cli_has(cli, STDIN) || cli_has(cli, NUL_SEPARATED)))
         status = answer_lines(check, cli_has(cli, NUL_SEPARATED) ? '\0' : '\n');
     if (status == 0 && !check->any_answer)

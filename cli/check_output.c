@@ -111,15 +111,11 @@ void answer_decision(struct answers *answers, const char *input, size_t length,
     put_literal(answers, "\"}\n");
 }
 
-void answer_encoding(struct answers *answers, const char *input, size_t length, bool with_text)
+void answer_encoding(struct answers *answers, const char *input, size_t length)
 {
-    put_literal(answers, "{");
-    if (with_text) {
-        put_literal(answers, "\"input\":\"");
-        put_escaped(answers, input, length);
-        put_literal(answers, "\",");
-    }
-    put_literal(answers, "\"input_hex\":\"");
+    put_literal(answers, "{\"input\":\"");
+    put_escaped(answers, input, length);
+    put_literal(answers, "\",\"input_hex\":\"");
     for (size_t i = 0; i < length; i++) {
         char digits[2];
 

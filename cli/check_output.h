@@ -14,8 +14,8 @@ struct answers {
 /* plain promises that neither the input nor any string of the decision needs an escape. */
 void answer_decision(struct answers *answers, const char *input, size_t length,
                      const cubby_decision *decision, bool plain);
-/* The input is not UTF-8. It is given in hex, and with_text adds its readable likeness. */
-void answer_encoding(struct answers *answers, const char *input, size_t length, bool with_text);
+/* The input is not UTF-8. It is given in hex too. */
+void answer_encoding(struct answers *answers, const char *input, size_t length);
 void answer_too_long(struct answers *answers);
 /* Returns false with errno set if this or any earlier write failed. */
 bool answers_flush(struct answers *answers);

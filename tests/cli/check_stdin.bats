@@ -33,8 +33,8 @@ letters() {
     run -1 feed '\na\0b\nx\xffy\n\0\xff\na\n'
     [ "$output" = '{"input":"","decision":"reject","reason":"empty"}
 {"input":"a\u0000b","decision":"reject","reason":"nul"}
-{"input_hex":"78ff79","decision":"reject","reason":"encoding"}
-{"input_hex":"00ff","decision":"reject","reason":"encoding"}
+{"input":"x\ufffdy","input_hex":"78ff79","decision":"reject","reason":"encoding"}
+{"input":"\u0000\ufffd","input_hex":"00ff","decision":"reject","reason":"encoding"}
 '"$(allowed a)" ]
 }
 
