@@ -170,22 +170,34 @@ int cby_mkdir_whole(int parent, const char *name)
     return errno == EEXIST ? 0 : -1;
 }
 
+static int probe_modes(int parent, const char *name)
+{
+    struct stat made, changed;
+
+    if (CBY_RETRY(fstatat(parent, name, &made, AT_SYMLINK_NOFOLLOW)) < 0)
+        return -1;
+    if (made.st_uid != geteuid() || (made.st_mode & 077) != 0 ||
+        (made.st_mode & (S_ISVTX | S_IWUSR)) == S_IWUSR)
+        return 0;
+    if (CBY_RETRY(fchmodat(parent, name, S_ISVTX | 0700, 0)) < 0)
+        return errno == EPERM || errno == ENOTSUP || errno == ENOSYS ? 0 : -1;
+    if (CBY_RETRY(fstatat(parent, name, &changed, AT_SYMLINK_NOFOLLOW)) < 0)
+        return -1;
+    return (changed.st_mode & (S_ISVTX | 0777)) == (S_ISVTX | 0700);
+}
+
 int cby_keeps_modes(int parent)
 {
-    const mode_t sticky = CBY_MKDIR_SETS_STICKY ? S_ISVTX : 0;
     char name[CBY_TEMPORARY_NAME_SIZE];
-    struct stat status;
 
     cby_temporary_name(name);
-    if (CBY_RETRY(mkdirat(parent, name, sticky | 0700)) < 0)
+    if (CBY_RETRY(mkdirat(parent, name, CBY_UNFINISHED_MODE)) < 0)
         return -1;
 
-    int result = CBY_RETRY(fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW));
+    int result = probe_modes(parent, name);
 
     remove_keeping_errno(parent, name);
-    if (result < 0)
-        return -1;
-    return status.st_uid == geteuid() && (status.st_mode & (S_ISVTX | 077)) == sticky;
+    return result;
 }
 
 int cby_make_fifo(int parent, const char *name)

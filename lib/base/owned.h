@@ -16,12 +16,15 @@
 #define CBY_O_LOOKUP (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 #endif
 
-/* Whether mkdir(2) can set the sticky bit. Elsewhere only the low nine bits count. */
+/* Whether mkdir(2) sets the sticky bit on a local file system. The BSDs drop it. */
 #ifdef __linux__
 #define CBY_MKDIR_SETS_STICKY true
 #else
 #define CBY_MKDIR_SETS_STICKY false
 #endif
+
+/* A mode that no script gives a directory, even where mkdir(2) drops the sticky bit. */
+#define CBY_UNFINISHED_MODE (S_ISVTX | 0500)
 
 #define CBY_FD_PATH_SIZE 40
 #define CBY_TEMPORARY_NAME_SIZE 32

@@ -9,10 +9,8 @@
 #include <sys/file.h>
 #include <sys/ioctl.h>
 
-/* The sticky bit tells cubby's directories from a script's. Where mkdir drops it, 0500 stands in.
- */
+/* The sticky bit tells cubby's directories from a script's. */
 #define LOCK_MODE (S_ISVTX | 0700)
-#define NEW_LOCK_MODE (CBY_MKDIR_SETS_STICKY ? LOCK_MODE : 0500)
 
 /* A latecomer's probe eats a byte, and must leave some for the waiters that are asleep. */
 #define WAKE_BYTES 512
@@ -44,6 +42,12 @@ static int fail_removed(const struct cby_claim *claim, cubby_error **error)
         "the lock was removed while it was held, so it may have had a second holder");
 }
 
+/* Where it may not, a new directory is told by CBY_UNFINISHED_MODE instead. */
+static bool mkdir_sets_sticky(const cubby_root *root)
+{
+    return CBY_MKDIR_SETS_STICKY && root->volume.kind == CBY_VOLUME_LOCAL;
+}
+
 int cby_claim_open(struct cby_claim *claim, cubby_error **error)
 {
     const cubby_root *root = claim->root;
@@ -62,7 +66,7 @@ int cby_claim_open(struct cby_claim *claim, cubby_error **error)
     mode_t mode = claim->status.st_mode;
 
     /* Even whoever won the mkdir must look: a script's directory may have replaced that one. */
-    if ((mode & S_ISVTX) == 0 && (CBY_MKDIR_SETS_STICKY || (mode & S_IWUSR) != 0))
+    if ((mode & S_ISVTX) == 0 && (mkdir_sets_sticky(root) || (mode & S_IWUSR) != 0))
         return CBY_CLAIM_SCRIPT;
     if ((mode & LOCK_MODE) != LOCK_MODE && CBY_RETRY(fchmod(claim->dir, LOCK_MODE)) < 0)
         return fault(claim, "set the mode of the lock", error);
@@ -194,6 +198,7 @@ static int announce(struct cby_claim *claim, cubby_error **error)
 
 int cby_claim_try(struct cby_claim *claim, cubby_error **error)
 {
+    mode_t mode = mkdir_sets_sticky(claim->root) ? LOCK_MODE : CBY_UNFINISHED_MODE;
     int result = CBY_CLAIM_ABSENT;
 
     if (cby_root_spans_hosts(claim->root))
@@ -202,7 +207,7 @@ int cby_claim_try(struct cby_claim *claim, cubby_error **error)
                            "use scope boot, or a local place",
                            claim->root->volume.name);
     while (result == CBY_CLAIM_ABSENT) {
-        if (CBY_RETRY(mkdirat(claim->root->fd, claim->entry, NEW_LOCK_MODE)) < 0 && errno != EEXIST)
+        if (CBY_RETRY(mkdirat(claim->root->fd, claim->entry, mode)) < 0 && errno != EEXIST)
             result = fault(claim, "make the lock", error);
         else
             result = cby_claim_open(claim, error);

@@ -165,7 +165,8 @@ skips() {
         # shellcheck disable=SC2016 # for the inner shell
         run --separate-stderr unshare -mpf sh -ec 'bindfs "$1" backing mounted
             setpriv --reuid="$2" --regid="$2" --clear-groups \
-                env HOME="$PWD/alice" XDG_RUNTIME_DIR="$PWD/mounted" cubby path' sh "$options" "$ALICE"
+                env HOME="$PWD/alice" XDG_RUNTIME_DIR="$PWD/mounted" \
+                cubby -q lock x -- sh -c "! cubby -q lock x --nowait -- true && cubby path"' sh "$options" "$ALICE"
         if [ "$options" = --chmod-normal ]; then
             chose_silently "$SCRATCH/mounted/cubby"
         else
