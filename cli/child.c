@@ -8,10 +8,13 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define OWNER_DIED "CUBBY_OWNER_DIED"
 
+#ifndef __linux__
 extern char **environ;
+#endif
 
 static const int forwarded[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
 static volatile sig_atomic_t child;

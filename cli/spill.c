@@ -145,7 +145,8 @@ static int run(struct cli *cli)
 {
     if (cli->tail == NULL && cli->operand_count == 1)
         return target_run(cli, cli->operands[0], cli_has(cli, REMOVE) ? remove_named : spill_named);
-    if (cli->tail != cli->operands || cli->operand_count == 0 || cli_has(cli, REMOVE))
+    if (cli->tail == NULL || cli->tail != cli->operands || *cli->tail == NULL ||
+        cli_has(cli, REMOVE))
         return cli_fail_usage(cli, "give either one NAME, or '--' and a command");
     for (char **argument = cli->tail; *argument != NULL; argument++) {
         if (strstr(*argument, PLACEHOLDER) != NULL)

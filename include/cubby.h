@@ -14,7 +14,8 @@
  *
  * A call that ends a handle takes its address, leaves NULL there, and accepts NULL there.
  * Handles may be ended in any order. Threads may share a root, a directory, and options or a
- * policy that nobody is changing; any other handle serves one thread at a time.
+ * policy that nobody is changing; any other handle serves one thread at a time. After a fork,
+ * parent and child share a lock or a server, and whichever ends it does so for both.
  */
 #ifndef CUBBY_H
 #define CUBBY_H
@@ -138,6 +139,7 @@ CUBBY_CHECKED int cubby_options_set_scope(cubby_options *options, cubby_scope sc
                                           cubby_error **error);
 CUBBY_CHECKED int cubby_options_set_parent(cubby_options *options, const char *parent,
                                            cubby_error **error);
+/* Replaces the flags that were set before. */
 CUBBY_CHECKED int cubby_options_set_flags(cubby_options *options, uint64_t flags,
                                           cubby_error **error);
 CUBBY_CHECKED int cubby_options_set_limit(cubby_options *options, cubby_limit limit, uint64_t value,
@@ -327,9 +329,10 @@ CUBBY_CHECKED int cubby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir
                                      cubby_error **error);
 void cubby_dir_close(cubby_dir **dir);
 
-#define CUBBY_GUARANTEE_KERNEL UINT64_C(0x1)      /* the kernel confines each path in one step */
-#define CUBBY_GUARANTEE_BIND_MOUNTS UINT64_C(0x2) /* mounts of the same file system are seen too   \
-                                                   */
+#define CUBBY_GUARANTEE_KERNEL UINT64_C(0x1) /* the kernel confines each path in one step */
+#define CUBBY_GUARANTEE_BIND_MOUNTS                                                                \
+    UINT64_C(0x2) /* mounts of the same file system are seen too                                   \
+                   */
 
 /* What this system adds to "beneath the directory when resolved". */
 uint64_t cubby_dir_guarantees(cubby_dir *dir);
@@ -367,7 +370,7 @@ CUBBY_CHECKED int cubby_writer_open(cubby_dir *dir, const char *path, uint64_t f
                                     cubby_writer **writer, cubby_error **error);
 CUBBY_CHECKED int cubby_writer_write(cubby_writer *writer, const void *data, size_t size,
                                      cubby_error **error);
-/* The handle is ended even when this fails. */
+/* The handle is ended even when this fails. With no writer, nothing was written: -EINVAL. */
 CUBBY_CHECKED int cubby_writer_commit(cubby_writer **writer, cubby_error **error);
 void cubby_writer_abort(cubby_writer **writer);
 

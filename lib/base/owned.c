@@ -31,6 +31,9 @@ static mode_t repaired_mode(const struct stat *status)
     if (status->st_uid != geteuid() || (status->st_mode & 022) != 0 ||
         (status->st_mode & needed) == needed)
         return 0;
+    /* Giving write permission would make an unfinished lock look like a script's. */
+    if (S_ISDIR(status->st_mode) && (status->st_mode & S_IWUSR) == 0)
+        needed = 0500;
     return (status->st_mode & 07777) | needed;
 }
 
@@ -170,20 +173,20 @@ int cby_mkdir_whole(int parent, const char *name)
     return errno == EEXIST ? 0 : -1;
 }
 
-static int probe_modes(int parent, const char *name)
+static int probe_modes(int fd)
 {
-    struct stat made, changed;
+    struct stat status;
 
-    if (CBY_RETRY(fstatat(parent, name, &made, AT_SYMLINK_NOFOLLOW)) < 0)
+    if (CBY_RETRY(fstat(fd, &status)) < 0)
         return -1;
-    if (made.st_uid != geteuid() || (made.st_mode & 077) != 0 ||
-        (made.st_mode & (S_ISVTX | S_IWUSR)) == S_IWUSR)
+    if (status.st_uid != geteuid() || (status.st_mode & 077) != 0 ||
+        (status.st_mode & (S_ISVTX | S_IWUSR)) == S_IWUSR)
         return 0;
-    if (CBY_RETRY(fchmodat(parent, name, S_ISVTX | 0700, 0)) < 0)
+    if (CBY_RETRY(fchmod(fd, S_ISVTX | 0700)) < 0)
         return errno == EPERM || errno == ENOTSUP || errno == ENOSYS ? 0 : -1;
-    if (CBY_RETRY(fstatat(parent, name, &changed, AT_SYMLINK_NOFOLLOW)) < 0)
+    if (CBY_RETRY(fstat(fd, &status)) < 0)
         return -1;
-    return (changed.st_mode & (S_ISVTX | 0777)) == (S_ISVTX | 0700);
+    return (status.st_mode & (S_ISVTX | 0777)) == (S_ISVTX | 0700);
 }
 
 int cby_keeps_modes(int parent)
@@ -194,8 +197,10 @@ int cby_keeps_modes(int parent)
     if (CBY_RETRY(mkdirat(parent, name, CBY_UNFINISHED_MODE)) < 0)
         return -1;
 
-    int result = probe_modes(parent, name);
+    int fd = cby_open_owned(parent, name, DIRECTORY_FLAGS);
+    int result = fd < 0 ? -1 : probe_modes(fd);
 
+    cby_close(&fd);
     remove_keeping_errno(parent, name);
     return result;
 }

@@ -16,8 +16,6 @@
 #define LARGEST_KEPT_LOG (1 << 20)
 #define MOST_ADDED_VARIABLES 4
 
-extern char **environ;
-
 /* These speak of the caller's own locks and sockets. */
 static bool is_callers_own(const char *assignment)
 {

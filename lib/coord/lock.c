@@ -153,18 +153,18 @@ int cby_lock_attempt(cubby_wait *wait, const char *entry, bool shared, cubby_err
     return result;
 }
 
-int cby_lock_end(cubby_lock **handle, cby_leave_fn *leave, cubby_error **error)
+int cby_lock_end(cubby_lock **lock, cby_leave_fn *leave, cubby_error **error)
 {
-    cubby_lock *lock = *handle;
+    cubby_lock *held = *lock;
 
-    *handle = NULL;
-    if (lock->tag != 0 && cby_tag_clear(lock->claim.dir, lock->tag) < 0)
-        (void)cby_root_fault(lock->root, lock->claim.entry, "untag the lock", error);
-    (void)leave(&lock->claim, error);
-    cby_close(&lock->inherited_root);
-    cubby_root_close(&lock->root);
-    free(lock->assignment);
-    free(lock);
+    *lock = NULL;
+    if (held->tag != 0 && cby_tag_clear(held->claim.dir, held->tag) < 0)
+        (void)cby_root_fault(held->root, held->claim.entry, "untag the lock", error);
+    (void)leave(&held->claim, error);
+    cby_close(&held->inherited_root);
+    cubby_root_close(&held->root);
+    free(held->assignment);
+    free(held);
     return *error != NULL ? cby_recorded(error) : 0;
 }
 

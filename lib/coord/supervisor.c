@@ -24,8 +24,6 @@
 #define SHORTEST_LOOK (CBY_MILLISECOND / 2)
 #define LONGEST_LOOK (250 * CBY_MILLISECOND)
 
-extern char **environ;
-
 static const int forwarded[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
 
 /* The starter may be gone, which is its own business. */

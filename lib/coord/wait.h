@@ -16,31 +16,31 @@ typedef int cby_attempt_fn(cubby_wait *wait, cubby_error **error);
 
 struct cubby_wait {
     cubby_root *root;
-    char entry[CBY_ENTRY_SIZE];
+    cby_attempt_fn *attempt;
     uint64_t flags;
     int64_t timeout_ms, deadline;
-    cby_attempt_fn *attempt;
-    unsigned attempts;
+    char entry[CBY_ENTRY_SIZE];
     bool over;
+    unsigned attempts;
 
     /* Until the next attempt. */
-    int fd;
     int64_t delay, backoff;
     const char *obstacle; /* words for a timeout's message */
+    int fd;
     bool unsettled;
 
     /* Kept from one attempt to the next. */
-    struct cby_claim gate;
-    int kept_fd;     /* a flag's notifier, or the reports of a server's supervisor */
     bool is_watcher; /* counted in root->watchers */
+    bool is_bound;   /* the server that we started has bound its socket */
+    struct cby_claim gate;
     char **argv;
-    bool is_bound;
-    int64_t missing_since;
+    int64_t missing_since; /* when a live server's socket was first found gone */
+    int kept_fd;           /* a flag's notifier, or the news from a server's supervisor */
 
     /* Results. */
+    int connection;
     cubby_lock *lock;
     cubby_server *server;
-    int connection;
 };
 
 /* What is waited for. */

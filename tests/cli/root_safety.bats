@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Roots that are wrong, modes that must come out right, and roots that have split.
 # shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2030,SC2031 # helpers run inside the test that calls them
 
 load common
 load root

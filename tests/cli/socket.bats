@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # cubby socket
 # shellcheck disable=SC2016 # for the inner shells
+# shellcheck disable=SC2030,SC2031 # helpers run inside the test that calls them
 
 load common
 
