@@ -17,11 +17,10 @@ make_in() {
 
 # sandboxed FUNCTION: runs it where what it installs on the machine is forgotten afterwards.
 sandboxed() {
-    # shellcheck disable=SC2163 # the argument names the function
-    export -f "$1" takes_locks contains
     mkdir "$SCRATCH/layers"
     PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin TOP=$TOP \
-        "$BATS_TEST_DIRNAME/sandbox" "$SCRATCH/layers" bash -exc "$1"
+        "$BATS_TEST_DIRNAME/sandbox" "$SCRATCH/layers" \
+        bash -exc "$(declare -f "$1" takes_locks contains); $1"
 }
 
 # takes_locks PREFIX: the command there, and a program built on the library there, each take one.
