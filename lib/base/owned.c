@@ -3,6 +3,7 @@
 
 #include "base/bsd.h"
 #include "base/fd.h"
+#include "base/volume.h"
 
 #include <stdio.h>
 
@@ -24,16 +25,16 @@ void cby_temporary_name(char name[static CBY_TEMPORARY_NAME_SIZE])
 }
 
 /* The mode that repairs the entry, or 0 if it needs no repair or is not ours to repair. */
-static mode_t repaired_mode(const struct stat *status)
+static mode_t repaired_mode(const struct stat *status, bool mkdir_sets_sticky)
 {
     mode_t needed = S_ISDIR(status->st_mode) ? 0700 : S_ISFIFO(status->st_mode) ? 0600 : 0;
 
     if (status->st_uid != geteuid() || (status->st_mode & 022) != 0 ||
         (status->st_mode & needed) == needed)
         return 0;
-    /* Giving write permission would make an unfinished lock look like a script's. */
-    if (S_ISDIR(status->st_mode) && (status->st_mode & S_IWUSR) == 0)
-        needed = 0500;
+    /* With write permission and no sticky bit, an unfinished lock would look like a script's. */
+    if (S_ISDIR(status->st_mode) && (status->st_mode & S_IWUSR) == 0 && !mkdir_sets_sticky)
+        needed |= S_ISVTX;
     return (status->st_mode & 07777) | needed;
 }
 
@@ -44,10 +45,12 @@ static int repair_and_open(int parent, const char *name, int flags)
 {
     int pinned = CBY_RETRY(openat(parent, name, O_PATH | O_NOFOLLOW | O_CLOEXEC)), fd = -1;
     char path[CBY_FD_PATH_SIZE];
+    struct cby_volume volume;
     struct stat status;
 
-    if (pinned >= 0 && CBY_RETRY(fstat(pinned, &status)) == 0) {
-        mode_t mode = repaired_mode(&status);
+    if (pinned >= 0 && CBY_RETRY(fstat(pinned, &status)) == 0 &&
+        cby_volume_examine(pinned, &volume) == 0) {
+        mode_t mode = repaired_mode(&status, cby_mkdir_sets_sticky(&volume));
 
         cby_fd_path(path, pinned);
         if (mode == 0 || CBY_RETRY(chmod(path, mode)) == 0)
@@ -89,7 +92,7 @@ static int repair_and_open(int parent, const char *name, int flags)
     if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
         return -1;
 
-    mode_t mode = repaired_mode(&status);
+    mode_t mode = repaired_mode(&status, false);
 
     if (mode != 0 && fchmodat(parent, name, mode, AT_SYMLINK_NOFOLLOW) < 0)
         return -1;

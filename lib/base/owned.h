@@ -16,13 +16,6 @@
 #define CBY_O_LOOKUP (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 #endif
 
-/* Whether mkdir(2) sets the sticky bit on a local file system. The BSDs drop it. */
-#ifdef __linux__
-#define CBY_MKDIR_SETS_STICKY true
-#else
-#define CBY_MKDIR_SETS_STICKY false
-#endif
-
 /* A mode that no script gives a directory, even where mkdir(2) drops the sticky bit. */
 #define CBY_UNFINISHED_MODE (S_ISVTX | 0500)
 

@@ -19,4 +19,15 @@ struct cby_volume {
 /* -1, with errno, on failure. */
 int cby_volume_examine(int fd, struct cby_volume *volume);
 
+/* The BSDs drop the sticky bit from the mode given to mkdir(2), and so may a file server. */
+static inline bool cby_mkdir_sets_sticky(const struct cby_volume *volume)
+{
+#ifdef __linux__
+    return volume->kind == CBY_VOLUME_LOCAL;
+#else
+    (void)volume;
+    return false;
+#endif
+}
+
 #endif

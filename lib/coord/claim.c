@@ -42,12 +42,6 @@ static int fail_removed(const struct cby_claim *claim, cubby_error **error)
         "the lock was removed while it was held, so it may have had a second holder");
 }
 
-/* Where it may not, a new directory is told by CBY_UNFINISHED_MODE instead. */
-static bool mkdir_sets_sticky(const cubby_root *root)
-{
-    return CBY_MKDIR_SETS_STICKY && root->volume.kind == CBY_VOLUME_LOCAL;
-}
-
 int cby_claim_open(struct cby_claim *claim, cubby_error **error)
 {
     const cubby_root *root = claim->root;
@@ -66,7 +60,7 @@ int cby_claim_open(struct cby_claim *claim, cubby_error **error)
     mode_t mode = claim->status.st_mode;
 
     /* Even whoever won the mkdir must look: a script's directory may have replaced that one. */
-    if ((mode & S_ISVTX) == 0 && (mkdir_sets_sticky(root) || (mode & S_IWUSR) != 0))
+    if ((mode & S_ISVTX) == 0 && (cby_mkdir_sets_sticky(&root->volume) || (mode & S_IWUSR) != 0))
         return CBY_CLAIM_SCRIPT;
     if ((mode & LOCK_MODE) != LOCK_MODE && CBY_RETRY(fchmod(claim->dir, LOCK_MODE)) < 0)
         return fault(claim, "set the mode of the lock", error);
@@ -198,7 +192,7 @@ static int announce(struct cby_claim *claim, cubby_error **error)
 
 int cby_claim_try(struct cby_claim *claim, cubby_error **error)
 {
-    mode_t mode = mkdir_sets_sticky(claim->root) ? LOCK_MODE : CBY_UNFINISHED_MODE;
+    mode_t mode = cby_mkdir_sets_sticky(&claim->root->volume) ? LOCK_MODE : CBY_UNFINISHED_MODE;
     int result = CBY_CLAIM_ABSENT;
 
     if (cby_root_spans_hosts(claim->root))

@@ -120,6 +120,14 @@ check_modes_under() {
     [ "$(ls -A alice)" = .local ]
 }
 
+@test "writers and readers contend under umask 0777 without a fault" {
+    # shellcheck disable=SC2016 # for the inner shell
+    alice sh -c 'umask 0777; for how in --shared --shared -q -q -q -q; do
+        (for i in $(seq 25); do cubby lock x $how -- echo; done) & done | wc -l'
+    chose_silently 150
+    [ -z "$(ls -A "$(home_root)")" ]
+}
+
 @test "opening a root while another well-known one is in use warns, naming both and the cure" {
     own "slash-run/user/$ALICE" "$ALICE" 700
     for holder in "XDG_RUNTIME_DIR=/run/user/$ALICE /run/user/$ALICE/cubby" \
