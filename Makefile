@@ -195,7 +195,7 @@ check-interop: check-python check-node $(EXAMPLES)
 $(SCRIPTED): check-%: core
 	$(SCRIPT_ENV) tests/$*/run
 
-check-stress stress: core $(call programs,stress)
+check-stress stress: core $(call programs,stress) $(call programs,tools)
 	@for script in tests/stress/*.sh; do \
 	    $(SCRIPT_ENV) $$script $(if $(filter stress,$@),full,quick) || exit; \
 	done

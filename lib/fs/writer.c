@@ -158,8 +158,10 @@ int cubby_writer_commit(cubby_writer **writer, cubby_error **error)
 {
     cubby_error *failure = NULL;
 
-    if (writer == NULL || *writer == NULL)
-        return 0;
+    if (writer == NULL || *writer == NULL) {
+        (void)cby_fail_invalid(&failure, "there is no writer, so nothing was written");
+        return cby_deliver(NULL, failure, error);
+    }
     (void)commit(*writer, &failure);
 
     int result = cby_dir_finish((*writer)->entry.dir, "write", failure, error);

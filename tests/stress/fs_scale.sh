@@ -4,7 +4,6 @@
 set -euo pipefail
 
 WITH_RESOLVER=$BUILD/tests/tools/with_resolver
-[ -x "$WITH_RESOLVER" ] || make -s "$WITH_RESOLVER"
 SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
 cd "$SCRATCH"

@@ -47,6 +47,7 @@ START_TEST(nothing_shows_before_the_commit)
     assert_fails(cubby_writer_commit(&second, &failure), EEXIST, SYSTEM);
     cubby_writer_abort(&third);
     ck_assert(first == NULL && second == NULL && third == NULL);
+    assert_fails(cubby_writer_commit(&third, &failure), EINVAL, INVALID);
     assert_content("in/new", "ab");
     assert_content("in/sub/file", "nested");
     fs_end();
