@@ -82,6 +82,9 @@ _cubby() {
         if [[ -n $value ]]; then
             # bash splits --scope=boot into three words.
             [[ $word == = ]] || value=
+        elif [[ $word == [:=] ]]; then
+            # It splits the value a:b too.
+            value=text
         elif [[ $word == -- && -n $command ]]; then
             _cubby_after_dashes "$command" $((i + 1))
             return

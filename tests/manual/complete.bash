@@ -5,7 +5,8 @@
 . "$1/cubby.bash"
 
 while IFS= read -r line; do
-    read -ra COMP_WORDS <<<"${line//=/ = }"
+    split=${line//=/ = }
+    read -ra COMP_WORDS <<<"${split//:/ : }"
     [[ $line != *' ' ]] || COMP_WORDS+=('')
     COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
     _cubby

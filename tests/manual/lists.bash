@@ -49,7 +49,7 @@ exported_names() {
 # The header's functions stand in for a pattern that matches them all.
 mapped_names() {
     ! grep -qF 'cubby_*;' lib/libcubby.map || header_prototypes | function_names
-    flatten <lib/libcubby.map | grep -oE '\w+;' | tr -d ';'
+    flatten <lib/libcubby.map | grep -oE '\bcubby_\w+;' | tr -d ';'
 }
 
 # Prints NAME(SECTION) for each name under which a page is installed.
