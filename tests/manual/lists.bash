@@ -1,9 +1,13 @@
 # What the header, the library, --help and the manual each say, one item to a line.
 # Paths are relative to the top of a checkout.
 
-# Joins C text into one line, without comments or continuations.
+uncomment() {
+    tr '\n' '\r' | sed -E 's,/\*([^*]|\*+[^*/])*\*+/,,g' | tr '\r' '\n'
+}
+
+# Joins C text into one line, without comments or directives.
 flatten() {
-    tr '\n\t\134' '   ' | sed -E 's,/\*([^*]|\*+[^*/])*\*+/,,g'
+    uncomment | grep -v '^#' | tr '\n\t' '  '
     echo
 }
 
@@ -17,7 +21,7 @@ function_names() {
 }
 
 header_prototypes() {
-    sed -e '/^#.*\\$/N' -e '/^#/d' include/cubby.h | flatten | tr ';' '\n' |
+    flatten <include/cubby.h | tr ';' '\n' |
         grep -v typedef | grep 'cubby_[a-z0-9_]*(' | sed 's/CUBBY_CHECKED//' | squeeze
 }
 
@@ -39,7 +43,7 @@ types() {
 }
 
 header_constants() {
-    flatten <include/cubby.h | grep -oE '\bCUBBY_\w+' | grep -vx CUBBY_H
+    uncomment <include/cubby.h | grep -oE '\bCUBBY_\w+' | grep -vx CUBBY_H
 }
 
 exported_names() {
