@@ -7,7 +7,7 @@ uncomment() {
 
 # Joins C text into one line, without comments or directives.
 flatten() {
-    uncomment | grep -v '^#' | tr '\n\t' '  '
+    uncomment | awk '!continued && !/^#/; { continued = /\\$/ }' | tr '\n\t' '  '
     echo
 }
 
