@@ -1,0 +1,77 @@
+#!/usr/bin/env bats
+# The three daemons of docs/examples as one another's clients and servers.
+
+load helpers
+
+LANGUAGES=(c py mjs)
+
+# daemon LANGUAGE ARGUMENT...
+daemon() {
+    words_for daemon "$1"
+    CUBBY_APP=cubby "${WORDS[@]}" "${@:2}" 3>&-
+}
+
+# serve_in LANGUAGE: has its own client start a server, whose process id is then in SERVER.
+serve_in() {
+    local answer
+    answer=$(daemon "$1" ask first)
+    SERVER=${answer% first}
+    STARTED=("$SERVER")
+    words_for daemon "$1"
+    [ "$(ps -ww -o args= -p "$SERVER" | awk '{ print $(NF - 1) }')" = "${WORDS[-1]}" ]
+}
+
+# stop_from LANGUAGE
+stop_from() {
+    [ "$(daemon "$1" ask stop)" = "$SERVER stop" ]
+    eventually is_gone "$SERVER"
+    STARTED=()
+}
+
+serves_every_language() {
+    local client
+    serve_in "$1"
+    for client in "${LANGUAGES[@]}"; do
+        [ "$(daemon "$client" ask "héllo from $client")" = "$SERVER héllo from $client" ]
+        run -75 daemon "$client" serve
+    done
+    stop_from "$2"
+}
+
+@test "a Python server answers every language and admits no second server" {
+    serves_every_language py mjs
+}
+
+@test "a Node server answers every language and admits no second server" {
+    serves_every_language mjs c
+}
+
+@test "a C server answers every language and admits no second server" {
+    serves_every_language c py
+}
+
+@test "each language replaces another's server after kill -9" {
+    local language
+    for language in "${LANGUAGES[@]}"; do
+        serve_in "$language"
+        kill -9 "$SERVER"
+        eventually is_gone "$SERVER"
+    done
+    serve_in c
+    stop_from py
+}
+
+@test "clients of three languages that start together get one server" {
+    local language copy clients=()
+    for copy in 1 2 3; do
+        for language in "${LANGUAGES[@]}"; do
+            daemon "$language" ask together >"answer.$language.$copy" &
+            clients+=($!)
+        done
+    done
+    wait "${clients[@]}"
+    mapfile -t STARTED < <(cut -d ' ' -f 1 answer.* | sort -u)
+    SERVER=${STARTED[0]}
+    [ "$(cat answer.* | grep -cx "$SERVER together")" -eq 9 ]
+    stop_from c
+}
