@@ -2,6 +2,7 @@
 // checks.
 #include "Checks.h"
 #include "Flow.h"
+#include "Words.h"
 
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -100,8 +101,9 @@ private:
         Terms &terms = unit.program.terms;
         const Expr *bare = initialiser->IgnoreImplicit()->IgnoreParenCasts();
         if (const auto *string = dyn_cast<StringLiteral>(bare)) {
-            if (string->getBytes().contains('/'))
-                unit.program.remember(place, terms.literal(string->getBytes(), string));
+            std::string_view bytes = string->getBytes();
+            if (startsWith(bytes, "/") || startsWith(bytes, "%s/"))
+                unit.program.remember(place, terms.literal(bytes, string));
         } else if (const auto *name = dyn_cast<DeclRefExpr>(bare)) {
             if (const auto *other = dyn_cast<VarDecl>(name->getDecl()))
                 unit.program.remember(place, terms.make(Kind::Text, unit.variable(*other)));

@@ -76,6 +76,11 @@ bool Judge::isReported(Check check, const Use &use) const
     return reported.count({check, use.site}) || (use.inner && isReported(check, *use.inner));
 }
 
+bool Judge::isNewRace(const Use &use)
+{
+    return races.emplace(use.check->site, use.innermost().site).second;
+}
+
 bool isLeftToCallers(const Summary &function, Value value)
 {
     return !function.isEntry && value->fromParameter;

@@ -32,6 +32,10 @@ public:
     void report(Finding finding);
     bool isReported(Check check, const Use &use) const;
 
+    // True the first time only: a check and a helper's use of its name are one fault, however many
+    // calls join them.
+    bool isNewRace(const Use &use);
+
     Program &program;
     std::vector<Finding> findings;
 
@@ -42,6 +46,7 @@ private:
     std::set<Value> madeDirectories;
     llvm::DenseMap<Site, unsigned> inspectedOpens;
     std::set<std::pair<Check, Site>> reported;
+    std::set<std::pair<Site, Site>> races;
 };
 
 // Whether callers in this file, and no others, supply part of the value, and so are judged instead.

@@ -20,6 +20,13 @@ const void *holderOf(Value place)
     return shared ? place->key : nullptr;
 }
 
+bool isBuiltOn(Value text, const void *holder)
+{
+    return llvm::any_of(piecesOf(text), [&](Value piece) {
+        return piece->is(Kind::Text) && holderOf(piece->parts[0]) == holder;
+    });
+}
+
 } // namespace
 
 bool Program::isShared(Value place)
@@ -37,26 +44,31 @@ void Program::remember(Value place, Value text)
     }
 }
 
-Value Program::expand(Value text, unsigned depth)
+Value Program::expand(Value text, unsigned depth, const void *within)
 {
     if (!text || remembered.empty() || depth > MaxExpansions)
         return text;
-    if (auto done = expanded.find({text, depth}); done != expanded.end())
+    if (auto done = expanded.find({text, depth, within}); done != expanded.end())
         return done->second;
     Value result = text;
     if (text->is(Kind::Text)) {
-        auto found = remembered.find(holderOf(text->parts[0]));
-        if (found != remembered.end())
-            result = expand(found->second, depth + 1);
+        const void *holder = holderOf(text->parts[0]);
+        if (auto found = remembered.find(holder); found != remembered.end()) {
+            // A function that adds to a global starts from what the others have set it to.
+            Values held = alternatives(found->second);
+            llvm::erase_if(held,
+                           [&](Value one) { return holder == within && isBuiltOn(one, holder); });
+            result = held.empty() ? text : expand(terms.choice(held), depth + 1, holder);
+        }
     } else if (text->is(Kind::Choice) || text->is(Kind::Concat) || text->is(Kind::Descriptor)) {
         Values parts;
         for (Value part : text->parts)
-            parts.push_back(expand(part, depth));
+            parts.push_back(expand(part, depth, within));
         result = text->is(Kind::Choice)   ? terms.choice(parts)
                  : text->is(Kind::Concat) ? terms.concat(parts, text->site)
                                           : terms.rebuild(text, parts);
     }
-    return expanded[{text, depth}] = result;
+    return expanded[{text, depth, within}] = result;
 }
 
 } // namespace cubby

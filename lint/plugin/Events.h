@@ -7,6 +7,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <tuple>
 
 namespace cubby
 {
@@ -104,13 +105,13 @@ struct Program {
     void remember(Value place, Value text);
 
     // The text with its globals and members replaced by what any function leaves in them.
-    Value expand(Value text, unsigned depth = 0);
+    Value expand(Value text, unsigned depth = 0, const void *within = nullptr);
 
     const Options &options;
     Terms terms;
     std::deque<Summary> functions;
     std::map<const void *, Value> remembered;
-    std::map<std::pair<Value, unsigned>, Value> expanded;
+    std::map<std::tuple<Value, unsigned, const void *>, Value> expanded;
 
     // Calls of resolvers, by what is done with their results.
     std::set<Site> displayed, examined, compared;

@@ -346,7 +346,7 @@ private:
     }
 
     // A second test of a result that has been tested once is looked for this many blocks on.
-    static constexpr unsigned MetWindow = 256;
+    static constexpr unsigned MetWindow = 32;
 
     Body &body;
     const Expr *call;

@@ -151,6 +151,7 @@ private:
     // FlowFiles.cpp
     Value nameOf(const Call &call, const Role &role);
     Value useFile(const Call &call, const Role &role);
+    void handOverObject(const Call &call);
     void record(Use use);
     Value checkFile(const Call &call, const Role &role);
     Value resolve(const Call &call, const Role &role);

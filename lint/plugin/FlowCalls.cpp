@@ -94,6 +94,7 @@ Value Flow::perform(const Call &call, const Role &role)
     const Expr *subject = call.argument(role.subject);
     switch (role.does) {
     case Does::Unknown:
+        handOverObject(call);
         return unknownCall(call, nullptr);
     case Does::Nothing:
     case Does::Print:

@@ -11,6 +11,21 @@ namespace cubby
 namespace
 {
 
+// The string at a known index of a global table of constant strings, or null.
+const Expr *tableEntry(const ArraySubscriptExpr &element, Value index)
+{
+    const auto *name = dyn_cast<DeclRefExpr>(element.getBase()->IgnoreParenImpCasts());
+    const auto *table = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    if (!table || !index->is(Kind::Number) || !element.getType().isConstQualified())
+        return nullptr;
+    const auto *list = dyn_cast_or_null<InitListExpr>(table->getAnyInitializer());
+    if (!list || !isCharPointer(element.getType()) ||
+        static_cast<uint64_t>(index->number) >= list->getNumInits())
+        return nullptr;
+    return dyn_cast<StringLiteral>(
+        list->getInit(static_cast<unsigned>(index->number))->IgnoreParenCasts());
+}
+
 unsigned knowledgeIn(std::string_view member)
 {
     if (!startsWith(member, "st_") && !startsWith(member, "stx_"))
@@ -121,9 +136,12 @@ Value Flow::evaluate(const Expr &expression)
         const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
         return field ? unit.member(valueOf(member->getBase()), *field) : nullptr;
     }
-    if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression))
-        return offset(valueOf(element->getBase()), valueOf(element->getIdx()), element->getType(),
-                      element);
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression)) {
+        Value index = valueOf(element->getIdx());
+        if (const Expr *entry = tableEntry(*element, index))
+            return evaluate(*entry);
+        return offset(valueOf(element->getBase()), index, element->getType(), element);
+    }
     if (const auto *string = dyn_cast<StringLiteral>(&expression)) {
         std::string_view bytes = string->getBytes();
         return terms.literal(bytes.substr(0, bytes.find('\0')), string);

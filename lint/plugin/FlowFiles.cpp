@@ -140,6 +140,27 @@ Value Flow::useFile(const Call &call, const Role &role)
     return opens ? terms.make(Kind::Descriptor, use.name, 0, call.site) : nullptr;
 }
 
+// file.create(), defined elsewhere, on an object that was given its path here.
+void Flow::handOverObject(const Call &call)
+{
+    if (!call.object ||
+        !hasWord(call.callee.name, "create open write save listen bind connect lock"))
+        return;
+    for (Value object : {call.object, state.cells.get(call.object)}) {
+        // A copy, since reading the members may make more of them.
+        for (Value member : object ? object->members : std::vector<Value>()) {
+            Use use;
+            use.action = Action::Hand;
+            use.site = call.site;
+            use.function = call.callee.name;
+            use.name = findPiece(state.text(state.cells.get(member)), Kind::Literal)
+                           ? state.text(member)
+                           : nullptr;
+            record(use);
+        }
+    }
+}
+
 void Flow::record(Use use)
 {
     if (!recording || !use.name)

@@ -211,8 +211,10 @@ void Flow::storeCharacter(Value place, Value character, Site site)
         state.write(place, piece, nullptr);
     else if (code == 0 && position->is(Kind::Opaque) && position->number == LastSeparator)
         state.store(buffer, parentOf(terms, state.text(buffer)));
-    else if (code == '/' || !code)
+    else if (!code || (code == '/' && constant(position)))
         state.append(buffer, piece, nullptr);
+    else if (code == '/')
+        state.write(place, piece, nullptr);
 }
 
 } // namespace cubby

@@ -66,6 +66,7 @@ const std::pair<std::string_view, Role> Table[] = {
     {"posix_spawn posix_spawnp", use(Action::Execute, 1)},
     {"opendir scandir g_dir_open", use(Action::List)},
     {"chdir chroot", use(Action::Enter)},
+    {"mount", use(Action::Enter)},
     {"mount", use(Action::Enter, 1)},
     {"system popen", use(Action::Shell)},
 

@@ -218,7 +218,7 @@ std::string describe(Value path)
     for (Value piece : piecesFromRoot(path)) {
         if (piece->is(Kind::Literal) || piece->is(Kind::TempRoot))
             text += piece->text;
-        else if (!piece->is(Kind::Private) || !endsWith(text, "XXX"))
+        else if (!endsWith(text, "<...>") && (!piece->is(Kind::Private) || !endsWith(text, "XXX")))
             text += piece->is(Kind::Digits) ? "<number>" : "<...>";
     }
     std::string shown;

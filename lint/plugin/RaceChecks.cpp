@@ -160,7 +160,7 @@ bool isAboutContainment(Judge &judge, const Comparison &test, bool subjectIsOpen
                      hasWord(test.prefixSpelling, "dir directory home cwd workspace");
     bool perhapsDirectory = hasWord(test.prefixSpelling, "base allowed prefix parent top");
     bool path = mentions(test.subjectSpelling, "path file resolved canon") ||
-                hasWord(test.subjectSpelling, "real dir target");
+                hasWord(test.subjectSpelling, "real dir target link dest dst");
     return (directory && (path || subjectIsOpened)) || (perhapsDirectory && subjectIsOpened) ||
            (path && hasWord(test.prefixSpelling, "base allowed"));
 }
@@ -193,7 +193,8 @@ void checkCheckThenUse(Judge &judge, const Use &use)
         race = {"checked, and it can change in between",
                 "make the call without asking first and handle its error, or use a descriptor"};
     if (!race.problem || judge.isReported(Check::CheckThenUse, use) ||
-        judge.isVerifiedOpen(use, Identity | Owner) || isPrivate(judge, use))
+        judge.isVerifiedOpen(use, Identity | Owner) || isPrivate(judge, use) ||
+        !judge.isNewRace(use))
         return;
     judge.report(Check::CheckThenUse, use,
                  callName(use) + " uses a name that '" + use.check->text + "' " + race.problem +

@@ -184,7 +184,9 @@ Role handedRole(const std::string &name, const Signature &signature, bool system
         std::string parameter = signature.name(i);
         bool path =
             mentions(parameter, opens ? "path file dir sock fn" : "path filename fname logfile");
-        if (signature.isString(i) && (path || (opens && parameter.empty())))
+        bool string =
+            signature.isString(i) || mentions(signature.type(i).getAsString(), "std::string");
+        if (string && (path || (opens && parameter.empty())))
             return use(Action::Hand, i);
     }
     return {};
@@ -271,7 +273,7 @@ Roles rolesOf(const FunctionDecl &function, const Options &options)
 {
     if (Role configured = configuredRole(function, options); configured.does != Does::Unknown)
         return {configured};
-    if (isa<CXXMethodDecl>(function) || !function.getIdentifier())
+    if (!function.getIdentifier())
         return {Role()};
     std::string name = plainName(function);
     if (const auto *scope = dyn_cast<NamespaceDecl>(function.getDeclContext());
@@ -285,7 +287,10 @@ Roles rolesOf(const FunctionDecl &function, const Options &options)
     Roles roles = global || startsWith(name, "filesystem::") ? knownRoles(name) : Roles();
     if (!roles.empty() && (system || function.isExternC()))
         return roles;
-    roles = guessRoles(function, name, system);
+    if (isa<CXXMethodDecl>(function))
+        roles = {handedRole(name, Signature(function), system)};
+    else
+        roles = guessRoles(function, name, system);
     for (Role &guess : roles)
         guess.guessed = true;
     return roles;

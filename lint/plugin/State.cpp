@@ -183,7 +183,13 @@ Value State::textBefore(Value inside) const
     Value offset = inside->parts[1];
     if (offset->is(Kind::Length))
         return offset->parts[0];
-    return terms->map(text(inside->parts[0]), [&](Value whole) {
+    // Where some ways here have filled the buffer, the offset is 0 on the others.
+    Value stale = terms->make(Kind::Text, inside->parts[0]);
+    Values held = alternatives(text(inside->parts[0]));
+    auto isStale = [&](Value one) { return piecesOf(one)[0] == stale; };
+    if (!llvm::all_of(held, isStale))
+        llvm::erase_if(held, isStale);
+    return terms->map(terms->choice(held), [&](Value whole) {
         Value first = piecesOf(whole)[0];
         if (!offset->is(Kind::Number) || !first->is(Kind::Literal))
             return whole;

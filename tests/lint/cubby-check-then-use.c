@@ -176,3 +176,40 @@ void in_a_private_directory(void)
     if (access(path, F_OK))
         fopen(path, "w");
 }
+
+bool file_exists(const char *path);
+int is_symlink(const char *path);
+
+void predicates_from_elsewhere(const char *a, const char *b)
+{
+    if (!file_exists(a))
+        fopen(a, "w"); // warn: found absent
+    if (!is_symlink(b))
+        fopen(b, "r"); // warn: being a symlink
+}
+
+void switch_on_type(const char *path)
+{
+    struct stat st;
+    lstat(path, &st);
+    switch (st.st_mode & S_IFMT) {
+    case S_IFREG:
+        fopen(path, "r"); // warn: being a symlink
+    }
+}
+
+void executable_bit_is_a_probe(const char *path, char **argv)
+{
+    struct stat st;
+    if (stat(path, &st) == 0 && (st.st_mode & S_IXUSR))
+        execv(path, argv); // strict
+}
+
+int made_and_vetted(const char *directory)
+{
+    struct stat st;
+    mkdir(directory, 0700);
+    if (lstat(directory, &st) || st.st_uid != getuid() || (st.st_mode & 077))
+        return -1;
+    return open(directory, O_RDONLY | O_DIRECTORY);
+}

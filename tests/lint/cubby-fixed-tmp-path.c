@@ -89,6 +89,7 @@ void shell(const char *file)
     snprintf(command, sizeof command, "sort %s >> '/tmp/sorted.%d'", file, getpid());
     popen(command, "r"); // warn
     execl("/bin/sh", "sh", "-c", "wc < /tmp/in", (char *)NULL); // warn: '/tmp/in'
+    system("mkdir -p /tmp/made"); // warn: '/tmp/made'
     system("ls /tmp/x >/dev/null; echo '> /tmp/y'");
 }
 

@@ -238,3 +238,50 @@ void verified_by_helpers(void)
         fopen("/tmp/mine/log", "w");
     fopen("/tmp/mine2/log", "w"); // warn
 }
+
+static size_t joined(char *out, const char *directory, const char *name)
+{
+    size_t n = 0;
+    if (name[0] != '/')
+        n = sprintf(out, "%s/", directory);
+    return n + sprintf(out + n, "%s", name);
+}
+
+void buffer_is_reused(const char *name)
+{
+    char p[256] = "/tmp/a";
+    joined(p, "/srv", name);
+    fopen(p, "w");
+}
+
+static const char *const texts[] = {"/is not a name", "/.appXXXXXX"};
+static char scratch[256];
+
+void choose_scratch(void)
+{
+    strcpy(scratch, "/tmp");
+}
+
+void make_scratch(size_t n)
+{
+    strcpy(scratch + n, texts[1]);
+    mkdtemp(scratch);
+}
+
+void use_scratch(void)
+{
+    opendir(scratch);
+    chmod(scratch, 0700);
+}
+
+void random_bytes(void)
+{
+    char p[] = "/tmp/a......", q[64];
+    for (int i = 6; i < 12; i++)
+        p[i] = "abcdef"[arc4random() % 6];
+    creat(p, 0600);
+    unsigned number;
+    read(open("/dev/urandom", O_RDONLY), &number, sizeof number);
+    sprintf(q, "/tmp/a%x", number);
+    creat(q, 0600);
+}

@@ -93,3 +93,25 @@ int identity_is_checked(const char *path)
     fstat(fd, &after);
     return before.st_dev == after.st_dev && before.st_ino == after.st_ino ? fd : -1;
 }
+
+void resolver_failed(const char *path)
+{
+    if (realpath(path, NULL) == NULL)
+        creat(path, 0600);
+}
+
+struct device {
+    char *backing;
+};
+char *my_canonicalize_path(const char *path);
+
+void set_backing(struct device *d, const char *path)
+{
+    d->backing = my_canonicalize_path(path);
+}
+
+void attach(struct device *d)
+{
+    open(d->backing, O_RDWR); // warn
+    mount(d->backing, "/mnt", NULL, MS_BIND, NULL); // warn
+}

@@ -125,3 +125,9 @@ void not_for_coordination(const char *block_list)
     if (file)
         fclose(file);
 }
+
+void never_tested(void)
+{
+    FILE *file = fopen("/run/app.lock", "w"); // warn
+    fsync(fileno(file));
+}

@@ -84,3 +84,19 @@ bool seemsInside(const std::string &path, const std::string &root)
 {
     return path.find(root) == 0; // warn: [cubby-path-prefix-compare]
 }
+
+struct File {
+    explicit File(const char *given) : name(given)
+    {
+    }
+    void create();
+    bool exists();
+    std::string name;
+};
+
+void methodsFromElsewhere()
+{
+    File marker("/tmp/marker");
+    if (!marker.exists())
+        marker.create(); // warn: '/tmp/marker'
+}
