@@ -160,6 +160,37 @@ int cby_boot_id(char id[static CBY_BOOT_ID_LENGTH + 1], cubby_error **error)
     return 0;
 }
 
+/* 1 if another user's directory, or a link, is as far as path can be followed. Cuts path short. */
+static int is_out_of_reach(uid_t user, char *path)
+{
+    struct stat status;
+    char *slash;
+
+    while (CBY_RETRY(lstat(path, &status)) < 0) {
+        if (errno != EACCES || (slash = strrchr(path, '/')) == path)
+            return -1;
+        *slash = '\0';
+    }
+    if (S_ISLNK(status.st_mode) || status.st_uid == user)
+        return S_ISLNK(status.st_mode);
+    if (CBY_RETRY(faccessat(AT_FDCWD, path, X_OK, AT_EACCESS)) == 0)
+        return 0;
+    return errno == EACCES ? 1 : -1;
+}
+
+/* Any other refusal may be a sandbox's, and passing over the home would part us from the others. */
+static int judge_refusal(uid_t user, const char *home, cubby_error **error)
+{
+    char *path = strdup(home);
+    int explained = path != NULL ? is_out_of_reach(user, path) : -1;
+    int code = explained < 0 ? errno : EACCES;
+
+    free(path);
+    if (explained > 0)
+        return 0;
+    return cby_fail(error, code, CUBBY_REASON_SYSTEM, home, "cannot examine the home");
+}
+
 static int take_if_owned(const struct cby_user *user, const char *path, char **home,
                          cubby_error **error)
 {
@@ -168,8 +199,10 @@ static int take_if_owned(const struct cby_user *user, const char *path, char **h
     if (path == NULL || *path != '/')
         return 0;
     if (CBY_RETRY(stat(path, &status)) < 0) {
-        if (errno == ENOENT || errno == ENOTDIR || errno == EACCES)
+        if (errno == ENOENT || errno == ENOTDIR)
             return 0;
+        if (errno == EACCES)
+            return judge_refusal(user->effective, path, error);
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path, "cannot examine the home");
     }
     if (!S_ISDIR(status.st_mode) || status.st_uid != user->effective)

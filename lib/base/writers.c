@@ -50,62 +50,90 @@ static int add(struct cby_writers *writers, const struct stat *fifo, int64_t pid
     return 0;
 }
 
-/* The name comes first, because a stat of any other descriptor could hang on a dead server. */
-static bool is_wanted_writer(int table, const char *number, const char *const *names,
-                             struct stat *fifo)
-{
-    char target[PATH_MAX];
-    ssize_t length = readlinkat(table, number, target, sizeof(target) - 1);
-
-    target[length > 0 ? length : 0] = '\0';
-
-    const char *slash = strrchr(target, '/');
-
-    while (slash != NULL && *names != NULL && strcmp(slash + 1, *names) != 0)
-        names++;
-    /* The link's own mode shows how the descriptor was opened. */
-    return slash != NULL && *names != NULL &&
-           fstatat(table, number, fifo, AT_SYMLINK_NOFOLLOW) == 0 &&
-           (fifo->st_mode & S_IWUSR) != 0 && fstatat(table, number, fifo, 0) == 0;
-}
-
 /* Processes come and go, and other users' are closed to us. */
 static int unless_out_of_sight(void)
 {
     return errno == ENOENT || errno == ESRCH || errno == EACCES || errno == EPERM ? 0 : -1;
 }
 
+/* The name comes first, because a stat of any other descriptor could hang on a dead server. */
+static int add_if_wanted(struct cby_writers *writers, int64_t pid, int table, const char *number,
+                         const char *const *names)
+{
+    char target[PATH_MAX];
+    struct stat fifo;
+    ssize_t length = CBY_RETRY(readlinkat(table, number, target, sizeof(target) - 1));
+
+    if (length < 0)
+        return errno == ENAMETOOLONG ? 0 : unless_out_of_sight();
+    target[length] = '\0';
+
+    const char *slash = strrchr(target, '/');
+
+    while (slash != NULL && *names != NULL && strcmp(slash + 1, *names) != 0)
+        names++;
+    if (slash == NULL || *names == NULL)
+        return 0;
+    /* The link's own mode shows how the descriptor was opened. */
+    if (CBY_RETRY(fstatat(table, number, &fifo, AT_SYMLINK_NOFOLLOW)) < 0)
+        return unless_out_of_sight();
+    if ((fifo.st_mode & S_IWUSR) == 0)
+        return 0;
+    return CBY_RETRY(fstatat(table, number, &fifo, 0)) < 0 ? unless_out_of_sight()
+                                                           : add(writers, &fifo, pid);
+}
+
+static DIR *open_table(const char *path)
+{
+    DIR *table;
+
+    while ((table = opendir(path)) == NULL && errno == EINTR)
+        continue;
+    return table;
+}
+
+/* NULL at the end, and after a failure, which goes in *result. */
+static const char *next_name(DIR *table, int *result)
+{
+    const struct dirent *entry;
+
+    do {
+        errno = 0;
+        entry = readdir(table);
+    } while (entry != NULL ? entry->d_name[0] == '.' : errno == EINTR);
+    if (entry == NULL && errno != 0)
+        *result = unless_out_of_sight();
+    return entry != NULL ? entry->d_name : NULL;
+}
+
 static int survey_process(struct cby_writers *writers, int64_t pid, const char *const *names)
 {
     char path[sizeof("/proc//fd") + 20];
-    const struct dirent *entry;
-    struct stat fifo;
+    const char *number;
     int result = 0;
 
     (void)snprintf(path, sizeof(path), "/proc/%lld/fd", (long long)pid);
 
-    DIR *table = opendir(path);
+    DIR *table = open_table(path);
 
     if (table == NULL)
         return unless_out_of_sight();
-    while (result == 0 && (entry = readdir(table)) != NULL) {
-        if (is_wanted_writer(dirfd(table), entry->d_name, names, &fifo))
-            result = add(writers, &fifo, pid);
-    }
+    while (result == 0 && (number = next_name(table, &result)) != NULL)
+        result = add_if_wanted(writers, pid, dirfd(table), number, names);
     (void)closedir(table);
     return result;
 }
 
 int cby_writers_survey(struct cby_writers *writers, const char *const *names)
 {
-    DIR *processes = opendir("/proc");
-    const struct dirent *entry;
+    DIR *processes = open_table("/proc");
+    const char *name;
     int result = 0;
 
     if (processes == NULL)
         return unless_out_of_sight();
-    while (result == 0 && (entry = readdir(processes)) != NULL) {
-        int64_t pid = strtonum(entry->d_name, 1, INT_MAX, NULL);
+    while (result == 0 && (name = next_name(processes, &result)) != NULL) {
+        int64_t pid = strtonum(name, 1, INT_MAX, NULL);
 
         if (pid > 0)
             result = survey_process(writers, pid, names);

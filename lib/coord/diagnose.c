@@ -4,6 +4,7 @@
 #include "coord/split.h"
 
 #include <stdio.h>
+#include <string.h>
 
 struct diagnosis {
     const char *app;
@@ -113,7 +114,7 @@ static int add_step(struct diagnosis *diagnosis, enum cby_step step, cubby_error
     } else if (diagnosis->is_decided && failure->code != ENOMEM) {
         /* Opening never comes this far, so the failure is nobody's. */
         item.state = "unused";
-        item.detail = failure->detail;
+        item.detail = failure->message + strlen("cubby: ");
         result = cby_report_add(diagnosis->report, item, error);
     } else {
         diagnosis->is_decided = true;

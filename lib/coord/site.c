@@ -62,7 +62,7 @@ static int judge_unreachable(struct cby_site *site, uid_t user, cubby_error **er
 
     open_ancestor(site, EACCES);
     if (site->fd < 0 || CBY_RETRY(fstat(site->fd, &status)) < 0)
-        return fault(site, errno, error);
+        return fault(site, errno == ENOENT ? EACCES : errno, error);
     if (CBY_RETRY(faccessat(site->fd, ".", X_OK, AT_EACCESS)) < 0) {
         if (errno != EACCES || status.st_uid == user)
             return fault(site, errno, error);
@@ -80,8 +80,11 @@ static int judge_unreachable(struct cby_site *site, uid_t user, cubby_error **er
     int result = CBY_RETRY(fstatat(site->fd, next, &status, AT_SYMLINK_NOFOLLOW));
 
     next[length] = cut;
-    if (result < 0 || (!S_ISLNK(status.st_mode) && status.st_uid == user))
-        return fault(site, result < 0 ? errno : EACCES, error);
+    if (result < 0)
+        return fault(site, errno == ENOENT ? EACCES : errno, error);
+    /* Believed only when the mode agrees, since a sandbox may answer so for its own reasons. */
+    if (!S_ISLNK(status.st_mode) && (status.st_uid == user || (status.st_mode & 005) == 005))
+        return fault(site, EACCES, error);
     return unfit(site, EACCES, "it is out of reach");
 }
 

@@ -37,7 +37,11 @@ static int real_path(const cubby_root *root, const char *entry,
         return 0;
     if (CBY_RETRY(fstat(root->fd, &opened)) < 0)
         return cby_root_fault(root, "", "examine the root", error);
-    return CBY_RETRY(stat(root->path, &named)) == 0 && cby_same_inode(&opened, &named);
+    if (CBY_RETRY(stat(root->path, &named)) == 0)
+        return cby_same_inode(&opened, &named);
+    if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EACCES || errno == EPERM)
+        return 0;
+    return cby_root_fault(root, "", "examine the root", error);
 }
 
 /* Returns as cby_endpoint_connect does; ENAMETOOLONG when there is no /proc to go through. */

@@ -26,10 +26,16 @@
 
 static const int forwarded[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
 
-/* The starter may be gone, which is its own business. */
+/* The reader may be gone, which is its own business. One that is there would wait in vain. */
+static void send_whole(int fd, const void *data, size_t size)
+{
+    while (cby_write_all(fd, data, size) < 0 && errno == ENOMEM)
+        (void)cby_pause(-1, SHORTEST_LOOK);
+}
+
 static void tell(const struct cby_launch *launch, struct cby_news news)
 {
-    (void)cby_write_all(launch->news, &news, sizeof(news));
+    send_whole(launch->news, &news, sizeof(news));
 }
 
 static void close_from(int lowest)
@@ -100,7 +106,7 @@ _Noreturn static void become_server(const struct cby_launch *launch, int failure
 
     int code = errno;
 
-    (void)cby_write_all(failures, &code, sizeof(code));
+    send_whole(failures, &code, sizeof(code));
     _exit(127);
 }
 
@@ -149,16 +155,20 @@ static void forward_signal(pid_t server, bool may_block)
         (void)kill(server, signal_number);
 }
 
+/* Whether the starter has been told. A fault is news too, or the start would seem to time out. */
 static bool notice_socket(const struct cby_launch *launch)
 {
+    const cubby_lock *lock = launch->lock;
     struct stat status;
+    bool found = launch->listener >= 0 || CBY_RETRY(fstatat(lock->root->fd, launch->socket, &status,
+                                                            AT_SYMLINK_NOFOLLOW)) == 0;
 
-    if (launch->listener < 0 &&
-        fstatat(launch->lock->root->fd, launch->socket, &status, AT_SYMLINK_NOFOLLOW) < 0)
+    if (!found && errno == ENOENT)
         return false;
-    if (cby_tag_set(launch->lock->claim.dir, CBY_TAG_IN_USE) < 0)
-        return false;
-    tell(launch, (struct cby_news){CBY_NEWS_BOUND, 0});
+    if (found && cby_tag_set(lock->claim.dir, CBY_TAG_IN_USE) == 0)
+        tell(launch, (struct cby_news){CBY_NEWS_BOUND, 0});
+    else
+        tell(launch, (struct cby_news){CBY_NEWS_FAULT, errno});
     return true;
 }
 
@@ -190,7 +200,8 @@ static void tidy_up(const struct cby_launch *launch)
     struct cby_claim *claim = &launch->lock->claim;
     cubby_error *error = NULL;
 
-    (void)cby_tag_clear(claim->dir, CBY_TAG_IN_USE);
+    if (cby_tag_clear(claim->dir, CBY_TAG_IN_USE) < 0)
+        (void)cby_root_fault(claim->root, claim->entry, "untag the server's lock", &error);
     if (cby_claim_check(claim, &error) == 0)
         (void)cby_socket_vacate(claim->root, launch->socket, &error);
     if (cby_claim_release(claim, &error) < 0 &&
@@ -203,7 +214,11 @@ _Noreturn static void supervise(struct cby_launch *launch)
     struct cby_news news;
 
     if (arrange_descriptors(launch) < 0) {
-        tell(launch, (struct cby_news){CBY_NEWS_FAULT, errno});
+        news = (struct cby_news){CBY_NEWS_FAULT, errno};
+        /* It listens until we have ended, and a starter that tries again must not get through. */
+        if (launch->listener >= 0)
+            (void)CBY_RETRY(unlinkat(launch->lock->root->fd, launch->socket, 0));
+        tell(launch, news);
         _exit(1);
     }
 

@@ -170,10 +170,11 @@ int cby_draft_publish(struct cby_draft *draft, const struct cby_entry *destinati
     if (result == 0 && draft->name[0] == '\0') {
         if (cby_link_nameless(draft->fd, destination->parent, destination->name) == 0)
             return 0;
-        if (errno == ENOSYS)
-            result = rewrite_named(draft, destination, sync, error);
-        else if (errno != EEXIST || !replace || name_draft(draft, destination->parent) < 0)
-            result = cby_entry_fail_errno(error, destination, "cannot put it in place");
+        /* That the name is taken comes out first, so only the second link may prove impossible. */
+        if (errno != EEXIST || !replace || name_draft(draft, destination->parent) < 0)
+            result = errno == ENOSYS
+                         ? rewrite_named(draft, destination, sync, error)
+                         : cby_entry_fail_errno(error, destination, "cannot put it in place");
     }
     if (result == 0 && rename_draft(draft, destination, replace) < 0)
         result = cby_entry_fail_errno(error, destination, "cannot put it in place");

@@ -22,7 +22,7 @@ static int add_rule(cubby_dir *dir, const char *root, const char *denied, cubby_
     return cby_roots_add(&dir->denied, rule, error);
 }
 
-/* Resolves the first length bytes of path. *real stays NULL when they lead nowhere. */
+/* Resolves the first length bytes of path. *real stays NULL, with errno, if they lead nowhere. */
 static int resolve_prefix(const char *path, size_t length, char **real, cubby_error **error)
 {
     char *prefix = strndup(path, length);
@@ -36,6 +36,7 @@ static int resolve_prefix(const char *path, size_t length, char **real, cubby_er
     int code = *real != NULL ? 0 : errno;
 
     free(prefix);
+    errno = code;
     if (code == 0 || code == ENOENT || code == ENOTDIR || code == EACCES || code == ELOOP ||
         code == ENAMETOOLONG)
         return 0;
@@ -93,7 +94,7 @@ static int bind_rules(const cubby_policy *policy, const char *root, cubby_dir *d
     int result = resolve_prefix(root, strlen(root), &real_root, error);
 
     if (real_root == NULL)
-        return cby_fail(error, ESTALE, CUBBY_REASON_SYSTEM, root,
+        return cby_fail(error, errno == EACCES ? EACCES : ESTALE, CUBBY_REASON_SYSTEM, root,
                         "cannot tell where it is, and so which deny rules apply");
     for (size_t i = 0; i < policy->denied.count && result == 0; i++) {
         result = add_rule(dir, root, policy->denied.items[i].text, error);

@@ -28,7 +28,11 @@ static const char *finding(int code)
 static int review_path(const char *what, const char *path, const struct cby_reporter *reporter,
                        cubby_error **error)
 {
-    char *real = realpath(path, NULL);
+    char *real;
+
+    while ((real = realpath(path, NULL)) == NULL && errno == EINTR)
+        continue;
+
     int code = errno, result = 0;
 
     if (real == NULL && finding(code) == NULL)

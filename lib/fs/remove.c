@@ -65,11 +65,17 @@ static void close_distant_levels(struct removal *removal)
         cby_stream_close(&removal->levels[n - bit].stream);
 }
 
-/* A read-only directory of our own must not keep its content alive. If this fails, so will we. */
-static void make_accessible(const struct cby_entry *entry, const struct stat *status)
+/* A read-only directory of our own must not keep its content alive. */
+static int make_accessible(const struct cby_entry *entry, const struct stat *status,
+                           cubby_error **error)
 {
-    if ((status->st_mode & S_IRWXU) != S_IRWXU && geteuid() != 0 && status->st_uid == geteuid())
-        (void)cby_chmod_directory(entry->parent, entry->name, (status->st_mode & 07777) | S_IRWXU);
+    if ((status->st_mode & S_IRWXU) == S_IRWXU || geteuid() == 0 || status->st_uid != geteuid() ||
+        cby_chmod_directory(entry->parent, entry->name, (status->st_mode & 07777) | S_IRWXU) == 0)
+        return 0;
+    /* A refusal is left for the removal to meet, but a fault would then pass for EACCES. */
+    if (errno != EIO && errno != ENOMEM && errno != EMFILE && errno != ENFILE)
+        return 0;
+    return cby_entry_fail_errno(error, entry, "cannot make it writable");
 }
 
 static int push_level(struct removal *removal)
@@ -113,8 +119,9 @@ static int dispose(struct removal *removal)
         if (result < 0 || status.stat.st_mode == 0)
             return result;
         if (S_ISDIR(status.stat.st_mode)) {
-            make_accessible(&entry, &status.stat);
-            result = push_level(removal);
+            result = make_accessible(&entry, &status.stat, removal->error);
+            if (result == 0)
+                result = push_level(removal);
             if (!forgive_change(removal->error))
                 return result;
         } else if (CBY_RETRY(unlinkat(entry.parent, entry.name, 0)) == 0 || errno == ENOENT) {
