@@ -1,0 +1,147 @@
+#!/usr/bin/env bash
+# coord_races.sh quick|full: locks, flags, run-once and sockets under races and kills, and then
+# copies of the library that lack a guard, each of which must be caught. STRESS_SEED varies the run.
+set -euo pipefail
+
+SEED=${STRESS_SEED:-1}
+PROGRAMS=$BUILD/tests/stress
+SCRATCH=()
+trap 'rm -rf "${SCRATCH[@]}"' EXIT
+
+fail() {
+    echo "coord_races: $*" >&2
+    exit 1
+}
+
+# Later runs get their root in a new directory beneath $1.
+move_to() {
+    CUBBY_PARENT=$(mktemp -d "$1/cubby-races.XXXXXX")
+    SCRATCH+=("$CUBBY_PARENT")
+    export CUBBY_PARENT
+}
+
+# move_to_a TYPE DIRECTORY...: the first of the directories that is on such a file system.
+move_to_a() {
+    local directory
+    for directory in "${@:2}"; do
+        if [[ -w $directory && $(df --output=fstype "$directory" | tail -n 1) == "$1" ]]; then
+            echo "coord_races: on $1"
+            move_to "$directory"
+            return
+        fi
+    done
+    [ "${CUBBY_TEST_NO_SKIP:-}" != 1 ] || fail "none of ${*:2} is on $1; set TMPDIR"
+    echo "coord_races: $1 skipped: none of ${*:2} is on it; set TMPDIR"
+    return 1
+}
+
+# race PROGRAM SETTING...
+race() {
+    local started=$SECONDS figures
+    figures=$("$PROGRAMS/coord_$1" "${@:2}" seed="$SEED") || fail "$* seed=$SEED failed: $figures"
+    echo "coord_races: $*: $figures ($((SECONDS - started)) s)"
+}
+
+# mutate GUARD FILE OLD NEW: compiles lib/coord/FILE with its one OLD made NEW.
+mutate() {
+    local source flags
+    GUARD=$1
+    source=$(<"lib/coord/$2")
+    [[ $source == *"$3"* && $source != *"$3"*"$3"* ]] ||
+        fail "cannot take out $GUARD: lib/coord/$2 no longer has '$3' exactly once"
+    printf '%s\n' "${source%%"$3"*}$4${source#*"$3"}" >"$MUTANTS/mutant.c"
+    read -ra flags < <(pkg-config --cflags libbsd libmd)
+    compiler -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Ilib "${flags[@]}" -w \
+        -c -o "$MUTANTS/mutant.o" "$MUTANTS/mutant.c"
+}
+
+compiler() {
+    local command
+    read -ra command <<<"${CC:-cc}"
+    "${command[@]}" ${SANITIZE:+-fsanitize="$SANITIZE"} "$@"
+}
+
+# caught PATTERN PROGRAM SETTING...: with the latest mutant, the program must fail for that reason.
+# A run ends at the first fault, so its settings can be generous.
+caught() {
+    local libraries output status=0
+    read -ra libraries < <(pkg-config --libs libbsd libmd)
+    compiler -pthread -o "$MUTANTS/$2" "$BUILD/obj/tests/stress/coord_$2.o" "$MUTANTS/mutant.o" \
+        "$BUILD/tests/libsupport.a" "$BUILD/lib/libcubby.a" "${libraries[@]}"
+    move_to "$MUTANTS"
+    output=$("$MUTANTS/$2" "${@:3}" seed="$SEED" 2>&1) || status=$?
+    [[ $status -eq 3 && $output =~ $1 ]] ||
+        fail "without $GUARD, '${*:2}' should have said '$1', but gave status $status: $output"
+    echo "coord_races: without $GUARD: caught: ${BASH_REMATCH[0]//$'\n'/; }"
+}
+
+catch_mutants() {
+    move_to "${TMPDIR:-/tmp}"
+    MUTANTS=$CUBBY_PARENT
+
+    mutate flock claim.c 'flock(claim->dir, operation | LOCK_NB)' 0
+    caught 'two holders at once|removed while it was held' lock writers=8 turns=1000000
+    mutate 'the inode re-check' claim.c 'return still_named(claim, error);' 'return 0;'
+    caught 'removed while it was held' lock writers=1 readers=3 dawdle=50 turns=1000000
+    mutate 'death reports' claim.c 'claim->owner_died = !made;' ''
+    caught 'a death was not reported' lock writers=8 turns=100 kills=10
+    mutate 'the gate' lock.c 'result = pass_gate(wait, entry, error);' ';'
+    caught '.*overtook a writer at the gate' lock writers=2 readers=6 turns="$1"
+    mutate O_EXCL flag.c '| O_EXCL ' ''
+    caught '[0-9]+ winners' flag rounds=1000
+    mutate "run-once's second look" once.c 'return done > 0 ? cby_lock_end' 'return 0 ? cby_lock_end'
+    caught 'two initialisations' start once rounds=10000
+
+    # A shared lock keeps nobody out, and leaves the rest of the code as it is.
+    mutate "listen's server lock" server.c 'cby_lock_attempt(wait, lock, false,' \
+        'cby_lock_attempt(wait, lock, true,'
+    caught 'two servers|cubby_[a-z_]+.* failed' start listen rounds=10000
+    mutate "ensure's server lock" lock.c 'cby_claim_init(&claim, wait->root, entry, false);' \
+        'cby_claim_init(&claim, wait->root, entry, true);'
+    caught 'two servers|cubby_socket_ensure.* failed' start ensure rounds=10000
+}
+
+start_rounds() {
+    local contest
+    for contest in once listen ensure activate; do
+        race start "$contest" rounds="$1"
+    done
+}
+
+quick() {
+    move_to "${TMPDIR:-/tmp}"
+    race lock writers=8 threads=8 scripts=1 turns=8000
+    race lock writers=8 turns=4000 kills=200
+    race lock writers=4 readers=4 scripts=1 dawdle=10 turns=2000 kills=200
+    race lock writers=1 readers=3 dawdle=50 turns=1000
+    race lock writers=2 readers=6 turns=4000 share=3
+    race flag rounds=2000
+    start_rounds 24
+    catch_mutants 4000
+}
+
+full_on_one_file_system() {
+    race lock writers=32 turns=1000000 kills=10000
+    race lock writers=16 readers=16 scripts=1 turns=200000 kills=4000
+    race lock writers=4 readers=4 scripts=1 dawdle=10 turns=20000 kills=1000
+    race lock writers=8 threads=8 scripts=1 turns=100000
+    race lock writers=2 readers=6 turns=20000 share=3
+    race flag rounds=10000
+    start_rounds 1000
+}
+
+full() {
+    local places=("${TMPDIR:-/tmp}" /dev/shm /var/tmp "$BUILD") type
+    for type in tmpfs ext4; do
+        if move_to_a "$type" "${places[@]}"; then
+            full_on_one_file_system
+        fi
+    done
+    catch_mutants 20000
+}
+
+case ${1:-quick} in
+quick) quick ;;
+full) full ;;
+*) fail "usage: coord_races.sh quick|full" ;;
+esac
