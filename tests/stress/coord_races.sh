@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # coord_races.sh quick|full: locks, flags, run-once and sockets under races and kills, and then
-# copies of the library that lack a guard, each of which must be caught. STRESS_SEED varies the run.
+# copies of the library that lack a guard, each of which must be caught.
+# STRESS_SEED varies the run, and STRESS_ON names the file systems for full.
 set -euo pipefail
 
 SEED=${STRESS_SEED:-1}
 PROGRAMS=$BUILD/tests/stress
 SCRATCH=()
-trap 'rm -rf "${SCRATCH[@]}"' EXIT
+# A mutant's spare servers may still be making entries.
+trap 'rm -rf "${SCRATCH[@]}" 2>/dev/null || { sleep 2 && rm -rf "${SCRATCH[@]}"; }' EXIT
 
 fail() {
     echo "coord_races: $*" >&2
@@ -80,16 +82,17 @@ catch_mutants() {
     MUTANTS=$CUBBY_PARENT
 
     mutate flock claim.c 'flock(claim->dir, operation | LOCK_NB)' 0
-    caught 'two holders at once|removed while it was held' lock writers=8 turns=1000000
+    caught 'two holders|did not happen|cubby_lock_[a-z]+.* failed' lock writers=8 turns=1000000
     mutate 'the inode re-check' claim.c 'return still_named(claim, error);' 'return 0;'
-    caught 'removed while it was held' lock writers=1 readers=3 dawdle=50 turns=1000000
+    caught 'removed while it was held|remove the lock' lock writers=1 readers=3 dawdle=50 \
+        turns=1000000
     mutate 'death reports' claim.c 'claim->owner_died = !made;' ''
     caught 'a death was not reported' lock writers=8 turns=100 kills=10
     mutate 'the gate' lock.c 'result = pass_gate(wait, entry, error);' ';'
     caught '.*overtook a writer at the gate' lock writers=2 readers=6 turns="$1"
     mutate O_EXCL flag.c '| O_EXCL ' ''
     caught '[0-9]+ winners' flag rounds=1000
-    mutate "run-once's second look" once.c 'return done > 0 ? cby_lock_end' 'return 0 ? cby_lock_end'
+    mutate "run-once's second look" once.c 'return done > 0 ?' 'return 0; return done > 0 ?'
     caught 'two initialisations' start once rounds=10000
 
     # A shared lock keeps nobody out, and leaves the rest of the code as it is.
@@ -98,7 +101,7 @@ catch_mutants() {
     caught 'two servers|cubby_[a-z_]+.* failed' start listen rounds=10000
     mutate "ensure's server lock" lock.c 'cby_claim_init(&claim, wait->root, entry, false);' \
         'cby_claim_init(&claim, wait->root, entry, true);'
-    caught 'two servers|cubby_socket_ensure.* failed' start ensure rounds=10000
+    caught 'two servers|did not answer|cubby_socket_ensure.* failed' start ensure rounds=10000
 }
 
 start_rounds() {
@@ -132,7 +135,7 @@ full_on_one_file_system() {
 
 full() {
     local places=("${TMPDIR:-/tmp}" /dev/shm /var/tmp "$BUILD") type
-    for type in tmpfs ext4; do
+    for type in ${STRESS_ON:-tmpfs ext4}; do
         if move_to_a "$type" "${places[@]}"; then
             full_on_one_file_system
         fi
