@@ -40,12 +40,11 @@ static cubby_root *root;
 static char program[PATH_MAX];
 static long round_number;
 
-/* The library's calls come here, to widen the gap between finding a socket stale and removing it.
- */
-int unlinkat(int dir, const char *path, int flags)
+/* The library's calls come here, to widen the gap between finding a socket stale and its end. */
+int unlinkat(int fd, const char *name, int flag)
 {
     race_dawdle(DAWDLE_PERCENT);
-    return (int)syscall(SYS_unlinkat, dir, path, flags);
+    return (int)syscall(SYS_unlinkat, fd, name, flag);
 }
 
 static void agree_on_server(pid_t server)
