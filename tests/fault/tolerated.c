@@ -1,0 +1,56 @@
+/* The failures that the library may pass over in silence. docs/faults.md gives the reasons. */
+#include "fault/oracle.h"
+
+#include <fnmatch.h>
+
+#define WRITING "cubby_@(file_write|writer_*|dir_copy)"
+#define STARTING "@(cubby_socket_ensure|finish_wait)"
+#define DRAFT "*/.cubby-+([0-9a-f]).part"
+
+/* Each string is a pattern, in which @(a|b) means either. */
+static const struct exception {
+    const char *function, *call, *code, *subject;
+} exceptions[] = {
+    /* The work is done another way. */
+    {"@(cubby_flag_wait|finish_wait)", "inotify_*", "*", "*"},
+    {"*", "stat", "EACCES", "*/run/app"},
+    {WRITING, "statfs", "EACCES", "/proc/*"},
+    {"cubby_file_read", "@(fstat|fcntl)", "*", "*/a/f"},
+    {WRITING, "openat", "EACCES", "*/."},
+    {WRITING, "unlinkat", "*", DRAFT},
+    {"cubby_dir_copy", "@(openat|fstat)", "EACCES", "!(*/run/@(from|to)/x*)"},
+    {STARTING, "write", "ENOMEM", "pipe:*"},
+
+    /* What a process may not see is not there for it. */
+    {"*root_@(open|diagnose)", "open", "EACCES", "*/@(boot_id|app|app-+([0-9])|app/run-*)"},
+    {"*root_@(open|diagnose)", "@(stat|lstat)", "EACCES", "*"},
+    {"root_status", "@(opendir|readlinkat|fstatat)", "EACCES", "/proc*"},
+    {"*", "open", "EACCES", "/proc/thread-self/fdinfo/*"},
+    {"cubby_policy_*", "realpath", "EACCES", "*"},
+
+    /* Nothing depends on the call. */
+    {WRITING, "flock", "ENOLCK", "*"},
+    {"cubby_writer_abort", "close", "*", "*"},
+    {"cubby_root_open", "unlinkat", "*", DRAFT},
+    {STARTING, "chdir", "*", "/"},
+    {"root_diagnose", "faccessat", "*", "*/state/app"},
+};
+
+static bool matches(const char *pattern, const char *text)
+{
+    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
+}
+
+bool is_tolerated(const struct hit *hit)
+{
+    for (int i = 0; i < COUNT(exceptions); i++) {
+        const struct exception *exception = &exceptions[i];
+
+        if (matches(exception->function, hit->site.function) &&
+            matches(exception->call, hit->site.call) &&
+            matches(exception->code, code_name(hit->code)) &&
+            matches(exception->subject, hit->subject))
+            return true;
+    }
+    return false;
+}
