@@ -150,7 +150,7 @@ void Flow::applyEvents(const Call &call, Binding &binding)
         if (attribute->fromParameter)
             llvm::append_range(summary.attributes, alternatives(binding(attribute)));
     for (Value text : helper.separators)
-        if (text->fromParameter)
+        if (text->fromParameter || !helper.passedComparisons.empty())
             summary.separators.push_back(binding(text));
 }
 

@@ -72,6 +72,11 @@ bool isListed(Value name)
     });
 }
 
+bool isBelowDescriptor(Value name)
+{
+    return !piecesOf(alternatives(name)[0])[0]->isText();
+}
+
 // The race that is reported by default, if there is one.
 Race raceOf(const Use &use, unsigned known)
 {
@@ -100,9 +105,10 @@ Race raceOf(const Use &use, unsigned known)
         return (known & (Owner | Permissions)) && !isListed(use.name) ? swapped : Race();
     case Action::Remove:
     case Action::RenameFrom:
-        return (known & (Owner | Accessible)) && !(known & Metadata) && !isListed(use.name)
-                   ? swapped
-                   : Race();
+        // Neither follows a link, so below an open directory nothing else can be reached.
+        if ((known & Metadata) || isListed(use.name) || isBelowDescriptor(use.name))
+            return {};
+        return known & (Owner | Accessible) ? swapped : Race();
     default:
         return {};
     }

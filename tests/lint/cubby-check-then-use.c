@@ -213,3 +213,10 @@ int made_and_vetted(const char *directory)
         return -1;
     return open(directory, O_RDONLY | O_DIRECTORY);
 }
+
+void removed_below_a_descriptor(int directory, const char *name)
+{
+    struct stat st;
+    if (fstatat(directory, name, &st, AT_SYMLINK_NOFOLLOW) == 0 && st.st_uid == getuid())
+        unlinkat(directory, name, 0); // strict
+}

@@ -65,3 +65,15 @@ bool not_containment(const char *path, const char *root, const char *line, const
            !strncmp(path, root, strlen(root) + 1) || !strncmp(path, root, PATH_MAX) ||
            strstr(path, root) != NULL || !strncmp(line, "/api", 4);
 }
+
+static bool points_below(const char *name, const char *root, size_t root_len)
+{
+    char link[PATH_MAX];
+    readlink(name, link, sizeof link);
+    return memcmp(link, root, root_len) == 0 && link[root_len] == '/';
+}
+
+bool checked_in_the_helper(const char *name, const char *root)
+{
+    return points_below(name, root, strlen(root));
+}
