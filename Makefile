@@ -213,19 +213,30 @@ demo: all $(EXAMPLES)
 C_TESTS = $(filter-out tests/lint/% tests/lint-cli/%,$(wildcard tests/*/*.c))
 FORMATTED = $(C_TESTS) $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] lint/*/*.[ch] lint/*/*.cpp \
     tests/*/*.h docs/examples/*.c bindings/*/src/*.[ch])
-SCRIPTS = $(shell grep -rlE '^.!.*(sh|bats)$$' .ci tools tests packaging docs) \
+SCRIPTS = $(shell grep -rlIE '^.!.*(sh|bats)$$' .ci tools tests packaging docs/examples) \
     $(wildcard tests/*/*.bash completions/*.bash)
 tidy = printf '%s\n' $(1) | xargs -P $(JOBS) -I FILE \
     $$(tools/find-llvm $(LLVM))/bin/clang-tidy --quiet -load $(abspath $(PLUGIN)) FILE -- $(2)
 JOBS ?= 2
 
-.PHONY: lint format
-lint: plugin
+LINTS := lint-format lint-shell lint-c lint-tests lint-plugin
+.PHONY: lint $(LINTS) format
+lint: $(LINTS)
+
+lint-format:
 	clang-format --dry-run -Werror $(FORMATTED)
+
+lint-shell:
 	shellcheck -x $(sort $(SCRIPTS))
+
+lint-c: plugin
 	$(call tidy,$(wildcard lib/*/*.c cli/*.c docs/examples/*.c),-std=c11 $(DEFINES) $(LIB_FLAGS))
 	$(call tidy,$(wildcard lint/launcher/*.c),-std=c11 $(DEFINES) $(LAUNCHER_FLAGS))
+
+lint-tests: plugin
 	$(call tidy,$(C_TESTS),-std=c11 $(DEFINES) $(TEST_FLAGS) -Icli)
+
+lint-plugin: plugin
 	$(call tidy,$(wildcard lint/plugin/*.cpp),$(PLUGIN_FLAGS))
 
 format:
