@@ -114,10 +114,13 @@ $(BUILD)/lib/$(SHARED): $(LIB_OBJECTS) lib/libcubby.map
 	ln -sf $(SHARED) $(@D)/$(SONAME)
 	ln -sf $(SONAME) $(@D)/$(DEVLINK)
 
-# With the library linked in, the command starts sooner and runs from any PREFIX.
+# With the library linked in, the command starts sooner and runs from any PREFIX. Loading libbsd
+# and libmd would add a tenth to `cubby lock`, so they go in too, if there are archives of them.
+BSD_ARCHIVES = $(filter /%,$(foreach name,bsd md,$(shell $(CC) -print-file-name=lib$(name).a)))
+COMMAND_LIBS ?= $(if $(word 2,$(BSD_ARCHIVES)),$(BSD_ARCHIVES),$(BSD_LIBS))
 $(BUILD)/bin/cubby: $(call objects,cli/*.c) $(ARCHIVE)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(BSD_LIBS)
+	$(LINK) -o $@ $^ $(COMMAND_LIBS)
 
 $(BUILD)/bin/cubby-lint: $(call objects,lint/launcher/*.c)
 	@mkdir -p $(@D)
