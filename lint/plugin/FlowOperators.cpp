@@ -207,14 +207,12 @@ void Flow::storeCharacter(Value place, Value character, Site site)
     }
     Value buffer = place->parts[0];
     Value position = place->parts[1];
-    if (position->is(Kind::Length))
+    if (position->is(Kind::Length) || (code == '/' && !constant(position)))
         state.write(place, piece, nullptr);
     else if (code == 0 && position->is(Kind::Opaque) && position->number == LastSeparator)
         state.store(buffer, parentOf(terms, state.text(buffer)));
-    else if (!code || (code == '/' && constant(position)))
+    else if (!code || code == '/')
         state.append(buffer, piece, nullptr);
-    else if (code == '/')
-        state.write(place, piece, nullptr);
 }
 
 } // namespace cubby

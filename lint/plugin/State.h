@@ -53,7 +53,7 @@ public:
     // The string that the pointers point at.
     Value text(Value pointers) const;
     void write(Value pointers, Value text, Site site);
-    void append(Value pointers, Value text, Site site);
+    void append(Value pointers, Value tail, Site site);
 
     // Records Knowledge about a name, or about the name behind a Status.
     void learn(Value subject, unsigned knowledge, Site site, std::string_view function);
