@@ -38,6 +38,14 @@ contents() {
     run -1 grep -E 'clang|llvm|libcubby' <(dpkg-deb --field "$TREE"/dist/cubby_*.deb Depends)
 }
 
+@test "the plugin binds lazily, so that it can refuse another LLVM, and the rest at once" {
+    needs_lint
+    dpkg-deb --extract "$TREE"/dist/cubby-lint_*.deb .
+    contains "$(readelf -d usr/bin/cubby-lint)" BIND_NOW
+    run -0 readelf -d "usr/lib/cubby/cubby-tidy-$LLVM.so"
+    [[ $output != *NOW* ]]
+}
+
 install_and_purge_the_packages() {
     dpkg --install "$TREE"/dist/*.deb
     takes_locks /usr
