@@ -126,10 +126,12 @@ $(BUILD)/bin/cubby-lint: $(call objects,lint/launcher/*.c)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(call pkg,--libs,jansson yaml-0.1) $(BSD_LIBS)
 
-# The plugin is slow to compile, so PLUGIN_FROM may name another BUILD that has it.
+# The plugin is slow to compile, so PLUGIN_FROM may name another BUILD that has it. It binds
+# lazily, or another LLVM would skip it before it could refuse that LLVM.
+LAZY := -Wl,-z,lazy
 $(PLUGIN): $(if $(PLUGIN_FROM),$(PLUGIN:$(BUILD)/%=$(PLUGIN_FROM)/%),$(PLUGIN_OBJECTS))
 	@mkdir -p $(@D)
-	$(if $(PLUGIN_FROM),cp $^ $@,$(CXX) $(CXXFLAGS) $(LDFLAGS) -shared -o $@ $^)
+	$(if $(PLUGIN_FROM),cp $^ $@,$(CXX) $(CXXFLAGS) $(LDFLAGS) $(LAZY) -shared -o $@ $^)
 
 EXAMPLES := $(patsubst docs/%.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 $(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o $(ARCHIVE)
