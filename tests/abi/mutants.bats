@@ -70,6 +70,7 @@ compared() {
 @test "a new function, enumerator and flag pass" {
     change 's/^} cubby_reason;/    CUBBY_REASON_ADDED = 999,\n&\n#define CUBBY_ADDED 1\nint cubby_added(void);/'
     printf '%s\n' '#include <cubby.h>' 'int cubby_added(void) { return 0; }' >lib/base/added.c
+    echo 'CUBBY_LATER { global: cubby_added; } CUBBY_0.1;' >>lib/libcubby.map
     compared 0
     grep -q cubby_added changed/libcubby.abi
 }
