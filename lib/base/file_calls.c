@@ -2,6 +2,7 @@
 #include "base/file_calls.h"
 
 #include "base/fd.h"
+#include "base/owned.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -30,8 +31,6 @@ static int unsupported(void)
 #define KERNEL_NOREPLACE 0x1
 #define KERNEL_PROC_MAGIC 0x9fa0
 
-#define PROC_PATH_SIZE 48
-
 int cby_open_beneath(int dir, const char *path, int flags, unsigned how)
 {
     struct {
@@ -54,11 +53,11 @@ int cby_open_nameless(int dir, mode_t mode)
 }
 
 /* A path that leads to fd's own file. In a chroot, /proc may be missing or a plain directory. */
-static int proc_path(int fd, char path[static PROC_PATH_SIZE])
+static int proc_path(int fd, char path[static CBY_FD_PATH_SIZE])
 {
     struct statfs system;
 
-    (void)snprintf(path, PROC_PATH_SIZE, "/proc/thread-self/fd/%d", fd);
+    cby_fd_path(path, fd);
     if (CBY_RETRY(statfs("/proc/thread-self/fd", &system)) < 0)
         return errno == ENOENT || errno == EACCES ? unsupported() : -1;
     return system.f_type == KERNEL_PROC_MAGIC ? 0 : unsupported();
@@ -66,7 +65,7 @@ static int proc_path(int fd, char path[static PROC_PATH_SIZE])
 
 int cby_link_nameless(int fd, int dir, const char *name)
 {
-    char path[PROC_PATH_SIZE];
+    char path[CBY_FD_PATH_SIZE];
     int result = CBY_RETRY(linkat(fd, "", dir, name, AT_EMPTY_PATH));
 
     /* Before Linux 6.10 that takes a capability. */
@@ -83,7 +82,7 @@ static int rename_exclusively(int from, const char *source, int to, const char *
 /* Linux's fchmodat(2) takes no flags, so it follows links. */
 int cby_chmod_directory(int dir, const char *name, mode_t mode)
 {
-    char path[PROC_PATH_SIZE];
+    char path[CBY_FD_PATH_SIZE];
     int fd = CBY_RETRY(openat(dir, name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     int result = fd < 0 || proc_path(fd, path) < 0 ? -1 : CBY_RETRY(chmod(path, mode));
 

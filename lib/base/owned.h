@@ -9,13 +9,6 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
-/* Opens a directory to look names up in it, which needs no permission to read it. */
-#if defined(O_PATH)
-#define CBY_O_LOOKUP (O_PATH | O_DIRECTORY | O_CLOEXEC)
-#else
-#define CBY_O_LOOKUP (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-#endif
-
 /* A mode that no script gives a directory, even where mkdir(2) drops the sticky bit. */
 #define CBY_UNFINISHED_MODE (S_ISVTX | 0500)
 

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/fd.h"
+#include "base/file_calls.h"
 #include "base/owned.h"
 #include "base/tag.h"
 
@@ -68,7 +69,7 @@ static int descend(struct cby_site *site, const char *path, bool is_app, uid_t u
                    cubby_error **error)
 {
     const char *name = strrchr(path, '/') + 1;
-    int flags = CBY_O_LOOKUP | (is_app ? O_NOFOLLOW : 0);
+    int flags = CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC | (is_app ? O_NOFOLLOW : 0);
     int fd = CBY_RETRY(openat(site->fd, name, flags));
     struct stat status;
 

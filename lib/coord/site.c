@@ -5,6 +5,7 @@
 #include "coord/site.h"
 
 #include "base/fd.h"
+#include "base/file_calls.h"
 #include "base/owned.h"
 
 #include <stdarg.h>
@@ -38,7 +39,8 @@ static void open_prefix(struct cby_site *site, size_t length)
     char cut = site->base[length];
 
     site->base[length] = '\0';
-    site->fd = CBY_RETRY(open(length > 0 ? site->base : "/", CBY_O_LOOKUP));
+    site->fd =
+        CBY_RETRY(open(length > 0 ? site->base : "/", CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC));
     site->base[length] = cut;
     site->existing = length;
 }

@@ -1,5 +1,6 @@
 /* Private files in the root, named or nameless. */
 #include "base/fd.h"
+#include "base/file_calls.h"
 #include "base/owned.h"
 #include "coord/root.h"
 #include "fs/dir.h"
@@ -12,13 +13,10 @@
 static int create_nameless(int directory)
 {
     char name[CBY_TEMPORARY_NAME_SIZE];
-    int fd;
+    int fd = cby_open_nameless(directory, 0600);
 
-#ifdef O_TMPFILE
-    fd = CBY_RETRY(openat(directory, ".", O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
-    if (fd >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
+    if (fd >= 0 || errno != ENOSYS)
         return fd;
-#endif
     cby_temporary_name(name);
     fd = CBY_RETRY(openat(directory, name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
     if (fd >= 0 && CBY_RETRY(unlinkat(directory, name, 0)) < 0 && errno != ENOENT)

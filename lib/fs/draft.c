@@ -12,15 +12,6 @@
 
 #define ATTEMPTS 16
 
-static void choose_name(struct cby_draft *draft)
-{
-    uint64_t random;
-
-    arc4random_buf(&random, sizeof(random));
-    (void)snprintf(draft->name, sizeof(draft->name), ".cubby-%016llx.part",
-                   (unsigned long long)random);
-}
-
 /* On a file system without locks, no cleaner can take one either. */
 static int lock(int fd)
 {
@@ -47,7 +38,7 @@ static int create(struct cby_draft *draft, const struct cby_entry *destination, 
     struct cby_entry entry = *destination;
     int flags = O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC;
 
-    choose_name(draft);
+    cby_temporary_name(draft->name);
     entry.name = draft->name;
     if (draft->is_directory && CBY_RETRY(mkdirat(entry.parent, entry.name, mode)) == 0)
         return cby_entry_open_directory(&entry, O_RDONLY, &draft->fd, error);
@@ -144,7 +135,7 @@ static int rewrite_named(struct cby_draft *draft, const struct cby_entry *destin
 /* link(2) replaces nothing, so an existing file takes a named draft and a rename. */
 static int name_draft(struct cby_draft *draft, int parent)
 {
-    choose_name(draft);
+    cby_temporary_name(draft->name);
     if (lock(draft->fd) == 0 && cby_link_nameless(draft->fd, parent, draft->name) == 0)
         return 0;
     draft->name[0] = '\0';

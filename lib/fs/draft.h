@@ -6,12 +6,13 @@
 #ifndef CBY_DRAFT_H
 #define CBY_DRAFT_H
 
+#include "base/owned.h"
 #include "fs/entry.h"
 
 struct cby_draft {
     int fd; /* -1 when there is none */
     bool is_directory;
-    char name[sizeof(".cubby-0123456789abcdef.part")]; /* "" while it has none */
+    char name[CBY_TEMPORARY_NAME_SIZE]; /* "" while it has none */
 };
 
 /* mode is less the umask. After a failure there is nothing to discard. */
