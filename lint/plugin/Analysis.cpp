@@ -244,8 +244,8 @@ Value Unit::member(Value objects, const FieldDecl &field)
     bool own = !context.getSourceManager().isInSystemHeader(field.getLocation());
     return program.terms.map(objects, [&](Value object) {
         // bind() finds this member without knowing its declaration.
-        if (name == "sun_path")
-            return program.terms.make(Kind::Field, object, 0, nullptr, name);
+        if (name == "sun_path" || name == "sa_data")
+            return program.terms.make(Kind::Field, object, 0, nullptr, "sun_path");
         return program.terms.make(Kind::Field, object, own, nullptr, {}, &field);
     });
 }

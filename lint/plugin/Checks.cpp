@@ -7,18 +7,26 @@ namespace cubby
 Judge::Judge(Program &analysed) : program(analysed)
 {
     for (const Summary &function : program.functions) {
+        for (const Use &use : function.uses) {
+            if (use.action != Action::MakeDirectory)
+                continue;
+            for (Value name : namesOf(use.name))
+                madeDirectories.insert(program.terms.plain(name));
+            if (use.check && (use.check->number & Absent) && !(use.check->number & Present))
+                probes.insert(use.check->site);
+        }
+    }
+    for (const Summary &function : program.functions)
         for (Value attribute : function.attributes)
             noteAttribute(attribute);
-        for (const Use &use : function.uses)
-            if (use.action == Action::MakeDirectory)
-                for (Value name : namesOf(use.name))
-                    madeDirectories.insert(program.terms.plain(name));
-    }
 }
 
 void Judge::noteAttribute(Value attribute)
 {
     if (!attribute->is(Kind::Attribute) || !attribute->parts[0]->is(Kind::Status))
+        return;
+    // To stat a name instead of making it is to accept a symlink to any directory of that owner.
+    if (!attribute->parts[0]->number && probes.count(attribute->parts[0]->site))
         return;
     for (Value subject : alternatives(attribute->parts[0]->parts[0])) {
         if (subject->is(Kind::Descriptor)) {

@@ -44,6 +44,7 @@ private:
 
     std::set<Value> ownedNames;
     std::set<Value> madeDirectories;
+    std::set<Site> probes; // the checks that decide whether a directory is made
     llvm::DenseMap<Site, unsigned> inspectedOpens;
     std::set<std::pair<Check, Site>> reported;
     std::set<std::pair<Site, Site>> races;

@@ -1,6 +1,8 @@
 // Flow between functions that do not call each other: through globals and members of structures.
 #include "Events.h"
 
+#include "clang/AST/Decl.h"
+
 namespace cubby
 {
 namespace
@@ -8,6 +10,16 @@ namespace
 
 // How many globals may be built one from another.
 constexpr unsigned MaxExpansions = 4;
+
+// A global array that is filled in more places than this is a scratch buffer: what one function
+// leaves in it says nothing about what another finds.
+constexpr size_t MaxFillings = 8;
+
+bool isGlobalArray(Value place)
+{
+    return place->is(Kind::Variable) &&
+           static_cast<const clang::VarDecl *>(place->key)->getType()->isArrayType();
+}
 
 // The global or member that holds the string, or null. Members declared by the system, such as
 // sun_path, serve too many purposes for one function's value to say anything about another's.
@@ -41,6 +53,8 @@ void Program::remember(Value place, Value text)
         const void *source = one->is(Kind::Text) ? holderOf(one->parts[0]) : nullptr;
         if (holder && (!one->is(Kind::Text) || (source && source != holder)))
             remembered[holder] = terms.choice({remembered[holder], one});
+        if (one->is(Kind::Concat) && one->site && isGlobalArray(place))
+            fillings[holder].insert(one->site);
     }
 }
 
@@ -53,7 +67,8 @@ Value Program::expand(Value text, unsigned depth, const void *within)
     Value result = text;
     if (text->is(Kind::Text)) {
         const void *holder = holderOf(text->parts[0]);
-        if (auto found = remembered.find(holder); found != remembered.end()) {
+        auto found = remembered.find(holder);
+        if (found != remembered.end() && fillings[holder].size() <= MaxFillings) {
             // A function that adds to a global starts from what the others have set it to.
             Values held = alternatives(found->second);
             llvm::erase_if(held,

@@ -111,6 +111,7 @@ struct Program {
     Terms terms;
     std::deque<Summary> functions;
     std::map<const void *, Value> remembered;
+    std::map<const void *, std::set<Site>> fillings;
     std::map<std::tuple<Value, unsigned, const void *>, Value> expanded;
 
     // Calls of resolvers, by what is done with their results.

@@ -64,6 +64,7 @@ bool isCharacterAccess(const clang::Expr &expression);
 
 bool isCharPointer(clang::QualType type);
 bool isStringClass(clang::QualType type);
+clang::QualType pointeeBeforeCasts(const clang::Expr *argument);
 
 // A call that creates a file, and where it stands.
 struct Creation {
@@ -136,7 +137,6 @@ private:
     Value callExpression(const clang::CallExpr &expression);
     Value dispatch(const Call &call);
     Value perform(const Call &call, const Role &role);
-    Value unknownCall(const Call &call, Value random);
     Value unknownText(Site site, int64_t which = 0);
     Value allocate(Site site, Value text, int64_t which = 0);
     Value deliver(const Call &call, const Role &role, Value text);
@@ -148,10 +148,18 @@ private:
     Value environment(const Call &call);
     Value setting(std::string_view name);
 
+    // FlowUnknown.cpp
+    Value unknownCall(const Call &call, Value random);
+    Value randomInput(const Call &call);
+    Value tempInput(const Call &call);
+    bool rewritesString(const Call &call, unsigned index);
+    void forgetArguments(const Call &call, Value random, Value temp);
+
     // FlowFiles.cpp
     Value nameOf(const Call &call, const Role &role);
     Value useFile(const Call &call, const Role &role);
     void handOverObject(const Call &call);
+    Value hideMounted(Value names);
     void record(Use use);
     Value checkFile(const Call &call, const Role &role);
     Value resolve(const Call &call, const Role &role);
@@ -159,6 +167,11 @@ private:
     void record(Comparison comparison);
     void markResolved(Value text, std::set<Site> &sites);
     void markArguments(const Call &call, std::set<Site> &sites);
+
+    // FlowCommands.cpp
+    Values itemsOf(Value arrays);
+    void runCommand(const Call &call, const Role &role);
+    void recordShellFiles(const Use &command);
 
     // FlowHelpers.cpp
     Value applySummary(const Call &call);

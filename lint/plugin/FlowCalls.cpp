@@ -11,17 +11,6 @@ namespace cubby
 namespace
 {
 
-QualType pointeeBeforeCasts(const Expr *argument)
-{
-    return QualType(argument->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType(), 0);
-}
-
-bool isRandomDevice(Value value)
-{
-    Value opened = findPiece(value, Kind::Descriptor);
-    return opened && isOneOf(opened->parts[0]->text, "/dev/urandom /dev/random");
-}
-
 // A body in this file says more than a name does, except where it works a byte at a time.
 bool bodyKnowsBetter(const Callee &callee, const FunctionDecl &function)
 {
@@ -171,55 +160,6 @@ Value Flow::allocate(Site site, Value text, int64_t which)
     Value buffer = terms.make(Kind::Heap, {}, which, site);
     state.store(buffer, text);
     return buffer;
-}
-
-// Forgets what the callee may rewrite. If it is given something random, so is all that it makes.
-Value Flow::unknownCall(const Call &call, Value random)
-{
-    Values inputs{call.object};
-    for (const Expr *argument : call.arguments) {
-        inputs.push_back(valueOf(argument));
-        if (!random && isRandomDevice(inputs.back()))
-            random = terms.make(Kind::Private, {}, Random, call.site);
-        if (!random && argument->getType()->isScalarType())
-            random =
-                randomPart(argument->getType()->isPointerType() ? textOf(argument) : inputs.back());
-    }
-    for (unsigned i = 0; i < call.arguments.size(); i++) {
-        const Expr *bare = call.arguments[i]->IgnoreParenCasts();
-        bool declared = i < call.function.getNumParams();
-        QualType type = declared ? call.function.getParamDecl(i)->getType() : bare->getType();
-        if (!declared && !mentions(call.callee.name, "scanf") && !isa<UnaryOperator>(bare))
-            continue;
-        if (declared &&
-            (type->getPointeeType().isNull() || type->getPointeeType().isConstQualified()))
-            continue;
-        Value target = inputs[i + 1];
-        if (pointeeBeforeCasts(bare)->isCharType() || isStringClass(bare->getType())) {
-            // Much code takes char * to read. A pointer from elsewhere, given no size, is such a
-            // case.
-            const Expr *next = call.argument(static_cast<int>(i) + 1);
-            bool reads = target->is(Kind::Content) || call.callee.roles[0].does == Does::Use ||
-                         hasWord(call.callee.name,
-                                 "log debug trace warn error check exists is unlink remove");
-            bool sized = next && next->getType()->isIntegerType() &&
-                         i + 1 < call.function.getNumParams() &&
-                         !mentions(call.function.getParamDecl(i + 1)->getName(), "mode flag perm");
-            if (random || !reads || sized)
-                state.write(target, random ? random : unknownText(call.site, i + 1), nullptr);
-        } else if (isa<UnaryOperator>(bare) || isOwnStorage(target)) {
-            state.store(target, random ? random : terms.opaque(call.site, i + 1));
-        }
-    }
-    QualType result = call.function.getReturnType();
-    if (isStringClass(result))
-        return random ? random : unknownText(call.site);
-    if (!isCharPointer(result))
-        return random ? random : result->isIntegerType() ? derived(inputs, call.site) : nullptr;
-    // What comes back as const char * is usually looked up, and the same when asked for again.
-    if (!random && result->getPointeeType().isConstQualified())
-        return terms.make(Kind::Text, terms.blur(inputs, &call.callee));
-    return allocate(call.site, random ? random : unknownText(call.site));
 }
 
 // Puts a builder's text where that builder puts it, and gives the call's value.

@@ -52,6 +52,11 @@ bool isCharPointer(QualType type)
     return type->isPointerType() && type->getPointeeType()->isCharType();
 }
 
+QualType pointeeBeforeCasts(const Expr *argument)
+{
+    return QualType(argument->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType(), 0);
+}
+
 void Flow::execute(const Stmt &statement)
 {
     if (const auto *expression = dyn_cast<Expr>(&statement)) {

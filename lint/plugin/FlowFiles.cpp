@@ -112,6 +112,10 @@ Value Flow::nameOf(const Call &call, const Role &role)
 
 Value Flow::useFile(const Call &call, const Role &role)
 {
+    if (role.action == Action::Shell) {
+        runCommand(call, role);
+        return role.guessed ? unknownCall(call, nullptr) : nullptr;
+    }
     Use use;
     use.action = role.action;
     use.site = call.site;
@@ -124,12 +128,12 @@ Value Flow::useFile(const Call &call, const Role &role)
                                                   : valueOf(flags);
     const Expr *mode = call.argument(role.mode);
     use.mode = mode && mode->getType()->isIntegerType() ? valueOf(mode) : nullptr;
-    if (role.action == Action::Execute && textOf(call.argument(2)) &&
-        terms.plain(textOf(call.argument(2))) == terms.literal("-c")) {
-        use.action = Action::Shell;
-        use.name = textOf(call.argument(3));
-    }
     record(use);
+    if (role.action == Action::Execute)
+        runCommand(call, role);
+    if (call.callee.name == "mount" && role.subject == 1 && textOf(call.argument(2)) &&
+        terms.plain(textOf(call.argument(2))) == terms.literal("tmpfs"))
+        state.store(setting("tmpfs"), use.name);
     if (call.callee.name == "chdir") {
         bool temp = llvm::any_of(alternatives(use.name), [](Value name) { return tempName(name); });
         state.store(setting("cwd"), temp ? use.name : nullptr);
@@ -161,31 +165,34 @@ void Flow::handOverObject(const Call &call)
     }
 }
 
+// A temp directory is not shared once every way here has mounted a new tmpfs on it.
+Value Flow::hideMounted(Value names)
+{
+    Values mounted = alternatives(state.cells.get(setting("tmpfs")));
+    if (mounted.size() != 1 || !tempName(mounted[0]))
+        return names;
+    Value fresh = terms.make(Kind::Private, {}, TempDirectory);
+    return terms.map(names, [&](Value name) {
+        return isWithin(terms.plain(name), terms.plain(mounted[0])) ? terms.concat({fresh, name})
+                                                                    : name;
+    });
+}
+
 void Flow::record(Use use)
 {
     if (!recording || !use.name)
         return;
     use.check = state.checkOf(use.name);
     use.resolution = state.resolutionOf(use.name);
+    use.name = hideMounted(use.name);
     if (!use.umask)
         use.umask = state.cells.get(setting("umask"));
     Use &kept = summary.uses.emplace_back(use);
     bool throws = !use.inner && startsWith(use.function, "create_director");
     if (creates(use) && !throws && (!use.inner || use.inner->failure.fate == Failure::Returned))
         creations.push_back({&kept, current});
-    if (use.action != Action::Shell)
-        return;
-    for (Value command : alternatives(use.name)) {
-        // A redirection that the helper could already see has come from there as an Open.
-        for (const Redirection &file : redirections(terms, command)) {
-            Use &opened = summary.uses.emplace_back(use);
-            opened.action = Action::Open;
-            opened.name = file.name;
-            opened.flags = terms.literal(file.writes ? "w" : "r");
-            opened.check = state.checkOf(file.name);
-            opened.resolution = state.resolutionOf(file.name);
-        }
-    }
+    if (use.action == Action::Shell)
+        recordShellFiles(use);
 }
 
 Value Flow::checkFile(const Call &call, const Role &role)

@@ -207,12 +207,24 @@ void Flow::storeCharacter(Value place, Value character, Site site)
     }
     Value buffer = place->parts[0];
     Value position = place->parts[1];
-    if (position->is(Kind::Length) || (code == '/' && !constant(position)))
+    // A path is often cut at a separator to work on a parent, and mended by the same expression.
+    llvm::FoldingSetNodeID spelling;
+    site->Profile(spelling, unit.context, true);
+    Value uncut =
+        terms.make(Kind::Field, buffer, 0, nullptr, std::to_string(spelling.ComputeHash()));
+    if (Value whole = state.cells.get(uncut); whole && code == '/') {
+        state.store(buffer, whole);
+    } else if (position->is(Kind::Length) || (code == '/' && !constant(position))) {
         state.write(place, piece, nullptr);
-    else if (code == 0 && position->is(Kind::Opaque) && position->number == LastSeparator)
-        state.store(buffer, parentOf(terms, state.text(buffer)));
-    else if (!code || code == '/')
+    } else if (code == 0 && position->is(Kind::Opaque)) {
+        Value before = state.text(buffer);
+        if (position->number == LastSeparator)
+            state.store(buffer, parentOf(terms, before));
+        if (isOwnStorage(buffer) && findPiece(before, Kind::Literal))
+            state.cells.set(uncut, before);
+    } else if (!code || code == '/') {
         state.append(buffer, piece, nullptr);
+    }
 }
 
 } // namespace cubby

@@ -1,4 +1,4 @@
-// String logic on terms: printf formats, shell redirections, and what a path says about itself.
+// String logic on terms: printf formats, and what a path says about itself.
 #include "Names.h"
 
 #include "Words.h"
@@ -70,7 +70,7 @@ public:
     {
         if (piece->is(Kind::Literal))
             read(piece->text);
-        else if (ended)
+        else if (ended || (name.secret && name.secret->isSecret(TempDirectory)))
             name.nested = true;
         else if (piece->is(Kind::Private))
             name.secret = piece;
@@ -114,82 +114,6 @@ Value expandConversion(Terms &terms, std::string_view &text, unsigned &next,
         return terms.literal(std::string(1, static_cast<char>(value->number)));
     return conversion == 's' ? value : terms.digits(value);
 }
-
-// Splits a shell command into words and keeps those that name a file which it opens.
-class ShellReader
-{
-public:
-    explicit ShellReader(Terms &factory) : terms(factory)
-    {
-    }
-
-    std::vector<Redirection> read(Value command)
-    {
-        for (Value piece : piecesOf(command)) {
-            if (!piece->is(Kind::Literal))
-                word.push_back(piece);
-            else
-                readLiteral(piece);
-        }
-        endWord();
-        return found;
-    }
-
-private:
-    void readLiteral(Value piece)
-    {
-        for (char c : piece->text) {
-            if (c == quote || (!quote && (c == '\'' || c == '"'))) {
-                quote = quote ? '\0' : c;
-            } else if (quote || std::string_view(" \t\n;|&()<>`").find(c) == npos) {
-                run += c;
-            } else {
-                endRun(piece->site);
-                endWord();
-                if (c == '<' || c == '>')
-                    pending = c;
-                else if (c == ';' || c == '\n')
-                    pending = '\0';
-            }
-        }
-        endRun(piece->site);
-    }
-
-    void endRun(Site site)
-    {
-        for (std::string_view variable : {"$TMPDIR", "${TMPDIR}", "${TMPDIR:-/tmp}"}) {
-            if (word.empty() && startsWith(run, variable)) {
-                word.push_back(terms.make(Kind::TempRoot, {}, 0, site, "$TMPDIR"));
-                run.erase(0, variable.size());
-            }
-        }
-        if (!run.empty())
-            word.push_back(terms.literal(run, site));
-        run.clear();
-    }
-
-    void endWord()
-    {
-        if (word.empty())
-            return;
-        Value name = terms.concat(word);
-        word.clear();
-        if (pending && name->is(Kind::Literal) && startsWith(name->text, "-"))
-            return;
-        if (pending)
-            found.push_back({name, pending == '>'});
-        pending = name->is(Kind::Literal) && isOneOf(name->text, "-o tee touch mkdir mkfifo")
-                      ? '>'
-                      : '\0';
-    }
-
-    Terms &terms;
-    std::vector<Redirection> found;
-    Values word;
-    std::string run;
-    char quote = '\0';
-    char pending = '\0';
-};
 
 } // namespace
 
@@ -288,11 +212,6 @@ Value expandFormat(Terms &terms, Value format, FormatArgument argument, Site sit
         }
         return terms.concat(texts, site);
     });
-}
-
-std::vector<Redirection> redirections(Terms &terms, Value command)
-{
-    return ShellReader(terms).read(command);
 }
 
 OpenFlags openFlags(Value flags)

@@ -1,4 +1,4 @@
-// String logic on terms: printf formats, shell redirections, and what a path says about itself.
+// String logic on terms: printf formats, and what a path says about itself.
 #pragma once
 
 #include "Term.h"
@@ -43,12 +43,6 @@ Value parentOf(Terms &terms, Value path);
 // Gives the variable argument at an index, as text if the flag is set and else as a number.
 using FormatArgument = llvm::function_ref<Value(unsigned, bool)>;
 Value expandFormat(Terms &terms, Value format, FormatArgument argument, Site site);
-
-struct Redirection {
-    Value name;
-    bool writes;
-};
-std::vector<Redirection> redirections(Terms &terms, Value command);
 
 // The O_ flags that a value may stand for, be it a number or an fopen mode.
 struct OpenFlags {

@@ -64,14 +64,6 @@ Race openRace(const Use &use, unsigned known)
     return {};
 }
 
-bool isListed(Value name)
-{
-    return llvm::any_of(alternatives(name), [](Value one) {
-        return llvm::any_of(piecesOf(one),
-                            [](Value piece) { return piece->isSecret(DirectoryEntry); });
-    });
-}
-
 bool isBelowDescriptor(Value name)
 {
     return !piecesOf(alternatives(name)[0])[0]->isText();
@@ -102,11 +94,13 @@ Race raceOf(const Use &use, unsigned known)
     case Action::Connect:
     case Action::List:
     case Action::Enter:
-        return (known & (Owner | Permissions)) && !isListed(use.name) ? swapped : Race();
+        return (known & (Owner | Permissions)) && !hasSecret(use.name, DirectoryEntry) ? swapped
+                                                                                       : Race();
     case Action::Remove:
     case Action::RenameFrom:
         // Neither follows a link, so below an open directory nothing else can be reached.
-        if ((known & Metadata) || isListed(use.name) || isBelowDescriptor(use.name))
+        if ((known & Metadata) || hasSecret(use.name, DirectoryEntry) ||
+            isBelowDescriptor(use.name))
             return {};
         return known & (Owner | Accessible) ? swapped : Race();
     default:
@@ -119,8 +113,7 @@ bool isPrivate(Judge &judge, const Use &use)
     bool vetted = (use.check->number & Owner) && use.action != Action::ChangeMode &&
                   use.action != Action::ChangeOwner;
     return llvm::all_of(judge.namesOf(use.name), [&](Value name) {
-        Value secret = findPiece(name, Kind::Private);
-        return (secret && secret->isSecret(TempDirectory)) || judge.isInVerifiedDirectory(name) ||
+        return hasSecret(name, TempDirectory) || judge.isInVerifiedDirectory(name) ||
                (vetted && judge.isMadeDirectory(name));
     });
 }

@@ -89,7 +89,7 @@ bool fits(const Role &known, const Signature &signature)
 {
     if (known.does == Does::Use &&
         (known.action == Action::Bind || known.action == Action::Connect))
-        return signature.pointsTo(1, "sockaddr");
+        return signature.pointsTo(known.subject, "sockaddr");
     if (known.does == Does::Stat)
         return signature.pointsTo(known.out, "stat");
     if (known.does == Does::Copy && known.out != None && !signature.isDestination(known.out))
@@ -192,6 +192,20 @@ Role handedRole(const std::string &name, const Signature &signature, bool system
     return {};
 }
 
+// run_command(line), do_system(format, ...), spawn(program, argv).
+Role runnerRole(const std::string &name, const Signature &signature)
+{
+    bool runs = hasWord(name, "run exec execute system shell spawn popen") ||
+                mentions(name, "runcmd runcommand execcmd docmd do_cmd do_command");
+    if (!runs || mentions(name, "log print err warn debug quote escape sql db_ test"))
+        return {};
+    int command = signature.format();
+    for (int i = 0; command == None && i < signature.size(); i++)
+        if (signature.isString(i))
+            command = i;
+    return command == None ? Role() : use(Action::Shell, command);
+}
+
 bool soundsLikeResolver(const std::string &name, const Signature &signature)
 {
     return (signature.isString(0) || signature.isString(1)) && name != "g_canonicalize_filename" &&
@@ -221,7 +235,12 @@ Roles guessRoles(const FunctionDecl &function, const std::string &name, bool sys
         return {resolverRole(signature)};
     if (Roles wrapped = wrappedRoles(name, signature); !wrapped.empty() && !function.isVariadic())
         return wrapped;
-    if (Role builder = builderRole(function, name, false); builder.does != Does::Unknown)
+    Role builder = builderRole(function, name, false);
+    if (builder.does != Does::Unknown && builder.does != Does::Print)
+        return {builder};
+    if (Role runner = runnerRole(name, signature); runner.does != Does::Unknown)
+        return {runner};
+    if (builder.does == Does::Print)
         return {builder};
     if (mentions(name, "random uuid nonce") || hasWord(name, "rand rnd guid"))
         return {role(Does::Random, 0, None, Random)};

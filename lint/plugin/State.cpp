@@ -319,20 +319,33 @@ Value State::resolutionOf(Value name) const
     return nullptr;
 }
 
+// A pointer that is aimed at a global buffer only on the way that fills it never sees what the
+// buffer held before, so it is replaced by that text.
+Value State::settled(Value pointers, const State &other) const
+{
+    return terms->map(pointers, [&](Value pointer) {
+        bool global = pointer->is(Kind::Variable) && pointer->number == Global;
+        Value held = global && !other.cells.get(pointer) ? cells.get(pointer) : nullptr;
+        return held && alternatives(held)[0]->isText() ? held : pointer;
+    });
+}
+
 void State::join(const State &other)
 {
     const State before = *this;
     cells.merge(other.cells, [&](Value place, Value left, Value right) {
         if (left && right)
-            return isRandomised(left, right)   ? left
-                   : isRandomised(right, left) ? right
-                                               : terms->choice({left, right});
+            return isRandomised(left, right) ? left
+                   : isRandomised(right, left)
+                       ? right
+                       : terms->choice({before.settled(left, other), other.settled(right, before)});
         Value written = left ? left : right;
         const State &without = left ? other : before;
         if (isOwnStorage(place) && !without.copiedFrom(place))
             return written;
         bool isText = alternatives(written)[0]->isText();
-        return terms->choice({written, isText ? without.text(place) : without.load(place)});
+        return terms->choice({(left ? before : other).settled(written, without),
+                              isText ? without.text(place) : without.load(place)});
     });
     checks.merge(other.checks,
                  [&](Value, Value left, Value right) { return mergeFacts(left, right); });

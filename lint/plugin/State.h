@@ -81,6 +81,7 @@ private:
     Value textOne(Value pointer, unsigned hops) const;
     Value textBefore(Value inside) const;
     Value mergeFacts(Value left, Value right) const;
+    Value settled(Value pointers, const State &other) const;
     void forgetMembers(Value place);
     void assumeVerdict(Value verdict, unsigned signs);
 

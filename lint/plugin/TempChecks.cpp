@@ -50,7 +50,8 @@ std::vector<Remark> traceName(Value name, const TempName &temp)
 bool isExposed(const Use &use, const TempName &temp, bool strict)
 {
     if (temp.secret && temp.secret->isSecret(WeakRandom) && !temp.exempt && !temp.nested)
-        return use.action == Action::Open && creates(use) && !isExclusive(use);
+        return use.action == Action::Hand ||
+               (use.action == Action::Open && creates(use) && !isExclusive(use));
     // A name that is wholly from elsewhere may be one that mkstemp made in another file.
     return temp.isPredictable() && (temp.known || creates(use) || strict);
 }
@@ -189,9 +190,9 @@ void checkInsecureTempName(Judge &judge, const Use &use)
         judge.isReported(Check::InsecureTempName, use) || judge.isVerifiedOpen(use, Identity))
         return;
     for (Value name : judge.namesOf(use.name)) {
-        // The first secret counts: below a mkdtemp directory nobody else can interfere.
         Value secret = findPiece(name, Kind::Private);
-        if (!secret || !secret->isSecret(TempFile) || judge.isInVerifiedDirectory(name))
+        if (!secret || !secret->isSecret(TempFile) || hasSecret(name, TempDirectory) ||
+            judge.isInVerifiedDirectory(name))
             continue;
         bool same = piecesOf(name).back() == secret;
         if (!same && (!creates(use) || isExclusive(use)))

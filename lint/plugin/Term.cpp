@@ -56,6 +56,13 @@ Value findPiece(Value value, Kind kind)
     return nullptr;
 }
 
+bool hasSecret(Value value, Secret secret)
+{
+    return llvm::any_of(alternatives(value), [&](Value one) {
+        return llvm::any_of(piecesOf(one), [&](Value piece) { return piece->isSecret(secret); });
+    });
+}
+
 Value randomPart(Value value)
 {
     Value found = findPiece(value, Kind::Private);

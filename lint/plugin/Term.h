@@ -34,7 +34,7 @@ enum class Kind : uint8_t {
     Field,   // member key of parts[0]; number: 1 if declared by the project
     Element, // parts[0][parts[1]]
     Inside,  // a pointer parts[1] characters into the string at parts[0]
-    Setting, // text: "umask" or "cwd"
+    Setting, // text: "umask", "cwd" or "tmpfs"
 
     // Text. Each of these also stands for a pointer to itself.
     Literal,
@@ -144,6 +144,9 @@ Values piecesOf(Value text);
 
 // The first piece of that kind in any alternative, or null.
 Value findPiece(Value value, Kind kind);
+
+// Whether any alternative has a piece that is this secret.
+bool hasSecret(Value value, Secret secret);
 
 // The random number or text that the value was made from, or null.
 Value randomPart(Value value);

@@ -220,3 +220,15 @@ void removed_below_a_descriptor(int directory, const char *name)
     if (fstatat(directory, name, &st, AT_SYMLINK_NOFOLLOW) == 0 && st.st_uid == getuid())
         unlinkat(directory, name, 0); // strict
 }
+
+int parent_made_in_between(const char *root)
+{
+    char p[256];
+    snprintf(p, sizeof p, "%s/etc/zone", root);
+    if (access(p, F_OK) == 0)
+        return -1;
+    p[strlen(root) + 4] = '\0';
+    mkdir(p, 0755); // strict
+    p[strlen(root) + 4] = '/';
+    return open(p, O_WRONLY | O_CREAT, 0644); // warn: found absent
+}

@@ -82,17 +82,6 @@ void sockets(int s)
     bind(s, (struct sockaddr *)&b, sizeof b);
 }
 
-void shell(const char *file)
-{
-    char command[256];
-    system("ps ax >/tmp/ps.out 2>&1"); // warn: '/tmp/ps.out'
-    snprintf(command, sizeof command, "sort %s >> '/tmp/sorted.%d'", file, getpid());
-    popen(command, "r"); // warn
-    execl("/bin/sh", "sh", "-c", "wc < /tmp/in", (char *)NULL); // warn: '/tmp/in'
-    system("mkdir -p /tmp/made"); // warn: '/tmp/made'
-    system("ls /tmp/x >/dev/null; echo '> /tmp/y'");
-}
-
 void templates(void)
 {
     char file[] = "/tmp/appXXXXXX", directory[] = "/tmp/app.XXXXXX", p[256];
@@ -154,6 +143,43 @@ int verified_directory(void)
         return -1;
     snprintf(p, sizeof p, "%s/lock", directory);
     return open(p, O_CREAT | O_RDWR, 0600);
+}
+
+int symlink_passes_for_the_directory(void)
+{
+    struct stat st;
+    if (stat("/tmp/followed", &st) != 0)
+        return mkdir("/tmp/followed", 0700); // warn
+    return st.st_uid == getuid() ? 0 : -1;
+}
+
+int made_or_verified(void)
+{
+    struct stat st;
+    if (lstat("/tmp/either", &st) != 0)
+        return mkdir("/tmp/either", 0700);
+    return st.st_uid == getuid() ? 0 : -1;
+}
+
+void on_a_new_tmpfs(int isolate)
+{
+    if (isolate)
+        mount("none", "/tmp", "tmpfs", 0, NULL);
+    mkdir("/tmp/perhaps", 0700); // warn
+    mount("none", "/tmp", "tmpfs", 0, NULL);
+    mkdir("/tmp/fresh", 0700);
+    mkdir("/var/tmp/beside", 0700); // warn
+    chdir("/tmp");
+    mkdir("newroot", 0700);
+}
+
+void other_addresses(int s)
+{
+    struct sockaddr old;
+    strcpy(old.sa_data, "/tmp/old");
+    bind(s, &old, sizeof old); // warn: '/tmp/old'
+    struct sockaddr_un peer = {AF_UNIX, "/tmp/peer"};
+    sendto(s, "", 0, 0, (struct sockaddr *)&peer, sizeof peer); // warn: '/tmp/peer'
 }
 
 int type_is_not_enough(void)

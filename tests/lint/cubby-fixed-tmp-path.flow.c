@@ -274,6 +274,57 @@ void use_scratch(void)
     chmod(scratch, 0700);
 }
 
+const char *option(const char *key, const char *otherwise);
+char *child(const char *directory, const char *name);
+void put_child(char *out, size_t size, const char *directory, const char *name);
+char *unique_child(const char *directory, const char *name);
+char *read_line(const char *);
+
+void functions_from_other_files(void)
+{
+    char p[256];
+    fopen(option("log", "/tmp/default"), "w"); // warn: '/tmp/default'
+    fopen(child(option("spool", "/tmp"), "a"), "w"); // warn: '/tmp/a'
+    put_child(p, sizeof p, "/tmp", "b");
+    fopen(p, "w"); // warn: '/tmp/b'
+    put_child(p, sizeof p, "/srv", "b");
+    fopen(p, "w");
+    fopen(child("/tmp", "aXXXXXX"), "w");
+    fopen(unique_child("/tmp", "a"), "w");
+    fopen(read_line("/tmp/which"), "w");
+}
+
+static char line[256];
+
+void leaves_a_temp_name(void)
+{
+    strcpy(line, "/tmp/unrelated");
+}
+
+void borrows_the_buffer(const char *home, const char *name)
+{
+    if (name[0] == '~') {
+        sprintf(line, "%s%s", home, name + 1);
+        name = line;
+    }
+    fopen(name, "w");
+}
+
+static char anything[256];
+#define FILL(n) void fill_##n(int i) { sprintf(anything, "message " #n ": %d", i); }
+FILL(1) FILL(2) FILL(3) FILL(4) FILL(5) FILL(6) FILL(7) FILL(8)
+
+void fills_with_a_temp_name(int i)
+{
+    sprintf(anything, "/tmp/a%d", i);
+    fopen(anything, "w"); // warn
+}
+
+void finds_something_else(void)
+{
+    fopen(anything, "w");
+}
+
 void random_bytes(void)
 {
     char p[] = "/tmp/a......", q[64];

@@ -49,3 +49,10 @@ void harmless(const char *path)
     mkdir("/var/lib/a", 0755);
     mkdir("/tmp/.X11-unix", 01777);
 }
+
+void below_a_private_directory(const char *absolute)
+{
+    char directory[] = "/tmp/appXXXXXX", p[256];
+    snprintf(p, sizeof p, "%s%s", mkdtemp(directory), absolute);
+    mkdir(p, 0777);
+}

@@ -21,5 +21,7 @@ void all(const char *path)
     fopen(settle(path), "r"); // warn: [cubby-realpath-then-open]
     fopen(glue(spool(), "/c"), "r"); // warn: 'spool()/c'
     fopen(glue("/tmp/d-", ticket()), "r");
-    fopen(unlisted("/tmp/", "e"), "r");
+    fopen(unlisted("/tmp/d-", ticket()), "r");
+    fopen(glue("/t", "mp/e"), "r"); // warn: '/tmp/e'
+    fopen(unlisted("/t", "mp/e"), "r");
 }
