@@ -102,6 +102,8 @@ void Flow::forgetArguments(const Call &call, Value random, Value temp)
             Value text = terms.choice({unknownText(call.site, i + 1), temp});
             if (random || rewritesString(call, i))
                 state.write(target, random ? random : text, nullptr);
+        } else if (isStringBuffer(pointeeBeforeCasts(bare))) {
+            state.store(target, random ? random : unknownText(call.site, i + 1));
         } else if (isa<UnaryOperator>(bare) || isOwnStorage(target)) {
             state.store(target, random ? random : terms.opaque(call.site, i + 1));
         }

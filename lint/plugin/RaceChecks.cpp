@@ -172,6 +172,10 @@ void checkRealpathThenOpen(Judge &judge, const Use &use)
     if (!resolved || judge.isReported(Check::RealpathThenOpen, use) ||
         judge.isVerifiedOpen(use, Identity))
         return;
+    // To enter a directory does nothing to it, so it matters only if the path was vetted.
+    if (use.innermost().function == "chdir" && !judge.program.options.strict &&
+        !judge.program.compared.count(resolved->site))
+        return;
     judge.report(
         Check::RealpathThenOpen, use,
         callName(use) + " looks up again a path that '" + resolved->text +

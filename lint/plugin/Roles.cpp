@@ -57,7 +57,7 @@ public:
         if (!type(index)->isPointerType() || type(index)->getPointeeType().isConstQualified())
             return false;
         return isString(index) || isCharPointer(type(index)->getPointeeType()) ||
-               pointsTo(index, "gstring strbuf");
+               isStringBuffer(type(index)->getPointeeType());
     }
     // The position of a printf format, or None.
     int format() const
@@ -275,6 +275,12 @@ Role configuredRole(const FunctionDecl &function, const Options &options)
 }
 
 } // namespace
+
+bool isStringBuffer(QualType type)
+{
+    const RecordDecl *record = type->getAsRecordDecl();
+    return record && mentions(record->getName(), "gstring strbuf");
+}
 
 std::string plainName(const FunctionDecl &function)
 {

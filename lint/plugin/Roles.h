@@ -6,7 +6,8 @@
 namespace clang
 {
 class FunctionDecl;
-}
+class QualType;
+} // namespace clang
 
 namespace cubby
 {
@@ -62,6 +63,9 @@ Role use(Action action, int subject = 0, int flags = None, int mode = None, int6
 
 // Empty for a name that is not in the table.
 Roles knownRoles(std::string_view name);
+
+// A structure that holds a growing string, such as GString.
+bool isStringBuffer(clang::QualType type);
 
 // The function's name without what _FORTIFY_SOURCE and large-file support add to it.
 std::string plainName(const clang::FunctionDecl &function);

@@ -119,6 +119,10 @@ Value State::loadOne(Value place, unsigned hops) const
         bool exact = index->is(Kind::Number) && static_cast<size_t>(index->number) < items.size();
         return exact ? items[static_cast<size_t>(index->number)] : terms->choice(items);
     }
+    // What is written through the pointer in a string buffer changes that buffer's text.
+    if (Value object = place->is(Kind::Field) ? cells.get(place->parts[0]) : nullptr)
+        if (llvm::all_of(alternatives(object), [](Value one) { return one->isText(); }))
+            return place->parts[0];
     if (Value source = hops < MaxHops ? copiedFrom(place) : nullptr)
         return terms->map(source, [&](Value one) { return loadOne(one, hops + 1); });
     return terms->make(Kind::Content, place);

@@ -294,6 +294,27 @@ void functions_from_other_files(void)
     fopen(read_line("/tmp/which"), "w");
 }
 
+struct strbuf {
+    size_t len;
+    char *buf;
+};
+void strbuf_addf(struct strbuf *to, const char *format, ...);
+void strbuf_reset(struct strbuf *buffer);
+
+void string_buffers(const char *pattern)
+{
+    struct strbuf fixed = {0}, made = {0};
+    strbuf_addf(&fixed, "/tmp/%s", pattern);
+    strbuf_addf(&fixed, "/a");
+    fopen(fixed.buf, "w"); // warn
+    strbuf_reset(&fixed);
+    fopen(fixed.buf, "w");
+    strbuf_addf(&made, "/tmp/%s", pattern);
+    mkdtemp(made.buf);
+    strbuf_addf(&made, "/a");
+    fopen(made.buf, "w");
+}
+
 static char line[256];
 
 void leaves_a_temp_name(void)

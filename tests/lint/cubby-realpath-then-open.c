@@ -115,3 +115,12 @@ void attach(struct device *d)
     open(d->backing, O_RDWR); // warn
     mount(d->backing, "/mnt", NULL, MS_BIND, NULL); // warn
 }
+
+void entered(const char *path, const char *root)
+{
+    chdir(realpath(path, NULL)); // strict
+    char *vetted = realpath(path, NULL);
+    if (strcmp(vetted, root) == 0)
+        chdir(vetted); // warn
+    umount(vetted); // warn
+}
