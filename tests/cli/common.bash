@@ -19,14 +19,24 @@ common_setup() {
     STARTED=()
 }
 
-common_teardown() {
+# Prints these process ids and those of all their descendants.
+families() {
     local pid
-    for pid in "${STARTED[@]}"; do
-        kill -9 "$pid" 2>/dev/null || true
+    for pid; do
+        echo "$pid"
+        # shellcheck disable=SC2046 # process ids
+        families $(pgrep -P "$pid")
     done
+}
+
+common_teardown() {
+    local pids
+    mapfile -t pids < <(families "${STARTED[@]}")
+    kill -9 "${pids[@]}" 2>/dev/null || true
     cd / || return
     chmod -R u+rwX "$SCRATCH" 2>/dev/null || true
-    rm -rf "$SCRATCH"
+    # A process that is dying, or that has detached, may still make an entry.
+    eventually rm -rf "$SCRATCH"
 }
 
 setup() { common_setup; }
