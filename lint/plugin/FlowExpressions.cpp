@@ -26,6 +26,17 @@ const Expr *tableEntry(const ArraySubscriptExpr &element, Value index)
         list->getInit(static_cast<unsigned>(index->number))->IgnoreParenCasts());
 }
 
+// The p of p[i] or *(p + i), or null.
+const Expr *indexedPointer(const Expr &access)
+{
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(access.IgnoreParens()))
+        return element->getBase();
+    const auto *target = dyn_cast<UnaryOperator>(access.IgnoreParens());
+    const auto *sum =
+        target ? dyn_cast<BinaryOperator>(target->getSubExpr()->IgnoreParens()) : nullptr;
+    return sum && sum->getOpcode() == BO_Add ? sum->getLHS() : nullptr;
+}
+
 unsigned knowledgeIn(std::string_view member)
 {
     if (!startsWith(member, "st_") && !startsWith(member, "stx_"))
@@ -235,6 +246,8 @@ Value Flow::read(const Expr &source)
         Value text = state.text(indexed ? place->parts[0] : place);
         if (Value random = randomPart(text))
             return random;
+        // The pointer that is indexed may itself be part of the way into a longer string.
+        text = terms.choice({text, textOf(indexedPointer(source))});
         return indexed ? terms.make(Kind::Character, text) : nullptr;
     });
 }

@@ -77,3 +77,12 @@ bool checked_in_the_helper(const char *name, const char *root)
 {
     return points_below(name, root, strlen(root));
 }
+
+bool part_of_a_line(const char *line, const char *root)
+{
+    const char *path = line + 5, *other_path = line + 50, *last_path = line + 99;
+    size_t n = strlen(root);
+    return (!strncmp(path, root, n) && path[n] == '/') ||
+           (!strncmp(other_path, root, n) && *(other_path + n) == '/') ||
+           !strncmp(last_path, root, n); // warn
+}
