@@ -21,6 +21,9 @@ enum Outcome : unsigned {
     Succeeded = 2
 };
 
+// How success arrives at a block, in the same set of bits.
+constexpr unsigned WithoutGoto = 4, InDueCourse = 8;
+
 const ValueDecl *declarationOf(const Expr *expression)
 {
     const Expr *bare = expression->IgnoreParenCasts();
@@ -293,8 +296,13 @@ private:
         return true;
     }
 
-    void follow(const CFGBlock &block, Outcome outcome)
+    void follow(const CFGBlock &block, Outcome outcome, unsigned arrived)
     {
+        unsigned arrival = outcome;
+        const Stmt *terminator = block.getTerminatorStmt();
+        if (outcome == Succeeded && (arrived & WithoutGoto) &&
+            !isa_and_nonnull<GotoStmt>(terminator))
+            arrival |= WithoutGoto | (terminator ? 0 : InDueCourse);
         const Expr *condition = branchCondition(block);
         Known truth = condition ? evaluate(condition, outcome) : std::nullopt;
         if (truth && outcome == Failed) {
@@ -306,18 +314,47 @@ private:
             const CFGBlock *next = block.succ_begin()[edge].getReachableBlock();
             if (next && (!truth || (*truth != 0) == (edge == 0)) &&
                 body.order.positionOf(*next) > body.order.positionOf(block))
-                pending[body.order.positionOf(*next)] |= outcome;
+                pending[body.order.positionOf(*next)] |= arrival;
+        }
+    }
+
+    static bool isFailing(const std::pair<const unsigned, unsigned> &entry)
+    {
+        return entry.second & Failed;
+    }
+
+    // "goto fail", or "if (!created || !locked)": failure must come here, while success has a way
+    // round and comes only when something else goes wrong.
+    bool isSharedHandler(unsigned arrived) const
+    {
+        return (arrived & Failed) && !(arrived & InDueCourse) && !pending.empty() &&
+               llvm::none_of(pending, isFailing);
+    }
+
+    // To walk from every call to a distant label would take quadratic time. Success is taken to get
+    // there if the code before the label runs into it.
+    void skipToFailure()
+    {
+        for (auto entry = pending.begin(); entry != pending.end();) {
+            const CFGBlock &before = *body.order.blocks[entry->first - 1];
+            entry->second &= Failed;
+            if (!before.getTerminatorStmt() && !before.getLabel() &&
+                llvm::is_contained(before.succs(), body.order.blocks[entry->first]))
+                entry->second |= Succeeded | WithoutGoto | InDueCourse;
+            entry = isFailing(*entry) ? std::next(entry) : pending.erase(entry);
         }
     }
 
     void walk()
     {
         unsigned first = body.order.positionOf(start);
-        pending[first] = Failed | Succeeded;
-        auto failing = [&](const auto &entry) { return entry.second & Failed; };
-        while (!handled && llvm::any_of(pending, failing)) {
-            auto [position, outcomes] = *pending.begin();
+        pending[first] = Failed | Succeeded | WithoutGoto;
+        for (unsigned steps = 1; !handled && llvm::any_of(pending, isFailing); steps++) {
+            if (steps == LabelWindow)
+                skipToFailure();
+            auto [position, arrived] = *pending.begin();
             pending.erase(pending.begin());
+            unsigned outcomes = isSharedHandler(arrived) ? Failed : arrived & (Failed | Succeeded);
             const CFGBlock &block = *body.order.blocks[position];
             unsigned last = holder ? body.lastMention.lookup(holder) : 0;
             // Once the two have met for good, nothing further can depend on the failure.
@@ -329,7 +366,7 @@ private:
             }
             for (Outcome outcome : {Failed, Succeeded})
                 if (outcomes & outcome)
-                    follow(block, outcome);
+                    follow(block, outcome, arrived);
         }
     }
 
@@ -347,6 +384,7 @@ private:
 
     // A second test of a result that has been tested once is looked for this many blocks on.
     static constexpr unsigned MetWindow = 32;
+    static constexpr unsigned LabelWindow = 128;
 
     Body &body;
     const Expr *call;

@@ -131,3 +131,71 @@ void never_tested(void)
     FILE *file = fopen("/run/app.lock", "w"); // warn
     fsync(fileno(file));
 }
+
+void one_test_for_two_calls(int s)
+{
+    int fd = creat("/run/a.lock", 0600);
+    if (fd < 0 || flock(fd, LOCK_EX))
+        perror("lock");
+    struct sockaddr_un a = {AF_UNIX, "/run/a.sock"};
+    if (bind(s, (struct sockaddr *)&a, sizeof a) == 0 && listen(s, 5) == 0)
+        puts("listening");
+    else
+        exit(1);
+}
+
+void one_silence_for_two_calls(void)
+{
+    int fd = creat("/run/a.lock", 0600); // warn
+    if (fd < 0 || flock(fd, LOCK_EX))
+        return;
+    puts("locked");
+}
+
+int labels_in_stages(void)
+{
+    int fd = creat("/run/a.lock", 0600);
+    if (fd < 0)
+        goto fail;
+    if (flock(fd, LOCK_EX))
+        goto undo;
+    return 0;
+undo:
+    if (fd > 2)
+        close(fd);
+fail:
+    return -1;
+}
+
+void label_on_the_usual_way(int verbose)
+{
+    FILE *file = fopen("/run/a.pid", "w"); // warn
+    if (!file)
+        goto out;
+    if (fputs("1", file) < 0)
+        return;
+    fclose(file);
+out:
+    puts("started");
+    if (verbose)
+        puts("well");
+}
+
+#define FOUR(x) x x x x
+#define LONG_WAY(label) FOUR(FOUR(FOUR(FOUR(if (getchar() < 0) goto label;))))
+
+void distant_labels(void)
+{
+    int fd;
+    if (mkdir("/run/a.lock", 0700)) // warn
+        goto carry_on;
+    LONG_WAY(carry_on)
+    puts("locked");
+carry_on:
+    if ((fd = creat("/run/b.lock", 0600)) < 0)
+        goto fail;
+    LONG_WAY(fail)
+    return;
+fail:
+    perror("start");
+}
