@@ -57,15 +57,23 @@ Known constantOf(const Expr *expression, ASTContext &context)
     return result.Val.getInt().extOrTrunc(64).getSExtValue();
 }
 
+llvm::SmallVector<const Stmt *, 16> statementsOf(const CFGBlock &block)
+{
+    llvm::SmallVector<const Stmt *, 16> statements;
+    for (const CFGElement &element : block)
+        if (auto statement = element.getAs<CFGStmt>())
+            statements.push_back(statement->getStmt());
+    return statements;
+}
+
 // What is gathered once for a function.
 struct Body {
     Body(Unit &shared, const FunctionDecl &analysed, const BlockOrder &blocks)
         : unit(shared), function(analysed), order(blocks), parents(analysed.getBody())
     {
         for (const CFGBlock *block : order.blocks)
-            for (const CFGElement &element : *block)
-                if (auto statement = element.getAs<CFGStmt>())
-                    note(*statement->getStmt(), order.positionOf(*block));
+            for (const Stmt *statement : statementsOf(*block))
+                note(*statement, order.positionOf(*block));
     }
 
     void note(const Stmt &statement, unsigned position)
@@ -146,10 +154,15 @@ private:
                                 : op == BO_NE || op == BO_GE || op == BO_GT;
     }
 
-    bool isHint(const CallExpr &other) const
+    std::string_view nameOf(const CallExpr &other) const
     {
         const FunctionDecl *callee = other.getDirectCallee();
-        return callee && body.unit.callee(*callee).name == "expect";
+        return callee ? body.unit.callee(*callee).name : std::string_view();
+    }
+
+    bool isHint(const CallExpr &other) const
+    {
+        return nameOf(other) == "expect";
     }
 
     void hold(const ValueDecl *variable, const Expr *value)
@@ -183,7 +196,7 @@ private:
             if (declaration && declaration->isSingleDecl())
                 return hold(dyn_cast<VarDecl>(declaration->getSingleDecl()), cast<Expr>(child));
             if (declaration || isa<CXXConstructExpr, InitListExpr>(parent) ||
-                (outer && !isHint(*outer))) {
+                (outer && !isHint(*outer) && !isOneOf(nameOf(*outer), "close fclose"))) {
                 handled = true;
                 return;
             }
@@ -286,11 +299,10 @@ private:
     bool scan(const CFGBlock &block, bool alone)
     {
         bool reached = &block != &start;
-        for (const CFGElement &element : block) {
-            auto statement = element.getAs<CFGStmt>();
-            if (statement && reached && !inspect(*statement->getStmt(), alone))
+        for (const Stmt *statement : statementsOf(block)) {
+            if (reached && !inspect(*statement, alone))
                 return false;
-            reached |= statement && statement->getStmt() == call;
+            reached |= statement == call;
         }
         handled |= alone && block.hasNoReturnElement();
         return true;
@@ -310,12 +322,43 @@ private:
             const auto *test = dyn_cast<BinaryOperator>(condition->IgnoreParenCasts());
             sawEacces |= test && *truth && test->getOpcode() == BO_EQ && isErrno(test->getLHS());
         }
+        if (const auto *choice = dyn_cast_or_null<SwitchStmt>(terminator))
+            handled |= holder && declarationOf(choice->getCond()) == holder;
         for (unsigned edge = 0; edge < block.succ_size(); edge++) {
             const CFGBlock *next = block.succ_begin()[edge].getReachableBlock();
-            if (next && (!truth || (*truth != 0) == (edge == 0)) &&
-                body.order.positionOf(*next) > body.order.positionOf(block))
+            if (!next || (truth && (*truth != 0) != (edge == 0)))
+                continue;
+            if (body.order.positionOf(*next) > body.order.positionOf(block))
                 pending[body.order.positionOf(*next)] |= arrival;
+            else
+                handled |= !(arrived & Succeeded) && givesUp(*next);
         }
+    }
+
+    // Whether the loop that starts here tries again only so many times.
+    bool givesUp(const CFGBlock &head) const
+    {
+        const Expr *condition = &head == &start ? nullptr : branchCondition(head);
+        return condition && isa<ForStmt, WhileStmt>(head.getTerminatorStmt()) &&
+               !evaluate(condition, Failed);
+    }
+
+    // "locked = true", on the way of success alone, lets later code tell the two apart.
+    void noteWitnesses(const CFGBlock &block)
+    {
+        for (const Stmt *statement : statementsOf(block))
+            if (const auto *store = dyn_cast<BinaryOperator>(statement);
+                store && store->isAssignmentOp() && constantOf(store->getRHS(), body.unit.context))
+                if (const ValueDecl *flag = declarationOf(store->getLHS()); flag && flag != holder)
+                    lastWitness = std::max(lastWitness, body.lastMention.lookup(flag));
+    }
+
+    bool complains(const CFGBlock &block) const
+    {
+        return llvm::any_of(statementsOf(block), [&](const Stmt *statement) {
+            const auto *other = dyn_cast<CallExpr>(statement);
+            return other && mentions(nameOf(*other), "err warn fatal die abort fail");
+        });
     }
 
     static bool isFailing(const std::pair<const unsigned, unsigned> &entry)
@@ -325,10 +368,10 @@ private:
 
     // "goto fail", or "if (!created || !locked)": failure must come here, while success has a way
     // round and comes only when something else goes wrong.
-    bool isSharedHandler(unsigned arrived) const
+    bool isSharedHandler(const CFGBlock &block, unsigned arrived) const
     {
-        return (arrived & Failed) && !(arrived & InDueCourse) && !pending.empty() &&
-               llvm::none_of(pending, isFailing);
+        return (arrived & Failed) && !pending.empty() && llvm::none_of(pending, isFailing) &&
+               (!(arrived & InDueCourse) || complains(block));
     }
 
     // To walk from every call to a distant label would take quadratic time. Success is taken to get
@@ -354,14 +397,19 @@ private:
                 skipToFailure();
             auto [position, arrived] = *pending.begin();
             pending.erase(pending.begin());
-            unsigned outcomes = isSharedHandler(arrived) ? Failed : arrived & (Failed | Succeeded);
             const CFGBlock &block = *body.order.blocks[position];
+            arrived = isSharedHandler(block, arrived) ? Failed : arrived;
+            unsigned outcomes = arrived & (Failed | Succeeded);
+            if (outcomes == Succeeded)
+                noteWitnesses(block);
+            else if (outcomes != Failed)
+                handled |= position != first && position <= lastWitness;
             unsigned last = holder ? body.lastMention.lookup(holder) : 0;
             // Once the two have met for good, nothing further can depend on the failure.
             bool met = outcomes == (Failed | Succeeded) && position != first &&
                        (position > last || (tested && position > first + MetWindow));
             if (met || ((outcomes & Failed) && !scan(block, outcomes == Failed))) {
-                merged = true;
+                merged |= !block.succ_empty();
                 continue;
             }
             for (Outcome outcome : {Failed, Succeeded})
@@ -397,6 +445,7 @@ private:
     std::array<Known, 2> held; // after success, and after failure
     std::map<unsigned, unsigned> pending;
 
+    unsigned lastWitness = 0;
     bool tested = false;
     bool handled = false;
     bool merged = false;

@@ -199,3 +199,55 @@ carry_on:
 fail:
     perror("start");
 }
+
+int tried_three_times(void)
+{
+    for (int i = 0; i < 3; i++) {
+        if (mkdir("/run/a.lock", 0700) == 0)
+            return 0;
+        sleep(1);
+    }
+    return -1;
+}
+
+void chosen_by_switch(void)
+{
+    int status = mkdir("/run/a.lock", 0700);
+    switch (status) {
+    case 0:
+        break;
+    default:
+        perror("lock");
+    }
+}
+
+void told_by_a_flag(void)
+{
+    bool locked = false;
+    if (mkdir("/run/a.lock", 0700) == 0)
+        locked = true;
+    if (!locked)
+        perror("lock");
+}
+
+void success_leaves_early(void)
+{
+    int fd = creat("/run/a.lock", 0600);
+    if (fd >= 0) {
+        if (flock(fd, LOCK_EX) == 0)
+            return;
+        close(fd);
+    }
+    perror("lock");
+}
+
+int eacces_is_called_success(void)
+{
+    close(creat("/run/a.flag", 0600)); // warn
+    int fd = creat("/run/a.lock", 0600); // warn
+    if (fd >= 0)
+        return fd;
+    if (errno == EACCES)
+        return 0;
+    return -1;
+}
