@@ -120,6 +120,8 @@ void Flow::runBlock(const CFGBlock &block)
                 initialise(unit.member(terms.make(Kind::This), *field), *entry->getInit());
         }
     }
+    if (const auto *choice = dyn_cast_or_null<SwitchStmt>(block.getTerminatorStmt()))
+        noteSeparator(valueOf(choice->getCond()));
 }
 
 State Flow::along(const CFGBlock &block, unsigned edge) const

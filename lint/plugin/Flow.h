@@ -159,6 +159,7 @@ private:
     Value nameOf(const Call &call, const Role &role);
     Value useFile(const Call &call, const Role &role);
     void handOverObject(const Call &call);
+    Value resolutionBefore(Value name);
     Value hideMounted(Value names);
     void record(Use use);
     Value checkFile(const Call &call, const Role &role);

@@ -26,6 +26,15 @@ const Expr *tableEntry(const ArraySubscriptExpr &element, Value index)
         list->getInit(static_cast<unsigned>(index->number))->IgnoreParenCasts());
 }
 
+// The literal that a string or a string object is made from, or null.
+const StringLiteral *literalIn(const Expr &expression)
+{
+    const Expr *bare = expression.IgnoreImplicit()->IgnoreParenCasts();
+    const auto *object = dyn_cast<CXXConstructExpr>(bare);
+    return object && object->getNumArgs() ? literalIn(*object->getArg(0))
+                                          : dyn_cast<StringLiteral>(bare);
+}
+
 // The p of p[i] or *(p + i), or null.
 const Expr *indexedPointer(const Expr &access)
 {
@@ -126,6 +135,9 @@ Value Flow::valueOf(const Expr *expression)
         return valueOf(full->getSubExpr());
     if (const auto *shared = dyn_cast<OpaqueValueExpr>(bare))
         return valueOf(shared->getSourceExpr());
+    if (const auto *otherwise = dyn_cast<CXXDefaultArgExpr>(bare))
+        if (const StringLiteral *string = literalIn(*otherwise->getExpr()))
+            return evaluate(*string);
     return terms.opaque(bare);
 }
 

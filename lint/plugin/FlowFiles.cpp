@@ -165,6 +165,15 @@ void Flow::handOverObject(const Call &call)
     }
 }
 
+// A file that is still to be made cannot be resolved, so programs vet its directory instead.
+Value Flow::resolutionBefore(Value name)
+{
+    if (Value own = state.resolutionOf(name))
+        return own;
+    Value parent = state.resolutionOf(parentOf(terms, name));
+    return parent && unit.program.compared.count(parent->site) ? parent : nullptr;
+}
+
 // A temp directory is not shared once every way here has mounted a new tmpfs on it.
 Value Flow::hideMounted(Value names)
 {
@@ -183,12 +192,13 @@ void Flow::record(Use use)
     if (!recording || !use.name)
         return;
     use.check = state.checkOf(use.name);
-    use.resolution = state.resolutionOf(use.name);
+    use.resolution = resolutionBefore(use.name);
     use.name = hideMounted(use.name);
     if (!use.umask)
         use.umask = state.cells.get(setting("umask"));
     Use &kept = summary.uses.emplace_back(use);
-    bool throws = !use.inner && startsWith(use.function, "create_director");
+    bool throws =
+        !use.inner && isOneOf(use.function, "create_directory create_directories copy_file");
     if (creates(use) && !throws && (!use.inner || use.inner->failure.fate == Failure::Returned))
         creations.push_back({&kept, current});
     if (use.action == Action::Shell)

@@ -126,6 +126,12 @@ const std::pair<std::string_view, Role> Table[] = {
     {"filesystem::temp_directory_path", role(Does::TempDirectory)},
     {"filesystem::canonical filesystem::weakly_canonical", role(Does::Resolve)},
     {"filesystem::create_directory filesystem::create_directories", use(Action::MakeDirectory)},
+    {"filesystem::copy_file", use(Action::Open)},
+    {"filesystem::copy_file", use(Action::Open, 1, None, None, Overwrite)},
+    {"filesystem::remove filesystem::remove_all", use(Action::Remove)},
+    {"filesystem::rename", use(Action::RenameFrom)},
+    {"filesystem::rename", use(Action::RenameTo, 1)},
+    {"filesystem::permissions", use(Action::ChangeMode)},
 };
 
 } // namespace

@@ -82,7 +82,7 @@ Race raceOf(const Use &use, unsigned known)
         return openRace(use, known);
     case Action::ChangeMode:
     case Action::ChangeOwner:
-        return {"checked, and a symlink put there in between has its target changed",
+        return {"checked, and a link put there in between has its target changed",
                 "open it with O_NOFOLLOW, then use fstat and fchmod or fchown"};
     case Action::RenameTo:
         if ((known & Absent) && !(known & Present))

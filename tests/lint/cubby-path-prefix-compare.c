@@ -86,3 +86,15 @@ bool part_of_a_line(const char *line, const char *root)
            (!strncmp(other_path, root, n) && *(other_path + n) == '/') ||
            !strncmp(last_path, root, n); // warn
 }
+
+bool separator_in_a_switch(const char *path, const char *root)
+{
+    if (strncmp(path, root, strlen(root)))
+        return false;
+    switch (path[strlen(root)]) {
+    case '/':
+    case '\0':
+        return true;
+    }
+    return false;
+}

@@ -124,3 +124,11 @@ void entered(const char *path, const char *root)
         chdir(vetted); // warn
     umount(vetted); // warn
 }
+
+void parent_is_vetted(const char *path, const char *other)
+{
+    if (strncmp(realpath(dirname(strdup(path)), NULL), "/srv/", 5) == 0)
+        fopen(path, "w"); // warn
+    if (realpath(dirname(strdup(other)), NULL))
+        fopen(other, "w");
+}

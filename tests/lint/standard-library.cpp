@@ -100,3 +100,18 @@ void methodsFromElsewhere()
     if (!marker.exists())
         marker.create(); // warn: '/tmp/marker'
 }
+
+static void log_to(const std::string &name = "/tmp/default")
+{
+    std::ofstream log(name);
+}
+
+void operations(const std::filesystem::path &given, const std::filesystem::path &other)
+{
+    log_to(); // warn: '/tmp/default'
+    std::filesystem::copy_file(given, "/tmp/copy.lock"); // warn: '/tmp/copy.lock'
+    std::filesystem::rename(given, "/tmp/moved"); // warn: '/tmp/moved'
+    std::filesystem::remove_all(std::filesystem::canonical(given)); // warn: realpath-then-open
+    if (!std::filesystem::is_symlink(other))
+        std::filesystem::permissions(other, std::filesystem::perms::all); // warn: check-then-use
+}
