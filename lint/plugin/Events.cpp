@@ -53,7 +53,7 @@ void Program::remember(Value place, Value text)
         const void *source = one->is(Kind::Text) ? holderOf(one->parts[0]) : nullptr;
         if (holder && (!one->is(Kind::Text) || (source && source != holder)))
             remembered[holder] = terms.choice({remembered[holder], one});
-        if (one->is(Kind::Concat) && one->site && isGlobalArray(place))
+        if (holder && one->is(Kind::Concat) && one->site && isGlobalArray(place))
             fillings[holder].insert(one->site);
     }
 }
