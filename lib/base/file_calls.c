@@ -45,9 +45,9 @@ int cby_open_beneath(int dir, const char *path, int flags, unsigned how)
     return (int)CBY_RETRY(syscall(SYS_openat2, dir, path, &request, sizeof(request)));
 }
 
-int cby_open_nameless(int dir, mode_t mode)
+int cby_open_nameless(int dir, int flags, mode_t mode)
 {
-    int fd = CBY_RETRY(openat(dir, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
+    int fd = CBY_RETRY(openat(dir, ".", O_TMPFILE | O_RDWR | O_CLOEXEC | flags, mode));
 
     return fd < 0 && (errno == EOPNOTSUPP || errno == EISDIR) ? unsupported() : fd;
 }
@@ -113,9 +113,9 @@ int cby_open_beneath(int dir, const char *path, int flags, unsigned how)
     return unsupported();
 }
 
-int cby_open_nameless(int dir, mode_t mode)
+int cby_open_nameless(int dir, int flags, mode_t mode)
 {
-    (void)dir, (void)mode;
+    (void)dir, (void)flags, (void)mode;
     return unsupported();
 }
 

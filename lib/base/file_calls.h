@@ -30,8 +30,8 @@
 /* openat2(2), beneath dir and through no symlink. It creates nothing. */
 int cby_open_beneath(int dir, const char *path, int flags, unsigned how);
 
-/* Opens a new file with no name, for reading and writing. */
-int cby_open_nameless(int dir, mode_t mode);
+/* Opens a new file with no name, for reading and writing. With O_EXCL it can never get one. */
+int cby_open_nameless(int dir, int flags, mode_t mode);
 /* Gives such a file a name that is free. */
 int cby_link_nameless(int fd, int dir, const char *name);
 

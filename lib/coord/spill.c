@@ -13,7 +13,7 @@
 static int create_nameless(int directory)
 {
     char name[CBY_TEMPORARY_NAME_SIZE];
-    int fd = cby_open_nameless(directory, 0600);
+    int fd = cby_open_nameless(directory, O_EXCL, 0600);
 
     if (fd >= 0 || errno != ENOSYS)
         return fd;

@@ -70,7 +70,7 @@ static int create_named(struct cby_draft *draft, const struct cby_entry *destina
 int cby_draft_file(struct cby_draft *draft, const struct cby_entry *destination, mode_t mode,
                    cubby_error **error)
 {
-    *draft = (struct cby_draft){.fd = cby_open_nameless(destination->parent, mode)};
+    *draft = (struct cby_draft){.fd = cby_open_nameless(destination->parent, 0, mode)};
     if (draft->fd >= 0)
         return 0;
     if (errno == ENOSYS)
