@@ -17,6 +17,7 @@ common_setup() {
     export PATH="$SCRATCH/bin:$BUILD/tests/tools:$PATH" XDG_RUNTIME_DIR="$SCRATCH/run"
     export HOME="$SCRATCH/home" ROOT="$SCRATCH/run/cubby"
     STARTED=()
+    DETACHED=() # live servers that are not this shell's children
 }
 
 # Prints these process ids and those of all their descendants.
@@ -30,8 +31,13 @@ families() {
 }
 
 common_teardown() {
-    local pids
-    mapfile -t pids < <(families "${STARTED[@]}")
+    local pid pids=("${DETACHED[@]}") running
+    running=$(jobs -pr)
+    # The id of one that has ended may be another process's by now.
+    for pid in "${STARTED[@]}"; do
+        if grep -qx "$pid" <<<"$running"; then pids+=("$pid"); fi
+    done
+    mapfile -t pids < <(families "${pids[@]}")
     kill -9 "${pids[@]}" 2>/dev/null || true
     cd / || return
     chmod -R u+rwX "$SCRATCH" 2>/dev/null || true

@@ -16,7 +16,7 @@ serve_in() {
     local answer
     answer=$(daemon "$1" ask first)
     SERVER=${answer% first}
-    STARTED=("$SERVER")
+    DETACHED=("$SERVER")
     words_for daemon "$1"
     [ "$(ps -ww -o args= -p "$SERVER" | awk '{ print $(NF - 1) }')" = "${WORDS[-1]}" ]
 }
@@ -25,7 +25,7 @@ serve_in() {
 stop_from() {
     [ "$(daemon "$1" ask stop)" = "$SERVER stop" ]
     eventually is_gone "$SERVER"
-    STARTED=()
+    DETACHED=()
 }
 
 serves_every_language() {
@@ -70,8 +70,8 @@ serves_every_language() {
         done
     done
     wait "${clients[@]}"
-    mapfile -t STARTED < <(cut -d ' ' -f 1 answer.* | sort -u)
-    SERVER=${STARTED[0]}
+    mapfile -t DETACHED < <(cut -d ' ' -f 1 answer.* | sort -u)
+    SERVER=${DETACHED[0]}
     [ "$(cat answer.* | grep -cx "$SERVER together")" -eq 9 ]
     stop_from c
 }
