@@ -172,6 +172,7 @@ START_TEST(a_waiter_is_woken_while_a_forked_child_has_the_descriptors)
     cubby_wait *wait;
     pid_t child = fork();
 
+    assert_sys(child);
     if (child == 0)
         _exit(pause());
     assert_ok(cubby_wait_for_lock(root, "x", 0, -1, &wait, NULL));
