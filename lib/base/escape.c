@@ -1,27 +1,9 @@
 /* Makes any bytes safe for a terminal. strvis(3) would also mangle UTF-8 in the C locale. */
-#include <cubby.h>
+#include "base/utf8.h"
 
+#include <cubby.h>
 #include <stdio.h>
 #include <string.h>
-
-/* The length of the well-formed character at text, or 0. */
-static size_t decode(const unsigned char *text, uint32_t *character)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = *text < 0x80 ? 1 : *text < 0xc0 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
-
-    if (length == 0 || *text > 0xf4)
-        return 0;
-    *character = length == 1 ? *text : *text & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        *character = *character << 6 | (text[i] & 0x3fU);
-    }
-    if (*character < smallest[length] || *character > 0x10ffff || *character >> 11 == 0xd800 >> 11)
-        return 0;
-    return length;
-}
 
 /* Line separators and direction overrides can disguise a name as well as the controls can. */
 static bool is_harmless(uint32_t character)
@@ -47,7 +29,7 @@ size_t cubby_escape(char *buffer, size_t size, const char *text)
 
     while (*at != '\0') {
         uint32_t character = 0;
-        size_t length = decode(at, &character);
+        size_t length = cby_utf8_decode(at, SIZE_MAX, &character);
         char piece[5];
 
         if (length > 0 && is_harmless(character)) {
