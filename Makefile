@@ -58,7 +58,7 @@ BSD_LIBS := -lmd
 endif
 
 LIB_FLAGS = -Iinclude -Ilib $(BSD_CFLAGS)
-CLI_FLAGS = -Iinclude $(BSD_CFLAGS)
+CLI_FLAGS = -Iinclude -Icli -Ilib $(BSD_CFLAGS)
 LAUNCHER_FLAGS = -DCUBBY_VERSION='"$(VERSION)"' $(call pkg,--cflags,jansson yaml-0.1) $(BSD_CFLAGS)
 PLUGIN_FLAGS = -std=c++17 -isystem $(shell tools/find-llvm $(LLVM))/include
 TEST_FLAGS = $(LIB_FLAGS) -Itests -pthread $(call pkg,--cflags,check)
@@ -118,7 +118,7 @@ $(BUILD)/lib/$(SHARED): $(LIB_OBJECTS) lib/libcubby.map
 # and libmd would add a tenth to `cubby lock`, so they go in too, if there are archives of them.
 BSD_ARCHIVES = $(filter /%,$(foreach name,bsd md,$(shell $(CC) -print-file-name=lib$(name).a)))
 COMMAND_LIBS ?= $(if $(word 2,$(BSD_ARCHIVES)),$(BSD_ARCHIVES),$(BSD_LIBS))
-$(BUILD)/bin/cubby: $(call objects,cli/*.c) $(ARCHIVE)
+$(BUILD)/bin/cubby: $(call objects,cli/*.c cli/*/*.c) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(COMMAND_LIBS)
 
@@ -216,8 +216,8 @@ demo: all $(EXAMPLES)
 # ---- Linting ----
 
 C_TESTS = $(filter-out tests/lint/% tests/lint-cli/%,$(wildcard tests/*/*.c))
-FORMATTED = $(C_TESTS) $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] lint/*/*.[ch] lint/*/*.cpp \
-    tests/*/*.h docs/examples/*.c bindings/*/src/*.[ch])
+FORMATTED = $(C_TESTS) $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \
+    lint/*/*.cpp tests/*/*.h docs/examples/*.c bindings/*.h bindings/*/src/*.[ch])
 SCRIPTS = $(shell grep -rlIE '^.!.*(sh|bats)$$' .ci tools tests packaging docs/examples) \
     $(wildcard tests/*/*.bash completions/*.bash)
 tidy = printf '%s\n' $(1) | xargs -P $(JOBS) -I FILE \
@@ -235,7 +235,7 @@ lint-shell:
 	shellcheck -x $(sort $(SCRIPTS))
 
 lint-c: plugin
-	$(call tidy,$(wildcard lib/*/*.c cli/*.c docs/examples/*.c),-std=c11 $(DEFINES) $(LIB_FLAGS))
+	$(call tidy,$(wildcard lib/*/*.c cli/*.c cli/*/*.c docs/examples/*.c),-std=c11 $(DEFINES) $(CLI_FLAGS))
 	$(call tidy,$(wildcard lint/launcher/*.c),-std=c11 $(DEFINES) $(LAUNCHER_FLAGS))
 
 lint-tests: plugin
