@@ -1,5 +1,9 @@
 /* cubby(1): finds the command, runs it, and makes sure that its output arrived. */
-#include "cli.h"
+#include "cmd/commands.h"
+#include "support/arguments.h"
+#include "support/command.h"
+#include "support/exit_status.h"
+#include "support/message.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Escaped text is printable ASCII, and an independent parser reads the original back from it. */
 #include "fuzz.h"
 
-#include "json.h"
+#include "support/json.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 /* Prints what the normaliser of confined access makes of each line, as the model does. */
-#include "json.h"
 #include "path/normalize.h"
+#include "support/json.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,181 @@
+/* cubby copy: a file or a tree, from beneath one directory to beneath another. */
+#include "cmd/commands.h"
+#include "support/audit.h"
+#include "support/command.h"
+#include "support/fs_options.h"
+#include "support/fs_roots.h"
+#include "support/message.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+#define REDRAW_MS 100
+
+struct progress {
+    struct cli *cli;
+    bool wanted;
+    int width; /* of the line that is showing */
+    int64_t due_ms;
+};
+
+static volatile sig_atomic_t caught;
+
+static void catch_signal(int number)
+{
+    caught = number;
+}
+
+/* The copy is cancelled at its next step, and so removes its temporaries. A second signal kills. */
+static void catch_endings(void)
+{
+    static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    struct sigaction action = {.sa_handler = catch_signal}, old;
+
+    for (size_t i = 0; i < sizeof(endings) / sizeof(*endings); i++) {
+        action.sa_flags = endings[i] == SIGPIPE ? 0 : (int)SA_RESETHAND;
+        if (sigaction(endings[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            (void)sigaction(endings[i], &action, NULL);
+    }
+}
+
+static void erase(struct progress *progress)
+{
+    if (progress->width > 0)
+        (void)fprintf(stderr, "\r%*s\r", progress->width, "");
+    progress->width = 0;
+}
+
+static bool show_progress(void *context, uint64_t entries, uint64_t bytes)
+{
+    struct progress *progress = context;
+    struct timespec now;
+
+    if (progress->wanted && clock_gettime(CLOCK_MONOTONIC, &now) == 0) {
+        int64_t now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+
+        if (now_ms >= progress->due_ms) {
+            progress->due_ms = now_ms + REDRAW_MS;
+            progress->width = fprintf(stderr, "\rcopying: entry %" PRIu64 ", %.1f MiB", entries,
+                                      (double)bytes / (1 << 20));
+        }
+    }
+    return caught == 0;
+}
+
+static void report(void *context, cubby_severity severity, const cubby_error *error)
+{
+    struct progress *progress = context;
+
+    erase(progress);
+    cli_report(progress->cli, severity, error);
+}
+
+static int set_limit(const struct cli *cli, int code, cubby_limit limit)
+{
+    cubby_error *error = NULL;
+    uint64_t value = 0;
+    int status = fs_number_option(cli, code, &value);
+
+    if (status != 0 || !cli_has(cli, code))
+        return status;
+    return cubby_options_set_limit(cli->options, limit, value, &error) < 0 ? cli_fail(&error) : 0;
+}
+
+static int check_usage(const struct cli *cli)
+{
+    int status = cli->operand_count == 2 ? 0 : cli_fail_usage(cli, "copy takes SRC and DST");
+
+    if (status == 0)
+        status = set_limit(cli, FS_MAX_BYTES, CUBBY_LIMIT_BYTES);
+    if (status == 0)
+        status = set_limit(cli, FS_MAX_ENTRIES, CUBBY_LIMIT_ENTRIES);
+    return status != 0 ? status : set_limit(cli, FS_MAX_DEPTH, CUBBY_LIMIT_DEPTH);
+}
+
+static int copy(struct cli *cli, cubby_dir *from, cubby_dir *to)
+{
+    struct progress progress = {.cli = cli, .wanted = !cli->quiet && isatty(STDERR_FILENO)};
+    uint64_t flags = (cli_has(cli, FS_NO_REPLACE) ? CUBBY_COPY_NO_REPLACE : 0) |
+                     (cli_has(cli, FS_NO_SYNC) ? CUBBY_COPY_NO_SYNC : 0) |
+                     (cli_has(cli, FS_SKIP_UNSAFE) ? CUBBY_COPY_SKIP_UNSAFE : 0);
+    cubby_error *error = NULL;
+
+    cubby_options_set_progress(cli->options, show_progress, &progress);
+    cubby_options_set_reporter(cli->options, report, &progress);
+    catch_endings();
+
+    int result =
+        cubby_dir_copy(from, cli->operands[0], to, cli->operands[1], flags, cli->options, &error);
+
+    erase(&progress);
+    cubby_options_set_progress(cli->options, NULL, NULL);
+    cubby_options_set_reporter(cli->options, cli_report, cli);
+    return result < 0 ? cli_fail(&error) : 0;
+}
+
+static int run(struct cli *cli)
+{
+    static const int roots[] = {FS_FROM, FS_TO};
+    cubby_dir *dirs[] = {NULL, NULL};
+    struct audit audit = {0};
+    int status = check_usage(cli);
+
+    if (status == 0)
+        status = fs_prepare(cli, &audit);
+    if (status == 0)
+        status = fs_open_roots(cli, roots, 2, dirs);
+    if (status == 0)
+        status = copy(cli, dirs[0], dirs[1]);
+    cubby_dir_close(&dirs[0]);
+    cubby_dir_close(&dirs[1]);
+    status = audit_close(&audit, status);
+    if (caught != 0) {
+        (void)signal(caught, SIG_DFL);
+        (void)raise(caught);
+    }
+    return status;
+}
+
+static const struct option options[] = {
+    {"from", required_argument, NULL, FS_FROM},
+    {"to", required_argument, NULL, FS_TO},
+    {"skip-unsafe", no_argument, NULL, FS_SKIP_UNSAFE},
+    {"no-replace", no_argument, NULL, FS_NO_REPLACE},
+    {"no-sync", no_argument, NULL, FS_NO_SYNC},
+    {"max-bytes", required_argument, NULL, FS_MAX_BYTES},
+    {"max-entries", required_argument, NULL, FS_MAX_ENTRIES},
+    {"max-depth", required_argument, NULL, FS_MAX_DEPTH},
+    {"deny", required_argument, NULL, FS_DENY},
+    {"audit", required_argument, NULL, FS_AUDIT},
+    {"cross-mounts", no_argument, NULL, FS_CROSS_MOUNTS},
+    {"portable-names", no_argument, NULL, FS_PORTABLE_NAMES},
+    {0},
+};
+
+const struct command copy_command = {
+    .name = "copy",
+    .summary = "copy a file or a tree into or out of a directory that others can change",
+    .help =
+        "usage: cubby copy --from DIR --to DIR [OPTION]... SRC DST\n\n"
+        "Copies SRC, beneath the first directory, to DST, beneath the second. Both are relative,\n"
+        "and DST names the copy itself; a directory that exists there is merged into. A symlink,\n"
+        "mount or special file on either side, or a source with hard links, is refused with\n"
+        "status 65. Each file, and each new directory, appears whole or not at all. Permissions\n"
+        "are the source's, less the umask and the set-id bits. A terminal is shown progress.\n\n"
+        "options:\n"
+        "  --from DIR, --to DIR  the directories to stay beneath\n"
+        "  --skip-unsafe         warn of each entry within SRC that is refused, and carry on\n"
+        "  -n, --no-replace      fail if DST exists\n"
+        "  --no-sync             do not wait for the disk\n"
+        "  --max-bytes SIZE      in bytes, or ending in K, M, G or T (default: 64G)\n"
+        "  --max-entries N       files and directories (default: 10000000)\n"
+        "  --max-depth N         levels of directories within SRC (default: 256)\n"
+        "  --deny PATH           refuse this absolute path and all beneath it; repeatable\n"
+        "  --audit FILE          append a JSON line to FILE for each refusal\n"
+        "  --cross-mounts        allow the copy to cross mounts\n"
+        "  --portable-names      refuse names that are unsafe on Windows\n",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,51 @@
+/* cubby once */
+#include "cmd/commands.h"
+#include "support/child.h"
+#include "support/child_lock.h"
+#include "support/command.h"
+#include "support/exit_status.h"
+#include "support/message.h"
+#include "support/target.h"
+#include "support/waiting.h"
+
+static int run_once(const struct target *target)
+{
+    cubby_error *error = NULL;
+    cubby_wait *wait;
+
+    if (cubby_wait_for_once(target->root, target->name, target->cli->timeout_ms, &wait, &error) < 0)
+        return cli_fail(&error);
+
+    int status = waiting_finish(target, wait, "once");
+    cubby_lock *turn = cubby_wait_take_lock(wait);
+
+    cubby_wait_close(&wait);
+    if (turn == NULL)
+        return status;
+
+    struct ending ending = child_run_holding(turn, target->cli->tail);
+
+    if (ending.status != EXIT_YES)
+        return child_let_go(&turn, ending);
+    return cubby_once_commit(&turn, &error) < 0 ? cli_fail(&error) : EXIT_YES;
+}
+
+static int run(struct cli *cli)
+{
+    int status = target_expect_command(cli, 1);
+
+    return status != PARSED ? status : target_run(cli, cli->operands[0], run_once);
+}
+
+const struct command once_command = {
+    .name = "once",
+    .summary = "run a command until it has succeeded once",
+    .help = "usage: cubby once NAME [--timeout T] [--key K] -- CMD...\n\n"
+            "Runs CMD unless it has already succeeded under this NAME. Others wait for that\n"
+            "success; after a failure or a kill, the next one tries. CMD finds\n"
+            "CUBBY_OWNER_DIED=1 in its environment if the last try was killed.\n\n"
+            "  --timeout T   exit 75 after waiting this long: 5, 0.5, 500ms, 2m\n" KEY_HELP,
+    .takes_name = true,
+    .takes_timeout = true,
+    .run = run,
+};

@@ -1,0 +1,174 @@
+/* cubby spill */
+#include "cmd/commands.h"
+#include "support/child.h"
+#include "support/command.h"
+#include "support/exit_status.h"
+#include "support/message.h"
+#include "support/target.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PLACEHOLDER "{}"
+/* Shell scripts use the descriptors below this one as their own. */
+#define LOWEST_INHERITED_FD 10
+
+enum {
+    REMOVE = FIRST_OPTION_CODE
+};
+
+/* Takes a piece of input, and returns an exit status. */
+typedef int sink_fn(void *context, const char *data, size_t size);
+
+static int pour(sink_fn *sink, void *context)
+{
+    char buffer[1 << 16];
+    int status = EXIT_YES;
+    size_t count;
+
+    while (status == EXIT_YES && (count = fread(buffer, 1, sizeof(buffer), stdin)) > 0)
+        status = sink(context, buffer, count);
+    return status == EXIT_YES && ferror(stdin) ? cli_fail_errno("standard input") : status;
+}
+
+static int to_writer(void *writer, const char *data, size_t size)
+{
+    cubby_error *error = NULL;
+
+    return cubby_writer_write(writer, data, size, &error) < 0 ? cli_fail(&error) : EXIT_YES;
+}
+
+static int spill_named(const struct target *target)
+{
+    cubby_writer *writer = NULL;
+    cubby_error *error = NULL;
+    char *path;
+
+    if (cubby_spill_begin(target->root, target->name, &writer, &error) < 0)
+        return cli_fail(&error);
+
+    int status = pour(to_writer, writer);
+
+    if (status != EXIT_YES) {
+        cubby_writer_abort(&writer);
+        return status;
+    }
+    if (cubby_writer_commit(&writer, &error) < 0 ||
+        cubby_spill_path(target->root, target->name, &path, &error) < 0)
+        return cli_fail(&error);
+    return target_print_path(path);
+}
+
+static int remove_named(const struct target *target)
+{
+    cubby_error *error = NULL;
+
+    return cubby_spill_remove(target->root, target->name, &error) < 0 ? cli_fail(&error) : EXIT_YES;
+}
+
+static int to_descriptor(void *fd, const char *data, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = write(*(int *)fd, data, size);
+
+        if (written < 0)
+            return cli_fail_errno("cannot write the spill file");
+        data += written;
+        size -= (size_t)written;
+    }
+    return EXIT_YES;
+}
+
+static char *substitute(const char *argument, const char *path)
+{
+    char *result = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&result, &size);
+
+    if (stream == NULL)
+        return NULL;
+    for (const char *found; (found = strstr(argument, PLACEHOLDER)) != NULL;) {
+        (void)fprintf(stream, "%.*s%s", (int)(found - argument), argument, path);
+        argument = found + strlen(PLACEHOLDER);
+    }
+
+    bool failed = fputs(argument, stream) < 0 || ferror(stream);
+
+    if (fclose(stream) == 0 && !failed)
+        return result;
+    free(result);
+    return NULL;
+}
+
+static int run_with_file(const struct cli *cli, int fd)
+{
+    char **argv = calloc(cli->operand_count + 1, sizeof(*argv)), path[32];
+    size_t count = 0;
+
+    (void)snprintf(path, sizeof(path), "/dev/fd/%d", fd);
+    while (argv != NULL && count < cli->operand_count &&
+           (argv[count] = substitute(cli->tail[count], path)) != NULL)
+        count++;
+
+    int status = argv != NULL && count == cli->operand_count
+                     ? child_run(argv).status
+                     : cli_fail_errno("cannot prepare the command");
+
+    while (count > 0)
+        free(argv[--count]);
+    free(argv);
+    return status;
+}
+
+static int spill_nameless(const struct target *target)
+{
+    cubby_error *error = NULL;
+    int fd;
+
+    if (cubby_spill_open(target->root, &fd, &error) < 0)
+        return cli_fail(&error);
+
+    int inherited = fcntl(fd, F_DUPFD, LOWEST_INHERITED_FD);
+    int status = inherited >= 0 ? pour(to_descriptor, &fd) : cli_fail_errno("the spill file");
+
+    /* Where /dev/fd duplicates instead of reopening, CMD shares our offset. */
+    if (status == EXIT_YES && lseek(fd, 0, SEEK_SET) < 0)
+        status = cli_fail_errno("cannot rewind the spill file");
+    (void)close(fd);
+    if (status == EXIT_YES)
+        status = run_with_file(target->cli, inherited);
+    if (inherited >= 0)
+        (void)close(inherited);
+    return status;
+}
+
+static int run(struct cli *cli)
+{
+    if (cli->tail == NULL && cli->operand_count == 1)
+        return target_run(cli, cli->operands[0], cli_has(cli, REMOVE) ? remove_named : spill_named);
+    if (cli->tail == NULL || cli->tail != cli->operands || *cli->tail == NULL ||
+        cli_has(cli, REMOVE))
+        return cli_fail_usage(cli, "give either one NAME, or '--' and a command");
+    for (char **argument = cli->tail; *argument != NULL; argument++) {
+        if (strstr(*argument, PLACEHOLDER) != NULL)
+            return target_run(cli, NULL, spill_nameless);
+    }
+    return cli_fail_usage(cli, "the command has no " PLACEHOLDER " to take the file's path");
+}
+
+const struct command spill_command = {
+    .name = "spill",
+    .summary = "put standard input in a private file",
+    .help = "usage: cubby spill NAME [--remove] [--key K]\n"
+            "       cubby spill -- CMD...\n\n"
+            "Puts standard input in a 0600 file in the root. With a NAME, it prints the file's\n"
+            "path, and the file stays. With CMD, the file has no name and ends with CMD, which\n"
+            "gets a path to it in place of every {}.\n\n"
+            "  --remove      remove the file NAME instead\n" KEY_HELP,
+    .options = (const struct option[]){{"remove", no_argument, NULL, REMOVE}, {0}},
+    .takes_name = true,
+    .run = run,
+};

@@ -1,0 +1,146 @@
+/* Opens --root, --from and --to, and sees to it that no --deny is silently without effect. */
+#include "support/fs_roots.h"
+
+#include "support/exit_status.h"
+#include "support/fs_options.h"
+#include "support/message.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_ROOTS 2
+
+static bool is_within(const char *path, const char *root)
+{
+    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+
+    return strncmp(path, root, length) == 0 && (path[length] == '\0' || path[length] == '/');
+}
+
+/* Whether the denied path, or a directory on the way to it, really lies in root. Cuts denied. */
+static bool reaches(char *denied, const char *root)
+{
+    bool reached = is_within(denied, root) || is_within(root, denied);
+
+    for (bool whole = true; !reached && *denied != '\0'; whole = false) {
+        char *real = realpath(denied, NULL);
+
+        reached = real != NULL && (is_within(real, root) || (whole && is_within(root, real)));
+        free(real);
+        *strrchr(denied, '/') = '\0';
+    }
+    return reached;
+}
+
+static int review_deny(const struct cli *cli, const char *denied, char *const *roots, size_t count)
+{
+    bool strict = (cli->option_flags & CUBBY_OPTION_STRICT) != 0;
+    const char *where = count == 1 ? roots[0] : "both directories";
+
+    for (size_t i = 0; i < count; i++) {
+        char *copy = strdup(denied);
+
+        if (copy == NULL)
+            return cli_fail_errno("--deny %s", denied);
+
+        bool reached = reaches(copy, roots[i]);
+
+        free(copy);
+        if (reached)
+            return 0;
+    }
+    if (strict)
+        cli_say("%s: this denied path is outside %s, so it changes nothing", denied, where);
+    else
+        cli_warn(cli, "%s: this denied path is outside %s, so it changes nothing", denied, where);
+    return strict ? EXIT_ACCESS : 0;
+}
+
+/* A relative rule could start here or at the root, and the wrong guess would deny nothing. */
+static int add_deny(const struct cli *cli, cubby_policy *policy, const char *denied,
+                    char *const *roots, size_t count)
+{
+    cubby_error *error = NULL;
+
+    if (*denied != '/')
+        return cli_fail_usage(cli, "--deny takes an absolute path, such as %s/%s",
+                              strcmp(roots[0], "/") == 0 ? "" : roots[0], denied);
+    if (cubby_policy_deny(policy, denied, &error) < 0)
+        return cli_fail(&error);
+    return review_deny(cli, denied, roots, count);
+}
+
+/* Each root has a policy of its own, so that neither is judged as part of the other. */
+static int open_with_policy(const struct cli *cli, const char *root, cubby_policy *policy,
+                            cubby_dir **dir)
+{
+    cubby_error *error = NULL;
+    int result = strcmp(root, "/") == 0 ? cubby_policy_allow_all(policy, &error)
+                                        : cubby_policy_allow(policy, root, &error);
+
+    if (result == 0)
+        result = cubby_policy_open_dir(policy, root, cli->options, dir, &error);
+    return result < 0 ? cli_fail(&error) : 0;
+}
+
+static int open_denying(const struct cli *cli, char *const *roots, size_t count, size_t index,
+                        cubby_dir **dir)
+{
+    cubby_policy *policy = NULL;
+    cubby_error *error = NULL;
+    int status = cubby_policy_new(&policy, &error) < 0 ? cli_fail(&error) : 0;
+
+    for (size_t i = 0; i < cli->given_count && status == 0; i++) {
+        const char *denied = cli->given[i].value;
+
+        if (cli->given[i].code != FS_DENY)
+            continue;
+        if (index == 0)
+            status = add_deny(cli, policy, denied, roots, count);
+        else if (cubby_policy_deny(policy, denied, &error) < 0)
+            status = cli_fail(&error);
+    }
+    if (status == 0)
+        status = open_with_policy(cli, roots[index], policy, dir);
+    cubby_policy_free(&policy);
+    return status;
+}
+
+static int open_all_denying(const struct cli *cli, const int *codes, size_t count, cubby_dir **dirs)
+{
+    char *roots[MOST_ROOTS] = {NULL};
+    int status = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        roots[i] = realpath(cli_value(cli, codes[i]), NULL);
+        if (roots[i] == NULL) {
+            status = cli_fail_errno("%s", cli_value(cli, codes[i]));
+            goto done;
+        }
+    }
+    for (size_t i = 0; i < count && status == 0; i++)
+        status = open_denying(cli, roots, count, i, &dirs[i]);
+done:
+    for (size_t i = 0; i < MOST_ROOTS; i++)
+        free(roots[i]);
+    return status;
+}
+
+int fs_open_roots(const struct cli *cli, const int *codes, size_t count, cubby_dir **dirs)
+{
+    cubby_error *error = NULL;
+
+    for (size_t i = 0; i < count; i++) {
+        const char *root = cli_value(cli, codes[i]);
+
+        if (root == NULL || *root == '\0')
+            return cli_fail_usage(cli, "--%s DIR is needed", fs_option_name(cli, codes[i]));
+    }
+    if (cli_has(cli, FS_DENY))
+        return open_all_denying(cli, codes, count, dirs);
+    for (size_t i = 0; i < count; i++) {
+        if (cubby_dir_open(cli_value(cli, codes[i]), cli->options, &dirs[i], &error) < 0)
+            return cli_fail(&error);
+    }
+    return 0;
+}

@@ -1,0 +1,10 @@
+/* The directories that cubby fs and cubby copy stay beneath. */
+#ifndef CLI_FS_ROOTS_H
+#define CLI_FS_ROOTS_H
+
+#include "support/command.h"
+
+/* fs_roots.c. Opens the directory that each option in codes names, bound by every --deny. */
+int fs_open_roots(const struct cli *cli, const int *codes, size_t count, cubby_dir **dirs);
+
+#endif

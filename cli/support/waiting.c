@@ -1,0 +1,80 @@
+/* The command's own loop over cubby_wait_step. */
+#include "support/waiting.h"
+
+#include "support/command.h"
+#include "support/exit_status.h"
+#include "support/message.h"
+#include "support/target.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define PATIENCE_MS 1000
+
+static int64_t now_ms(void)
+{
+    struct timespec now = {0};
+
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void describe_holders(const cubby_item *item, char *text, size_t size)
+{
+    if (item->holder_count == 0 && *item->detail != '\0')
+        (void)snprintf(text, size, ": %s", item->detail);
+    for (size_t i = 0; i < item->holder_count && strlen(text) + 40 < size; i++)
+        (void)snprintf(text + strlen(text), size - strlen(text), "%s %lld",
+                       i == 0 ? ", held by process" : ",", (long long)item->holders[i]);
+}
+
+/* A report that cannot be had costs only the holders' names; the wait meets any real fault. */
+static void announce(const struct target *target, const char *kind)
+{
+    cubby_report *report = NULL;
+    cubby_error *error = NULL;
+    char holders[256] = "";
+
+    if (cubby_root_status(target->root, &report, &error) < 0)
+        cubby_error_free(&error);
+    for (const cubby_item *item; (item = cubby_report_next(report)) != NULL;) {
+        if (strcmp(item->kind, kind) == 0 && strcmp(item->name, target->name) == 0)
+            describe_holders(item, holders, sizeof(holders));
+    }
+    cubby_report_free(&report);
+    cli_say("waiting for %s '%s' in %s%s", kind, target->name, cubby_root_path(target->root),
+            holders);
+}
+
+/* Contention is an answer that the exit status gives, so -q may hide its words. */
+static int fail(const struct cli *cli, cubby_error **error)
+{
+    if (!cli->quiet || cubby_error_reason(*error) != CUBBY_REASON_BUSY)
+        return cli_fail(error);
+    cubby_error_free(error);
+    return EXIT_BUSY;
+}
+
+int waiting_finish(const struct target *target, cubby_wait *wait, const char *kind)
+{
+    int64_t announce_at = now_ms() + PATIENCE_MS;
+    bool may_announce = !target->cli->quiet;
+    cubby_error *error = NULL;
+    int result;
+
+    while ((result = cubby_wait_step(wait, &error)) == -EINPROGRESS) {
+        struct pollfd watched = {.fd = cubby_wait_fd(wait), .events = POLLIN};
+
+        if (may_announce && now_ms() >= announce_at) {
+            may_announce = false;
+            if (isatty(STDERR_FILENO))
+                announce(target, kind);
+        }
+        if (poll(&watched, 1, cubby_wait_delay_ms(wait)) < 0 && errno != EINTR)
+            return cli_fail_errno("cannot wait");
+    }
+    return result < 0 ? fail(target->cli, &error) : EXIT_YES;
+}
