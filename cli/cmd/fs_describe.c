@@ -1,4 +1,5 @@
 /* cubby fs ls, stat and readlink. */
+#include "base/array.h"
 #include "cmd/fs.h"
 #include "support/command.h"
 #include "support/fs_options.h"
@@ -61,15 +62,12 @@ static void print_entry(const struct fs *fs, const char *name, const cubby_stat 
 
 static bool add_row(struct rows *rows, const char *name, const cubby_stat *status)
 {
-    if (rows->count == rows->capacity) {
-        size_t capacity = 2 * rows->capacity + 64;
-        struct row *items = realloc(rows->items, capacity * sizeof(*items));
+    struct row *items =
+        cby_array_grow(rows->items, &rows->capacity, rows->count + 1, sizeof(*items));
 
-        if (items == NULL)
-            return false;
-        rows->items = items;
-        rows->capacity = capacity;
-    }
+    if (items == NULL)
+        return false;
+    rows->items = items;
     rows->items[rows->count] = (struct row){strdup(name), *status};
     return rows->items[rows->count++].name != NULL;
 }

@@ -2,35 +2,24 @@
 #include "support/answers.h"
 
 #include "support/json.h"
+#include "support/stream.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 #define put_literal(answers, text) put(answers, text, sizeof(text) - 1)
 
-/* A runtime may hand over a non-blocking pipe. Returns 0 or the errno. */
-static int write_waiting(const char *data, size_t size)
+/* Returns 0 or the errno. */
+static int write_stdout(const char *data, size_t size)
 {
-    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
-
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(STDOUT_FILENO, data + done, size - done);
-
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno != EINTR &&
-                 (errno != EAGAIN || (poll(&output, 1, -1) < 0 && errno != EINTR)))
-            return errno;
-    }
-    return 0;
+    return stream_write(STDOUT_FILENO, data, size) ? 0 : errno;
 }
 
 bool answers_flush(struct answers *answers)
 {
     if (answers->failure == 0)
-        answers->failure = write_waiting(answers->buffer, answers->used);
+        answers->failure = write_stdout(answers->buffer, answers->used);
     answers->used = 0;
     errno = answers->failure;
     return answers->failure == 0;
@@ -44,7 +33,7 @@ static size_t room(const struct answers *answers)
 static void put_unbuffered(struct answers *answers, const char *text, size_t length)
 {
     if (answers_flush(answers))
-        answers->failure = write_waiting(text, length);
+        answers->failure = write_stdout(text, length);
 }
 
 static inline void put(struct answers *answers, const char *text, size_t length)

@@ -4,7 +4,6 @@
  */
 #include "support/arguments.h"
 
-#include "support/command.h"
 #include "support/duration.h"
 #include "support/exit_status.h"
 #include "support/help.h"

@@ -1,6 +1,7 @@
 /* Spawning CMD and standing in for it until it ends. */
 #include "support/child.h"
 
+#include "os/terminal.h"
 #include "support/exit_status.h"
 #include "support/message.h"
 
@@ -10,26 +11,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#ifndef __linux__
-extern char **environ;
-#endif
+/* POSIX has the program declare environ. Only some C libraries declare it too. */
+extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
 static const int forwarded[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
 static volatile sig_atomic_t child;
 
 static void forward(int signal_number, siginfo_t *info, void *context)
 {
-    bool from_keyboard = signal_number == SIGINT || signal_number == SIGQUIT;
     int saved = errno;
 
     (void)context;
-#ifdef SI_KERNEL
-    from_keyboard = from_keyboard && info->si_code == SI_KERNEL;
-#else
-    from_keyboard = from_keyboard && info->si_pid == 0;
-#endif
     /* The terminal has sent those to CMD as well. */
-    if (child > 0 && !from_keyboard)
+    if (child > 0 && !cby_signal_is_from_terminal(info))
         (void)kill(child, signal_number);
     errno = saved;
 }

@@ -1,7 +1,6 @@
 /* Passes a held lock to CMD, and releases it according to how CMD ended. */
 #include "support/child_lock.h"
 
-#include "support/child.h"
 #include "support/exit_status.h"
 #include "support/message.h"
 

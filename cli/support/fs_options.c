@@ -1,8 +1,6 @@
 /* Reads the options that cubby fs and cubby copy share. */
 #include "support/fs_options.h"
 
-#include "support/audit.h"
-#include "support/command.h"
 #include "support/message.h"
 
 #include <errno.h>

@@ -1,32 +1,13 @@
 /* JSON string escaping. */
 #include "support/json.h"
 
+#include "base/utf8.h"
+
 #include <stdint.h>
 #include <string.h>
 
 #define REPLACEMENT 0xfffdU
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
-
-/* The length of the well-formed character at text, or 0. */
-static size_t decode(const char *text, size_t available, uint32_t *character)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char first = (unsigned char)*text;
-    size_t length = first < 0x80 ? 1 : first < 0xc0 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
-    uint32_t value = length == 1 ? first : first & (0x7fU >> length);
-
-    if (length == 0 || length > available || first > 0xf4)
-        return 0;
-    for (size_t i = 1; i < length; i++) {
-        if (((unsigned char)text[i] & 0xc0) != 0x80)
-            return 0;
-        value = value << 6 | ((unsigned char)text[i] & 0x3fU);
-    }
-    if (value < smallest[length] || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff))
-        return 0;
-    *character = value;
-    return length;
-}
 
 static bool is_plain(unsigned char byte)
 {
@@ -62,7 +43,7 @@ bool json_is_utf8(const char *text, size_t length)
     uint32_t character;
 
     for (size_t at = 0, step; at < length; at += step) {
-        step = decode(text + at, length - at, &character);
+        step = cby_utf8_decode((const unsigned char *)text + at, length - at, &character);
         if (step == 0)
             return false;
     }
@@ -112,10 +93,10 @@ size_t json_escape(char *buffer, size_t size, const char **text, const char *end
             continue;
         }
 
-        uint32_t character = REPLACEMENT;
-        size_t length = decode(at, (size_t)(end - at), &character);
+        uint32_t character = 0;
+        size_t length = cby_utf8_decode((const unsigned char *)at, (size_t)(end - at), &character);
 
-        used += escape_character(buffer + used, character);
+        used += escape_character(buffer + used, length > 0 ? character : REPLACEMENT);
         at += length > 0 ? length : 1;
     }
     *text = at;

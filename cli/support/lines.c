@@ -1,13 +1,14 @@
 /* Splitting standard input. stdio cannot say when it is about to wait, nor bound a line. */
 #include "support/lines.h"
 
-#include <errno.h>
-#include <poll.h>
+#include "base/array.h"
+#include "support/stream.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define BLOCK_SIZE ((size_t)64 << 10)
+#define SMALLEST_BUFFER ((size_t)32 << 10)
 #define LINE_LIMIT ((size_t)LINE_LIMIT_MIB << 20)
 
 /* What is left in the buffer has no separator. */
@@ -42,7 +43,7 @@ enum line_status lines_next(struct lines *lines, const char **line, size_t *leng
     return LINE_READY;
 }
 
-/* The buffer stops at the longest line and its separator, so a longer line always fills it. */
+/* Moves the unfinished line to the start of the buffer, and grows the buffer if it is full. */
 static bool make_room(struct lines *lines)
 {
     if (lines->start > 0) {
@@ -50,35 +51,14 @@ static bool make_room(struct lines *lines)
         lines->scanned = lines->end -= lines->start;
         lines->start = 0;
     }
-    if (lines->end < lines->size)
-        return true;
 
-    size_t size = lines->size == 0 ? BLOCK_SIZE : 2 * lines->size;
-
-    size = size < LINE_LIMIT ? size : LINE_LIMIT + 1;
-
-    char *buffer = realloc(lines->buffer, size);
+    size_t needed = lines->end < SMALLEST_BUFFER ? SMALLEST_BUFFER : lines->end + 1;
+    char *buffer = cby_array_grow(lines->buffer, &lines->capacity, needed, 1);
 
     if (buffer == NULL)
         return false;
     lines->buffer = buffer;
-    lines->size = size;
     return true;
-}
-
-/* A runtime may hand over a non-blocking pipe. */
-static ssize_t read_waiting(char *buffer, size_t size)
-{
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-
-    for (;;) {
-        ssize_t count = read(STDIN_FILENO, buffer, size);
-
-        if (count >= 0 || (errno != EINTR && errno != EAGAIN))
-            return count;
-        if (poll(&input, 1, -1) < 0 && errno != EINTR)
-            return -1;
-    }
 }
 
 static void skip_to_separator(struct lines *lines)
@@ -95,7 +75,9 @@ bool lines_fill(struct lines *lines)
     if (!make_room(lines))
         return false;
 
-    ssize_t count = read_waiting(lines->buffer + lines->end, lines->size - lines->end);
+    /* Read no further than the longest line and its separator, so that a longer line is caught. */
+    size_t usable = lines->capacity <= LINE_LIMIT ? lines->capacity : LINE_LIMIT + 1;
+    ssize_t count = stream_read(STDIN_FILENO, lines->buffer + lines->end, usable - lines->end);
 
     if (count < 0)
         return false;

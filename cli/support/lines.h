@@ -12,7 +12,7 @@
 struct lines {
     char separator;
     char *buffer;
-    size_t size;
+    size_t capacity;
     size_t start;   /* of the line in progress */
     size_t scanned; /* no separator lies between start and here */
     size_t end;

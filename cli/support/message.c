@@ -1,7 +1,6 @@
 /* Messages on standard error, and the exit status that each failure stands for. */
 #include "support/message.h"
 
-#include "support/command.h"
 #include "support/exit_status.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* The output of status, doctor and clean. */
 #include "support/table.h"
 
-#include "support/command.h"
+#include "base/array.h"
 #include "support/exit_status.h"
 #include "support/json.h"
 #include "support/message.h"
@@ -46,15 +46,12 @@ static bool gather(struct table *table, cubby_report *report)
     size_t capacity = 0;
 
     for (const cubby_item *item; (item = cubby_report_next(report)) != NULL;) {
-        if (table->count == capacity) {
-            capacity = capacity * 2 + 16;
+        cubby_item *items =
+            cby_array_grow(table->items, &capacity, table->count + 1, sizeof(*items));
 
-            cubby_item *grown = realloc(table->items, capacity * sizeof(*grown));
-
-            if (grown == NULL)
-                return false;
-            table->items = grown;
-        }
+        if (items == NULL)
+            return false;
+        table->items = items;
         table->items[table->count++] = *item;
         if (table->root == NULL && strcmp(item->kind, "root") == 0 && *item->path != '\0')
             table->root = item->path;

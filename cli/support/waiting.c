@@ -4,7 +4,6 @@
 #include "support/command.h"
 #include "support/exit_status.h"
 #include "support/message.h"
-#include "support/target.h"
 
 #include <errno.h>
 #include <poll.h>
