@@ -1,4 +1,4 @@
-/* cubby(1): finds the command, runs it, and makes sure that its output arrived. */
+/* cubby(1): finds the command, runs it, and checks that its output was written. */
 #include "cmd/commands.h"
 #include "support/arguments.h"
 #include "support/command.h"
@@ -17,8 +17,8 @@ static const struct command *const commands[] = {
 };
 
 /*
- * A closed standard descriptor would be taken by the next file opened. Its stand-in is opened the
- * wrong way round, so that using it still fails.
+ * Opens /dev/null on each closed standard descriptor, which the next open would otherwise take. It
+ * is opened in the wrong direction, so that using the descriptor still fails.
  */
 static bool reserve_standard_descriptors(void)
 {
@@ -36,7 +36,7 @@ static int finish_output(int status)
     if (fflush(stdout) != 0)
         (void)cli_fail_errno("standard output");
     else if (ferror(stdout) && status != EXIT_SYSTEM)
-        cli_say("standard output: a write failed");
+        cli_message("standard output: a write failed");
     else
         return status;
     return EXIT_SYSTEM;

@@ -20,12 +20,12 @@ enum {
     VERIFY_ROOTS,
 };
 
-/* Signs that a tool other than the user put bytes into a line. */
-enum oddity {
-    ODDITY_CR,
-    ODDITY_BOM,
-    ODDITY_UTF16,
-    ODDITY_COUNT,
+/* Bytes that an editor or another tool, not the user, probably added to a line. */
+enum encoding_issue {
+    ISSUE_CR,
+    ISSUE_BOM,
+    ISSUE_UTF16,
+    ISSUE_COUNT,
 };
 
 /* The steps below return 0 to go on, or else the status to exit with. */
@@ -35,8 +35,8 @@ struct check {
     bool plain_roots; /* no root or base needs an escape in JSON */
     bool any_answer;
     bool any_refusal;
-    bool told_of[ODDITY_COUNT];
-    bool told_of_limit;
+    bool warned[ISSUE_COUNT];
+    bool warned_of_limit;
     unsigned long long line_number;
     struct answers answers;
 };
@@ -79,24 +79,24 @@ static int build_policy(struct check *check)
                                                                                 : 0;
 }
 
-/* Each oddity is told of once, so that a co-process cannot fill a pipe that nobody reads. */
-static int tell_of(struct check *check, enum oddity oddity)
+/* Warns once for each issue, so that warnings cannot fill a pipe that the caller never reads. */
+static int warn_once(struct check *check, enum encoding_issue issue)
 {
     static const char *const causes[] = {
-        [ODDITY_CR] = "ends in a carriage return, which counts as part of the name; "
-                      "convert Windows (CRLF) line endings to LF",
-        [ODDITY_BOM] = "starts with a byte order mark (BOM), which counts as part of the name; "
-                       "write UTF-8 without one",
-        [ODDITY_UTF16] = "starts with a UTF-16 byte order mark (BOM); convert the input to UTF-8",
+        [ISSUE_CR] = "ends in a carriage return, which counts as part of the name; "
+                     "convert Windows (CRLF) line endings to LF",
+        [ISSUE_BOM] = "starts with a byte order mark (BOM), which counts as part of the name; "
+                      "write UTF-8 without one",
+        [ISSUE_UTF16] = "starts with a UTF-16 byte order mark (BOM); convert the input to UTF-8",
     };
 
     if ((check->cli->option_flags & CUBBY_OPTION_STRICT) != 0) {
-        cli_say("standard input: line %llu %s", check->line_number, causes[oddity]);
+        cli_message("standard input: line %llu %s", check->line_number, causes[issue]);
         return EXIT_ACCESS;
     }
-    if (!check->told_of[oddity])
-        cli_warn(check->cli, "standard input: line %llu %s", check->line_number, causes[oddity]);
-    check->told_of[oddity] = true;
+    if (!check->warned[issue])
+        cli_warn(check->cli, "standard input: line %llu %s", check->line_number, causes[issue]);
+    check->warned[issue] = true;
     return 0;
 }
 
@@ -105,16 +105,16 @@ static bool starts_with(const char *line, size_t length, const char *mark)
     return length >= strlen(mark) && memcmp(line, mark, strlen(mark)) == 0;
 }
 
-static int notice_oddities(struct check *check, const char *line, size_t length, char separator)
+static int check_encoding(struct check *check, const char *line, size_t length, char separator)
 {
     int status = 0;
 
     if (starts_with(line, length, "\xef\xbb\xbf"))
-        status = tell_of(check, ODDITY_BOM);
+        status = warn_once(check, ISSUE_BOM);
     else if (starts_with(line, length, "\xff\xfe") || starts_with(line, length, "\xfe\xff"))
-        status = tell_of(check, ODDITY_UTF16);
+        status = warn_once(check, ISSUE_UTF16);
     if (status == 0 && separator == '\n' && length > 0 && line[length - 1] == '\r')
-        status = tell_of(check, ODDITY_CR);
+        status = warn_once(check, ISSUE_CR);
     return status;
 }
 
@@ -140,18 +140,18 @@ static int answer(struct check *check, const char *input, size_t length)
 
 static void reject_long_line(struct check *check)
 {
-    if (!check->told_of_limit)
-        cli_say("standard input: line %llu is longer than the limit of %d MiB, and is rejected",
-                check->line_number, LINE_LIMIT_MIB);
+    if (!check->warned_of_limit)
+        cli_message("standard input: line %llu is longer than the limit of %d MiB, and is rejected",
+                    check->line_number, LINE_LIMIT_MIB);
     answer_too_long(&check->answers);
-    check->told_of_limit = check->any_answer = check->any_refusal = true;
+    check->warned_of_limit = check->any_answer = check->any_refusal = true;
 }
 
-/* Whoever writes the next line may be waiting for the answer to the last. */
+/* Flushes the answers before blocking: the writer may be waiting for one before it goes on. */
 static int wait_for_input(struct check *check, struct lines *lines)
 {
     if (!answers_flush(&check->answers))
-        return EXIT_SYSTEM; /* run says why */
+        return EXIT_SYSTEM; /* run prints the error */
     if (lines_fill(lines))
         return 0;
     (void)cli_fail_errno("standard input");
@@ -172,7 +172,7 @@ static int answer_lines(struct check *check, char separator)
             status = wait_for_input(check, &lines);
         else if (found == LINE_TOO_LONG)
             reject_long_line(check);
-        else if ((status = notice_oddities(check, line, length, separator)) == 0)
+        else if ((status = check_encoding(check, line, length, separator)) == 0)
             status = answer(check, line, length);
     }
     lines_free(&lines);
@@ -195,7 +195,7 @@ static int answer_all(struct check *check)
 
 static int run(struct cli *cli)
 {
-    /* Were paths welcome there, an untrusted one named "--allow-all" would change the policy. */
+    /* Paths must follow "--", or an untrusted one named "--allow-all" would change the policy. */
     if (cli->operand_count > 0 && cli->tail != cli->operands)
         return cli_fail_usage(cli, "put '--' before the path '%s'", cli->operands[0]);
     if (!cli_has(cli, ALLOW) && !cli_has(cli, ALLOW_ALL))

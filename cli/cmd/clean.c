@@ -1,4 +1,4 @@
-/* cubby clean */
+/* cubby clean: removes unused entries from the root, and lists them. */
 #include "cmd/commands.h"
 #include "support/command.h"
 #include "support/message.h"

@@ -15,28 +15,31 @@
 
 struct progress {
     struct cli *cli;
-    bool wanted;
+    bool enabled;
     int width; /* of the line that is showing */
     int64_t due_ms;
 };
 
-static volatile sig_atomic_t caught;
+static volatile sig_atomic_t caught_signal;
 
 static void catch_signal(int number)
 {
-    caught = number;
+    caught_signal = number;
 }
 
-/* The copy is cancelled at its next step, and so removes its temporaries. A second signal kills. */
-static void catch_endings(void)
+/*
+ * Catches the signals that would kill us, so that the copy stops at its next step and removes its
+ * temporary files. A second signal kills.
+ */
+static void catch_fatal_signals(void)
 {
-    static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    static const int signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
     struct sigaction action = {.sa_handler = catch_signal}, old;
 
-    for (size_t i = 0; i < sizeof(endings) / sizeof(*endings); i++) {
-        action.sa_flags = endings[i] == SIGPIPE ? 0 : (int)SA_RESETHAND;
-        if (sigaction(endings[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            (void)sigaction(endings[i], &action, NULL);
+    for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
+        action.sa_flags = signals[i] == SIGPIPE ? 0 : (int)SA_RESETHAND;
+        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            (void)sigaction(signals[i], &action, NULL);
     }
 }
 
@@ -52,7 +55,7 @@ static bool show_progress(void *context, uint64_t entries, uint64_t bytes)
     struct progress *progress = context;
     struct timespec now;
 
-    if (progress->wanted && clock_gettime(CLOCK_MONOTONIC, &now) == 0) {
+    if (progress->enabled && clock_gettime(CLOCK_MONOTONIC, &now) == 0) {
         int64_t now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 
         if (now_ms >= progress->due_ms) {
@@ -61,7 +64,7 @@ static bool show_progress(void *context, uint64_t entries, uint64_t bytes)
                                       (double)bytes / (1 << 20));
         }
     }
-    return caught == 0;
+    return caught_signal == 0;
 }
 
 static void report(void *context, cubby_severity severity, const cubby_error *error)
@@ -96,7 +99,7 @@ static int check_usage(const struct cli *cli)
 
 static int copy(struct cli *cli, cubby_dir *from, cubby_dir *to)
 {
-    struct progress progress = {.cli = cli, .wanted = !cli->quiet && isatty(STDERR_FILENO)};
+    struct progress progress = {.cli = cli, .enabled = !cli->quiet && isatty(STDERR_FILENO)};
     uint64_t flags = (cli_has(cli, FS_NO_REPLACE) ? CUBBY_COPY_NO_REPLACE : 0) |
                      (cli_has(cli, FS_NO_SYNC) ? CUBBY_COPY_NO_SYNC : 0) |
                      (cli_has(cli, FS_SKIP_UNSAFE) ? CUBBY_COPY_SKIP_UNSAFE : 0);
@@ -104,7 +107,7 @@ static int copy(struct cli *cli, cubby_dir *from, cubby_dir *to)
 
     cubby_options_set_progress(cli->options, show_progress, &progress);
     cubby_options_set_reporter(cli->options, report, &progress);
-    catch_endings();
+    catch_fatal_signals();
 
     int result =
         cubby_dir_copy(from, cli->operands[0], to, cli->operands[1], flags, cli->options, &error);
@@ -131,9 +134,9 @@ static int run(struct cli *cli)
     cubby_dir_close(&dirs[0]);
     cubby_dir_close(&dirs[1]);
     status = audit_close(&audit, status);
-    if (caught != 0) {
-        (void)signal(caught, SIG_DFL);
-        (void)raise(caught);
+    if (caught_signal != 0) {
+        (void)signal(caught_signal, SIG_DFL);
+        (void)raise(caught_signal);
     }
     return status;
 }

@@ -1,4 +1,4 @@
-/* cubby doctor */
+/* cubby doctor: explains how the root is chosen, and what is wrong with it. */
 #include "cmd/commands.h"
 #include "support/command.h"
 #include "support/message.h"

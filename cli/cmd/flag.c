@@ -1,4 +1,4 @@
-/* cubby flag */
+/* cubby flag: sets, tests, clears or waits for a flag. */
 #include "cmd/commands.h"
 #include "support/command.h"
 #include "support/exit_status.h"
@@ -8,25 +8,25 @@
 
 #include <string.h>
 
-static int answer(const struct target *target,
-                  int (*ask)(cubby_root *, const char *, bool *, cubby_error **))
+static int run_query(const struct target *target,
+                     int (*query)(cubby_root *, const char *, bool *, cubby_error **))
 {
     cubby_error *error = NULL;
     bool yes;
 
-    if (ask(target->root, target->name, &yes, &error) < 0)
+    if (query(target->root, target->name, &yes, &error) < 0)
         return cli_fail(&error);
     return yes ? EXIT_YES : EXIT_NO;
 }
 
 static int set(const struct target *target)
 {
-    return answer(target, cubby_flag_set);
+    return run_query(target, cubby_flag_set);
 }
 
 static int test(const struct target *target)
 {
-    return answer(target, cubby_flag_test);
+    return run_query(target, cubby_flag_test);
 }
 
 static int clear(const struct target *target)
@@ -44,7 +44,7 @@ static int await(const struct target *target)
     if (cubby_wait_for_flag(target->root, target->name, target->cli->timeout_ms, &wait, &error) < 0)
         return cli_fail(&error);
 
-    int status = waiting_finish(target, wait, "flag");
+    int status = wait_until_done(target, wait, "flag");
 
     cubby_wait_close(&wait);
     return status;

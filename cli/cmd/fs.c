@@ -8,13 +8,13 @@
 
 #include <string.h>
 
-#define MOST_OWN_OPTIONS 4
+#define MAX_OWN_OPTIONS 4
 
 struct operation {
     const char *name;
-    const char *operands; /* for a message */
-    size_t fewest, most;
-    int options[MOST_OWN_OPTIONS];
+    const char *operands; /* as the usage error describes them */
+    size_t min_paths, max_paths;
+    int options[MAX_OWN_OPTIONS];
     int (*run)(struct fs *fs, const char *path);
 };
 
@@ -73,9 +73,9 @@ static const struct operation *find_operation(const char *name)
     return NULL;
 }
 
-static bool takes(const struct operation *operation, int code)
+static bool takes_option(const struct operation *operation, int code)
 {
-    for (size_t i = 0; i < MOST_OWN_OPTIONS; i++) {
+    for (size_t i = 0; i < MAX_OWN_OPTIONS; i++) {
         if (operation->options[i] == code)
             return true;
     }
@@ -89,10 +89,10 @@ static int check_usage(struct fs *fs, const struct operation *operation)
     const struct cli *cli = fs->cli;
     size_t count = cli->operand_count - 1;
 
-    if (count < operation->fewest || count > operation->most)
+    if (count < operation->min_paths || count > operation->max_paths)
         return cli_fail_usage(cli, "%s takes %s", operation->name, operation->operands);
     for (size_t i = 0; i < cli->given_count; i++) {
-        if (!takes(operation, cli->given[i].code))
+        if (!takes_option(operation, cli->given[i].code))
             return cli_fail_usage(cli, "%s does not take --%s", operation->name,
                                   fs_option_name(cli, cli->given[i].code));
     }
@@ -102,13 +102,13 @@ static int check_usage(struct fs *fs, const struct operation *operation)
     return status != 0 ? status : fs_mode_option(cli, &fs->mode);
 }
 
-/* Of several paths, each is tried, and the first failure gives the status. */
+/* Runs the operation on every path, even after a failure. The first failure gives the status. */
 static int perform(struct fs *fs, const struct operation *operation)
 {
     char *const *paths = fs->cli->operands + 1;
     int status = operation->run(fs, *paths != NULL ? *paths : ".");
 
-    while (operation->most == SIZE_MAX && *++paths != NULL) {
+    while (operation->max_paths == SIZE_MAX && *++paths != NULL) {
         int next = operation->run(fs, *paths);
 
         if (status == 0)

@@ -12,14 +12,14 @@
 #include <unistd.h>
 
 /* --sha256 holds the file in memory, so it has a limit even when none is given. */
-#define PINNED_LIMIT (UINT64_C(1) << 30)
+#define DEFAULT_MAX_BYTES (UINT64_C(1) << 30)
 
 static char buffer[128 << 10];
 
-/* Nothing is printed until all of the file has passed. */
+/* Prints the file only after all of it has passed --sha256 and --max-bytes. */
 static int read_whole(struct fs *fs, const char *path)
 {
-    uint64_t limit = cli_has(fs->cli, FS_MAX_BYTES) ? fs->max_bytes : PINNED_LIMIT;
+    uint64_t limit = cli_has(fs->cli, FS_MAX_BYTES) ? fs->max_bytes : DEFAULT_MAX_BYTES;
     const char *digest = cli_value(fs->cli, FS_SHA256);
     cubby_error *error = NULL;
     void *data;
@@ -73,7 +73,7 @@ static int refuse_size(struct fs *fs, const char *path)
     return EXIT_REFUSED;
 }
 
-static int take_input(struct fs *fs, const char *path, cubby_writer *writer)
+static int copy_stdin(struct fs *fs, const char *path, cubby_writer *writer)
 {
     cubby_error *error = NULL;
     uint64_t room = fs->max_bytes;
@@ -99,7 +99,7 @@ int fs_write(struct fs *fs, const char *path)
     if (cubby_writer_open(fs->dir, path, flags, fs->mode, &writer, &error) < 0)
         return cli_fail(&error);
 
-    int status = take_input(fs, path, writer);
+    int status = copy_stdin(fs, path, writer);
 
     if (status == 0 && cubby_writer_commit(&writer, &error) < 0)
         status = cli_fail(&error);

@@ -72,7 +72,7 @@ static bool add_row(struct rows *rows, const char *name, const cubby_stat *statu
     return rows->items[rows->count++].name != NULL;
 }
 
-static int gather(const struct fs *fs, const char *path, bool detailed, struct rows *rows)
+static int collect_rows(const struct fs *fs, const char *path, bool detailed, struct rows *rows)
 {
     cubby_error *error = NULL;
     cubby_stat found = {0};
@@ -102,7 +102,7 @@ int fs_ls(struct fs *fs, const char *path)
 {
     bool detailed = cli_has(fs->cli, FS_LONG) || cli_has(fs->cli, FS_JSON);
     struct rows rows = {0};
-    int status = gather(fs, path, detailed, &rows);
+    int status = collect_rows(fs, path, detailed, &rows);
 
     if (status == 0 && rows.count > 0)
         qsort(rows.items, rows.count, sizeof(*rows.items), by_name);

@@ -1,4 +1,4 @@
-/* cubby lock */
+/* cubby lock: runs CMD while holding a lock. */
 #include "cmd/commands.h"
 #include "support/child_lock.h"
 #include "support/command.h"
@@ -23,11 +23,12 @@ static int run_locked(const struct target *target)
                             cli_has(cli, NOWAIT) ? 0 : cli->timeout_ms, &wait, &error) < 0)
         return cli_fail(&error);
 
-    int status = waiting_finish(target, wait, "lock");
+    int status = wait_until_done(target, wait, "lock");
     cubby_lock *lock = cubby_wait_take_lock(wait);
 
     cubby_wait_close(&wait);
-    return status == EXIT_YES ? child_let_go(&lock, child_run_holding(lock, cli->tail)) : status;
+    return status == EXIT_YES ? child_release_lock(&lock, child_run_locked(lock, cli->tail))
+                              : status;
 }
 
 static int run(struct cli *cli)

@@ -1,4 +1,4 @@
-/* cubby once */
+/* cubby once: runs CMD unless it has already succeeded. */
 #include "cmd/commands.h"
 #include "support/child.h"
 #include "support/child_lock.h"
@@ -16,18 +16,18 @@ static int run_once(const struct target *target)
     if (cubby_wait_for_once(target->root, target->name, target->cli->timeout_ms, &wait, &error) < 0)
         return cli_fail(&error);
 
-    int status = waiting_finish(target, wait, "once");
-    cubby_lock *turn = cubby_wait_take_lock(wait);
+    int status = wait_until_done(target, wait, "once");
+    cubby_lock *lock = cubby_wait_take_lock(wait);
 
     cubby_wait_close(&wait);
-    if (turn == NULL)
+    if (lock == NULL)
         return status;
 
-    struct ending ending = child_run_holding(turn, target->cli->tail);
+    struct child_result result = child_run_locked(lock, target->cli->tail);
 
-    if (ending.status != EXIT_YES)
-        return child_let_go(&turn, ending);
-    return cubby_once_commit(&turn, &error) < 0 ? cli_fail(&error) : EXIT_YES;
+    if (result.status != EXIT_YES)
+        return child_release_lock(&lock, result);
+    return cubby_once_commit(&lock, &error) < 0 ? cli_fail(&error) : EXIT_YES;
 }
 
 static int run(struct cli *cli)

@@ -1,4 +1,4 @@
-/* cubby path */
+/* cubby path: prints the root's path. */
 #include "cmd/commands.h"
 #include "support/command.h"
 #include "support/exit_status.h"

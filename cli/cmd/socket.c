@@ -1,4 +1,4 @@
-/* cubby socket */
+/* cubby socket: prints a socket's path, or starts its server and waits for it. */
 #include "cmd/commands.h"
 #include "support/command.h"
 #include "support/exit_status.h"
@@ -13,7 +13,10 @@ enum {
     ACTIVATE = FIRST_OPTION_CODE
 };
 
-/* A server that listens somewhere else must not hang its clients for ever. */
+/*
+ * The default wait is finite, so that a server that listens at the wrong path cannot hang its
+ * clients for ever.
+ */
 #define DEFAULT_TIMEOUT_MS 60000
 
 static int await_server(const struct target *target)
@@ -28,7 +31,7 @@ static int await_server(const struct target *target)
                               &error) < 0)
         return cli_fail(&error);
 
-    int status = waiting_finish(target, wait, "server");
+    int status = wait_until_done(target, wait, "server");
 
     cubby_wait_close(&wait);
     return status;
@@ -39,7 +42,9 @@ static bool is_ensure(const struct cli *cli)
     return cli->operand_count > 0 && strcmp(cli->operands[0], "ensure") == 0;
 }
 
-/* The path comes first, so that no server is started at one that clients cannot use. */
+/*
+ * Gets the path before starting the server, so that none starts at a path that clients cannot use.
+ */
 static int print_path(const struct target *target)
 {
     cubby_error *error = NULL;

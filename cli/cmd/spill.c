@@ -1,4 +1,4 @@
-/* cubby spill */
+/* cubby spill: saves standard input in a private file, named or anonymous. */
 #include "cmd/commands.h"
 #include "support/child.h"
 #include "support/command.h"
@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define PLACEHOLDER "{}"
-/* Shell scripts use the descriptors below this one as their own. */
+/* CMD inherits the file at this descriptor or above, because shell scripts use 0 to 9. */
 #define LOWEST_INHERITED_FD 10
 
 enum {
@@ -23,7 +23,7 @@ enum {
 /* Takes a piece of input, and returns an exit status. */
 typedef int sink_fn(void *context, const char *data, size_t size);
 
-static int pour(sink_fn *sink, void *context)
+static int copy_stdin(sink_fn *sink, void *context)
 {
     char buffer[1 << 16];
     int status = EXIT_YES;
@@ -50,7 +50,7 @@ static int spill_named(const struct target *target)
     if (cubby_spill_begin(target->root, target->name, &writer, &error) < 0)
         return cli_fail(&error);
 
-    int status = pour(to_writer, writer);
+    int status = copy_stdin(to_writer, writer);
 
     if (status != EXIT_YES) {
         cubby_writer_abort(&writer);
@@ -123,7 +123,7 @@ static int run_with_file(const struct cli *cli, int fd)
     return status;
 }
 
-static int spill_nameless(const struct target *target)
+static int spill_anonymous(const struct target *target)
 {
     cubby_error *error = NULL;
     int fd;
@@ -132,9 +132,9 @@ static int spill_nameless(const struct target *target)
         return cli_fail(&error);
 
     int inherited = fcntl(fd, F_DUPFD, LOWEST_INHERITED_FD);
-    int status = inherited >= 0 ? pour(to_descriptor, &fd) : cli_fail_errno("the spill file");
+    int status = inherited >= 0 ? copy_stdin(to_descriptor, &fd) : cli_fail_errno("the spill file");
 
-    /* Where /dev/fd duplicates instead of reopening, CMD shares our offset. */
+    /* Rewind: on systems where opening /dev/fd/N duplicates it, CMD shares our offset. */
     if (status == EXIT_YES && lseek(fd, 0, SEEK_SET) < 0)
         status = cli_fail_errno("cannot rewind the spill file");
     (void)close(fd);
@@ -154,7 +154,7 @@ static int run(struct cli *cli)
         return cli_fail_usage(cli, "give either one NAME, or '--' and a command");
     for (char **argument = cli->tail; *argument != NULL; argument++) {
         if (strstr(*argument, PLACEHOLDER) != NULL)
-            return target_run(cli, NULL, spill_nameless);
+            return target_run(cli, NULL, spill_anonymous);
     }
     return cli_fail_usage(cli, "the command has no " PLACEHOLDER " to take the file's path");
 }

@@ -1,4 +1,4 @@
-/* cubby status */
+/* cubby status: lists what is in the root, and who holds it. */
 #include "cmd/commands.h"
 #include "support/command.h"
 #include "support/message.h"

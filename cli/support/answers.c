@@ -1,4 +1,7 @@
-/* Writing answers. Through stdio, the dozen pieces of a line would cost more than the decision. */
+/*
+ * Formats the answers of `cubby check`. It has its own buffer, because passing a line's dozen
+ * pieces through stdio would cost more than the decision.
+ */
 #include "support/answers.h"
 
 #include "support/json.h"

@@ -4,7 +4,7 @@
 
 #include <cubby.h>
 
-/* Starts as all zero. */
+/* Initialise it to zero. */
 struct answers {
     int failure; /* the errno of the first write that failed; nothing is written after it */
     size_t used;
@@ -14,7 +14,7 @@ struct answers {
 /* plain promises that neither the input nor any string of the decision needs an escape. */
 void answer_decision(struct answers *answers, const char *input, size_t length,
                      const cubby_decision *decision, bool plain);
-/* The input is not UTF-8. It is given in hex too. */
+/* Rejects an input that is not UTF-8, and gives its bytes in hex. */
 void answer_encoding(struct answers *answers, const char *input, size_t length);
 void answer_too_long(struct answers *answers);
 /* Returns false with errno set if this or any earlier write failed. */

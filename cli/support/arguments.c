@@ -1,6 +1,6 @@
 /*
- * The command line. getopt_long(3) would accept abbreviations, which a later option could make
- * ambiguous, and loses the position of "--", so only its table format is used.
+ * Parses the command line. Only the table format of getopt_long(3) is used: the function accepts
+ * abbreviations, which a later option could make ambiguous, and loses the position of "--".
  */
 #include "support/arguments.h"
 
@@ -128,7 +128,7 @@ static int apply_switch(const struct parser *parser, int code)
     }
 }
 
-/* value is what stood in the same argument, or NULL. */
+/* value is the text attached to the option, as in --name=value or -nvalue, or NULL. */
 static int take_option(struct parser *parser, const struct option *option, bool is_own,
                        const char *value)
 {
@@ -215,12 +215,12 @@ static int take_argument(struct parser *parser)
 static int allocate(struct cli *cli, int argc, char **argv)
 {
     cubby_error *error = NULL;
-    size_t most_options = 1;
+    size_t max_options = 1;
 
     /* Each letter of an argument can be an option. */
     for (int i = 1; i < argc; i++)
-        most_options += argv[i][0] == '-' ? strlen(argv[i]) : 0;
-    cli->given = calloc(most_options, sizeof(*cli->given));
+        max_options += argv[i][0] == '-' ? strlen(argv[i]) : 0;
+    cli->given = calloc(max_options, sizeof(*cli->given));
     cli->operands = calloc((size_t)argc + 1, sizeof(*cli->operands));
     if (cli->given == NULL || cli->operands == NULL)
         return cli_fail_errno("reading the command line");

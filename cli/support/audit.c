@@ -34,9 +34,9 @@ void audit_record(struct audit *audit, const char *operation, cubby_reason reaso
         return;
 
     FILE *line = open_memstream(&text, &length);
-    bool kept = line != NULL;
+    bool written = line != NULL;
 
-    if (kept) {
+    if (written) {
         (void)fputc('{', line);
         put_time(line);
         (void)fprintf(line, ",\"pid\":%ld,\"operation\":\"%s\",\"reason\":\"%s\",\"errno\":%d,",
@@ -45,15 +45,16 @@ void audit_record(struct audit *audit, const char *operation, cubby_reason reaso
         (void)fputc(',', line);
         json_put_member("message", message, line);
         (void)fputs("}\n", line);
-        kept = !ferror(line);
-        kept = fclose(line) == 0 && kept && text != NULL && stream_write(audit->fd, text, length);
+        written = !ferror(line);
+        written =
+            fclose(line) == 0 && written && text != NULL && stream_write(audit->fd, text, length);
     }
-    if (!kept && audit->failure == 0)
+    if (!written && audit->failure == 0)
         audit->failure = errno != 0 ? errno : EIO;
     free(text);
 }
 
-static void hear(void *context, const char *operation, const cubby_error *refusal)
+static void on_refusal(void *context, const char *operation, const cubby_error *refusal)
 {
     audit_record(context, operation, cubby_error_reason(refusal), cubby_error_errno(refusal),
                  cubby_error_path(refusal), cubby_error_message(refusal));
@@ -70,7 +71,7 @@ int audit_open(struct audit *audit, const char *file, cubby_options *options)
     if (audit->fd < 0)
         return cli_fail_errno("%s: cannot open the audit log", file);
     audit->file = file;
-    cubby_options_set_audit(options, hear, audit);
+    cubby_options_set_audit(options, on_refusal, audit);
     return 0;
 }
 
@@ -82,6 +83,6 @@ int audit_close(struct audit *audit, int status)
         audit->failure = errno;
     if (audit->failure == 0)
         return status;
-    cli_say("%s: cannot write the audit log: %s", audit->file, strerror(audit->failure));
+    cli_message("%s: cannot write the audit log: %s", audit->file, strerror(audit->failure));
     return EXIT_SYSTEM;
 }

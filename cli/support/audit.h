@@ -13,11 +13,11 @@ struct audit {
 /* Opens file, unless it is NULL, and makes it the options' audit. Returns 0 or an exit status. */
 int audit_open(struct audit *audit, const char *file, cubby_options *options);
 
-/* For a refusal of the command's own. message is a sentence as it was shown. */
+/* Logs one refusal. message is the sentence that the user saw. */
 void audit_record(struct audit *audit, const char *operation, cubby_reason reason, int code,
                   const char *path, const char *message);
 
-/* Returns status, or the status for a record that was lost. */
+/* Returns status, or EXIT_SYSTEM if a record could not be written. */
 int audit_close(struct audit *audit, int status);
 
 #endif

@@ -1,4 +1,4 @@
-/* Spawning CMD and standing in for it until it ends. */
+/* Spawns CMD, forwards signals to it, and waits for it to end. */
 #include "support/child.h"
 
 #include "os/terminal.h"
@@ -22,13 +22,13 @@ static void forward(int signal_number, siginfo_t *info, void *context)
     int saved = errno;
 
     (void)context;
-    /* The terminal has sent those to CMD as well. */
+    /* Do not forward a signal from the terminal: CMD is in our process group, and got it too. */
     if (child > 0 && !cby_signal_is_from_terminal(info))
         (void)kill(child, signal_number);
     errno = saved;
 }
 
-/* A signal that we were told to ignore, as by nohup(1), stays ignored for CMD too. */
+/* Installs the handler, except for signals that were ignored at start-up, as under nohup(1). */
 static void start_forwarding(void)
 {
     struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART}, old;
@@ -39,7 +39,7 @@ static void start_forwarding(void)
     }
 }
 
-/* Signals are held back until there is a child to pass them to. Returns an errno. */
+/* Blocks signals until there is a child to forward them to. Returns 0 or an errno. */
 static int spawn(char **argv)
 {
     posix_spawnattr_t attributes;
@@ -51,7 +51,7 @@ static int spawn(char **argv)
         return code;
     (void)sigfillset(&all);
     (void)sigprocmask(SIG_SETMASK, &all, &before);
-    /* If it were ignored, CMD's status would be lost. */
+    /* Reset SIGCHLD: while it is ignored, the kernel discards CMD's exit status. */
     (void)signal(SIGCHLD, SIG_DFL);
     (void)posix_spawnattr_setsigmask(&attributes, &before);
     (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
@@ -63,20 +63,23 @@ static int spawn(char **argv)
     return code;
 }
 
-struct ending child_run(char **argv)
+struct child_result child_run(char **argv)
 {
     int code = spawn(argv), status;
 
     if (code != 0) {
         errno = code;
         (void)cli_fail_errno("cannot run '%s'", argv[0]);
-        return (struct ending){code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, CHILD_NEVER_RAN};
+        return (struct child_result){code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
+                                     CHILD_NEVER_RAN};
     }
     while (waitpid(child, &status, 0) < 0) {
         if (errno != EINTR)
-            return (struct ending){cli_fail_errno("cannot wait for '%s'", argv[0]), CHILD_DIED};
+            return (struct child_result){cli_fail_errno("cannot wait for '%s'", argv[0]),
+                                         CHILD_DIED};
     }
     child = 0;
-    return WIFSIGNALED(status) ? (struct ending){EXIT_SIGNAL_BASE + WTERMSIG(status), CHILD_DIED}
-                               : (struct ending){WEXITSTATUS(status), CHILD_EXITED};
+    return WIFSIGNALED(status)
+               ? (struct child_result){EXIT_SIGNAL_BASE + WTERMSIG(status), CHILD_DIED}
+               : (struct child_result){WEXITSTATUS(status), CHILD_EXITED};
 }

@@ -1,8 +1,8 @@
-/* Running CMD. */
+/* Runs CMD, the program that the user gave after "--". */
 #ifndef CLI_CHILD_H
 #define CLI_CHILD_H
 
-struct ending {
+struct child_result {
     int status; /* to exit with */
     enum {
         CHILD_NEVER_RAN,
@@ -12,6 +12,6 @@ struct ending {
 };
 
 /* Runs argv in our process group, passes signals on to it, and waits. */
-struct ending child_run(char **argv);
+struct child_result child_run(char **argv);
 
 #endif

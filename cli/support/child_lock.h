@@ -6,10 +6,10 @@
 
 #include <cubby.h>
 
-/* The same, with the lock's descriptors and CUBBY_OWNER_DIED. */
-struct ending child_run_holding(cubby_lock *lock, char **argv);
+/* Like child_run, but CMD inherits the lock's descriptors and gets CUBBY_OWNER_DIED. */
+struct child_result child_run_locked(cubby_lock *lock, char **argv);
 
-/* Lets go in the way that the ending calls for. Returns the status to exit with. */
-int child_let_go(cubby_lock **lock, struct ending ending);
+/* Releases the lock, or abandons it if CMD was killed. Returns the status to exit with. */
+int child_release_lock(cubby_lock **lock, struct child_result result);
 
 #endif

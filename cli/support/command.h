@@ -14,8 +14,7 @@ struct command {
     const char *name;
     const char *summary; /* one line for cubby --help */
     const char *help;    /* for cubby NAME --help, starting with "usage: " */
-    /* Its own long options, ending in a zeroed one. A code that is a letter is a short option too.
-     */
+    /* Its long options, ending in a zeroed one. A code that is a letter is a short option too. */
     const struct option *options;
     bool takes_name; /* accepts --key */
     bool takes_timeout;

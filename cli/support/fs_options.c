@@ -18,7 +18,7 @@ const char *fs_option_name(const struct cli *cli, int code)
     return option->name;
 }
 
-/* How far "K", "MiB" and the like shift a number; -1 for anything else. */
+/* The left shift that a suffix such as "K" or "MiB" stands for, or -1 for an unknown one. */
 static int shift_of(const char *suffix)
 {
     static const char *const units[][2] = {
@@ -73,7 +73,7 @@ int fs_prepare(struct cli *cli, struct audit *audit)
     cubby_error *error = NULL;
 
     *audit = (struct audit){.fd = -1};
-    /* A write beyond `ulimit -f` should fail and be cleaned up, like one to a full disk. */
+    /* Ignore SIGXFSZ, so that a write beyond `ulimit -f` fails and is cleaned up. */
     (void)signal(SIGXFSZ, SIG_IGN);
     cli->option_flags |= (cli_has(cli, FS_CROSS_MOUNTS) ? CUBBY_OPTION_CROSS_MOUNTS : 0) |
                          (cli_has(cli, FS_FOLLOW_SYMLINKS) ? CUBBY_OPTION_FOLLOW_SYMLINKS : 0) |

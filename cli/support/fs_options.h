@@ -35,7 +35,10 @@ const char *fs_option_name(const struct cli *cli, int code);
 int fs_number_option(const struct cli *cli, int code, uint64_t *value);
 int fs_mode_option(const struct cli *cli, uint32_t *value);
 
-/* Applies the opt-ins and --audit to cli->options. Close the audit even after a failure. */
+/*
+ * Applies --cross-mounts, --follow-symlinks, --portable-names and --audit to cli->options. Call
+ * audit_close even after a failure.
+ */
 int fs_prepare(struct cli *cli, struct audit *audit);
 
 #endif

@@ -1,4 +1,4 @@
-/* Opens --root, --from and --to, and sees to it that no --deny is silently without effect. */
+/* Opens --root, --from and --to, and reports any --deny that has no effect. */
 #include "support/fs_roots.h"
 
 #include "support/exit_status.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_ROOTS 2
+#define MAX_ROOTS 2
 
 static bool is_within(const char *path, const char *root)
 {
@@ -17,22 +17,23 @@ static bool is_within(const char *path, const char *root)
     return strncmp(path, root, length) == 0 && (path[length] == '\0' || path[length] == '/');
 }
 
-/* Whether the denied path, or a directory on the way to it, really lies in root. Cuts denied. */
-static bool reaches(char *denied, const char *root)
+/* Whether the denied path, or one of its ancestors, resolves into root. It truncates denied. */
+static bool overlaps(char *denied, const char *root)
 {
-    bool reached = is_within(denied, root) || is_within(root, denied);
+    bool overlap = is_within(denied, root) || is_within(root, denied);
 
-    for (bool whole = true; !reached && *denied != '\0'; whole = false) {
+    for (bool whole = true; !overlap && *denied != '\0'; whole = false) {
         char *real = realpath(denied, NULL);
 
-        reached = real != NULL && (is_within(real, root) || (whole && is_within(root, real)));
+        overlap = real != NULL && (is_within(real, root) || (whole && is_within(root, real)));
         free(real);
         *strrchr(denied, '/') = '\0';
     }
-    return reached;
+    return overlap;
 }
 
-static int review_deny(const struct cli *cli, const char *denied, char *const *roots, size_t count)
+static int check_deny_applies(const struct cli *cli, const char *denied, char *const *roots,
+                              size_t count)
 {
     bool strict = (cli->option_flags & CUBBY_OPTION_STRICT) != 0;
     const char *where = count == 1 ? roots[0] : "both directories";
@@ -43,20 +44,23 @@ static int review_deny(const struct cli *cli, const char *denied, char *const *r
         if (copy == NULL)
             return cli_fail_errno("--deny %s", denied);
 
-        bool reached = reaches(copy, roots[i]);
+        bool overlap = overlaps(copy, roots[i]);
 
         free(copy);
-        if (reached)
+        if (overlap)
             return 0;
     }
     if (strict)
-        cli_say("%s: this denied path is outside %s, so it changes nothing", denied, where);
+        cli_message("%s: this denied path is outside %s, so it changes nothing", denied, where);
     else
         cli_warn(cli, "%s: this denied path is outside %s, so it changes nothing", denied, where);
     return strict ? EXIT_ACCESS : 0;
 }
 
-/* A relative rule could start here or at the root, and the wrong guess would deny nothing. */
+/*
+ * Refuses a relative --deny. It could be meant from the working directory or from the root, and the
+ * wrong guess would deny nothing.
+ */
 static int add_deny(const struct cli *cli, cubby_policy *policy, const char *denied,
                     char *const *roots, size_t count)
 {
@@ -67,7 +71,7 @@ static int add_deny(const struct cli *cli, cubby_policy *policy, const char *den
                               strcmp(roots[0], "/") == 0 ? "" : roots[0], denied);
     if (cubby_policy_deny(policy, denied, &error) < 0)
         return cli_fail(&error);
-    return review_deny(cli, denied, roots, count);
+    return check_deny_applies(cli, denied, roots, count);
 }
 
 /* Each root has a policy of its own, so that neither is judged as part of the other. */
@@ -83,8 +87,8 @@ static int open_with_policy(const struct cli *cli, const char *root, cubby_polic
     return result < 0 ? cli_fail(&error) : 0;
 }
 
-static int open_denying(const struct cli *cli, char *const *roots, size_t count, size_t index,
-                        cubby_dir **dir)
+static int open_with_denies(const struct cli *cli, char *const *roots, size_t count, size_t index,
+                            cubby_dir **dir)
 {
     cubby_policy *policy = NULL;
     cubby_error *error = NULL;
@@ -106,9 +110,10 @@ static int open_denying(const struct cli *cli, char *const *roots, size_t count,
     return status;
 }
 
-static int open_all_denying(const struct cli *cli, const int *codes, size_t count, cubby_dir **dirs)
+static int open_all_with_denies(const struct cli *cli, const int *codes, size_t count,
+                                cubby_dir **dirs)
 {
-    char *roots[MOST_ROOTS] = {NULL};
+    char *roots[MAX_ROOTS] = {NULL};
     int status = 0;
 
     for (size_t i = 0; i < count; i++) {
@@ -119,9 +124,9 @@ static int open_all_denying(const struct cli *cli, const int *codes, size_t coun
         }
     }
     for (size_t i = 0; i < count && status == 0; i++)
-        status = open_denying(cli, roots, count, i, &dirs[i]);
+        status = open_with_denies(cli, roots, count, i, &dirs[i]);
 done:
-    for (size_t i = 0; i < MOST_ROOTS; i++)
+    for (size_t i = 0; i < MAX_ROOTS; i++)
         free(roots[i]);
     return status;
 }
@@ -137,7 +142,7 @@ int fs_open_roots(const struct cli *cli, const int *codes, size_t count, cubby_d
             return cli_fail_usage(cli, "--%s DIR is needed", fs_option_name(cli, codes[i]));
     }
     if (cli_has(cli, FS_DENY))
-        return open_all_denying(cli, codes, count, dirs);
+        return open_all_with_denies(cli, codes, count, dirs);
     for (size_t i = 0; i < count; i++) {
         if (cubby_dir_open(cli_value(cli, codes[i]), cli->options, &dirs[i], &error) < 0)
             return cli_fail(&error);

@@ -4,7 +4,10 @@
 
 #include "support/command.h"
 
-/* fs_roots.c. Opens the directory that each option in codes names, bound by every --deny. */
+/*
+ * Opens the directory that each option in codes names, with every --deny applied. Returns 0, or the
+ * status to exit with.
+ */
 int fs_open_roots(const struct cli *cli, const int *codes, size_t count, cubby_dir **dirs);
 
 #endif

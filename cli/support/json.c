@@ -65,7 +65,7 @@ static size_t escape_unit(char *buffer, uint32_t unit)
     return 6;
 }
 
-/* For a character that is not plain. */
+/* Writes the escape of a character that is_plain refuses, and returns its length. */
 static size_t escape_character(char *buffer, uint32_t character)
 {
     static const char letters[] = {

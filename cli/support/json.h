@@ -23,7 +23,7 @@ bool json_is_utf8(const char *text, size_t length);
 /* How many bytes at the start of text need no escape. */
 size_t json_plain_length(const char *text, size_t length);
 
-/* The most that one character takes: a surrogate pair. */
+/* The longest escape of one character: a surrogate pair. */
 #define JSON_CHARACTER_MAX 12
 
 /*

@@ -1,4 +1,7 @@
-/* Splitting standard input. stdio cannot say when it is about to wait, nor bound a line. */
+/*
+ * Splits standard input into lines. It avoids stdio, which can neither tell that it is about to
+ * block nor limit a line's length.
+ */
 #include "support/lines.h"
 
 #include "base/array.h"
@@ -11,7 +14,7 @@
 #define SMALLEST_BUFFER ((size_t)32 << 10)
 #define LINE_LIMIT ((size_t)LINE_LIMIT_MIB << 20)
 
-/* What is left in the buffer has no separator. */
+/* Handles the end of the buffer, which holds no separator. */
 static enum line_status take_rest(struct lines *lines, size_t *length)
 {
     *length = lines->end - lines->start;

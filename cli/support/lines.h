@@ -1,5 +1,4 @@
-/* Standard input as lines, read in blocks. Memory grows with the longest line, not with their
- * number. */
+/* Standard input as lines, read in blocks. Memory grows with the longest line only. */
 #ifndef CLI_LINES_H
 #define CLI_LINES_H
 
@@ -8,7 +7,7 @@
 
 #define LINE_LIMIT_MIB 16
 
-/* Starts as all zero but for the separator. */
+/* Initialise it to zero, then set the separator. */
 struct lines {
     char separator;
     char *buffer;
@@ -27,7 +26,7 @@ enum line_status {
     LINE_END,
 };
 
-/* Never waits. The line has no separator or terminator, and lasts until lines_fill. */
+/* Never blocks. The line has no separator or terminator, and is valid until lines_fill. */
 enum line_status lines_next(struct lines *lines, const char **line, size_t *length);
 /* Reads once. Returns false with errno set on failure. */
 bool lines_fill(struct lines *lines);

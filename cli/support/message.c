@@ -68,23 +68,26 @@ void cli_put_escaped(const char *text, FILE *stream)
     free(large);
 }
 
-/* One write, so that lines from several processes do not mix. A very long message is cut. */
-__attribute__((format(printf, 3, 0))) static void say(const char *lead, const char *trail,
-                                                      const char *format, va_list arguments)
+/*
+ * Prints with one write, so that lines from several processes do not mix. A very long message is
+ * truncated.
+ */
+__attribute__((format(printf, 3, 0))) static void
+print_message(const char *prefix, const char *suffix, const char *format, va_list arguments)
 {
     char text[8192], escaped[sizeof(text)];
-    bool whole = vsnprintf(text, sizeof(text), format, arguments) < (int)sizeof(text);
+    bool complete = vsnprintf(text, sizeof(text), format, arguments) < (int)sizeof(text);
 
-    whole = cubby_escape(escaped, sizeof(escaped), text) < sizeof(escaped) && whole;
-    (void)fprintf(stderr, "cubby: %s%s%s%s\n", lead, escaped, whole ? "" : "...", trail);
+    complete = cubby_escape(escaped, sizeof(escaped), text) < sizeof(escaped) && complete;
+    (void)fprintf(stderr, "cubby: %s%s%s%s\n", prefix, escaped, complete ? "" : "...", suffix);
 }
 
-void cli_say(const char *format, ...)
+void cli_message(const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    say("", "", format, arguments);
+    print_message("", "", format, arguments);
     va_end(arguments);
 }
 
@@ -95,7 +98,7 @@ void cli_warn(const struct cli *cli, const char *format, ...)
     if (cli->quiet)
         return;
     va_start(arguments, format);
-    say("warning: ", "", format, arguments);
+    print_message("warning: ", "", format, arguments);
     va_end(arguments);
 }
 
@@ -103,11 +106,11 @@ int cli_fail_errno(const char *format, ...)
 {
     int code = errno;
     va_list arguments;
-    char trail[128];
+    char suffix[128];
 
-    (void)snprintf(trail, sizeof(trail), ": %s", strerror(code));
+    (void)snprintf(suffix, sizeof(suffix), ": %s", strerror(code));
     va_start(arguments, format);
-    say("", trail, format, arguments);
+    print_message("", suffix, format, arguments);
     va_end(arguments);
     return status_of_errno(code);
 }
@@ -115,12 +118,12 @@ int cli_fail_errno(const char *format, ...)
 int cli_fail_usage(const struct cli *cli, const char *format, ...)
 {
     va_list arguments;
-    char trail[64];
+    char suffix[64];
 
-    (void)snprintf(trail, sizeof(trail), " (see 'cubby %s%s--help')",
+    (void)snprintf(suffix, sizeof(suffix), " (see 'cubby %s%s--help')",
                    cli->command != NULL ? cli->command->name : "", cli->command != NULL ? " " : "");
     va_start(arguments, format);
-    say("", trail, format, arguments);
+    print_message("", suffix, format, arguments);
     va_end(arguments);
     return EXIT_USAGE;
 }

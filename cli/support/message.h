@@ -11,13 +11,13 @@
 
 /* Prints and frees the error, and returns the exit status that it stands for. */
 int cli_fail(cubby_error **error);
-/* The same for a call of the command's own that set errno: "cubby: WHAT: strerror". */
+/* For a system call that set errno: prints "cubby: WHAT: strerror", and returns the status. */
 int cli_fail_errno(const char *format, ...) CLI_PRINTF(1);
-/* Says what is wrong and where help is. Returns EXIT_USAGE. */
+/* Prints the message and a pointer to --help. Returns EXIT_USAGE. */
 int cli_fail_usage(const struct cli *cli, const char *format, ...) CLI_PRINTF(2);
-/* "cubby: ...". */
-void cli_say(const char *format, ...) CLI_PRINTF(1);
-/* "cubby: warning: ...", unless -q was given. */
+/* Prints "cubby: ...", even under -q. */
+void cli_message(const char *format, ...) CLI_PRINTF(1);
+/* Prints "cubby: warning: ...", unless -q was given. */
 void cli_warn(const struct cli *cli, const char *format, ...) CLI_PRINTF(2);
 /* Writes text with its control characters escaped, for listings. */
 void cli_put_escaped(const char *text, FILE *stream);

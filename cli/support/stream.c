@@ -1,4 +1,4 @@
-/* read(2) and write(2) that wait, and carry on after a signal. */
+/* read(2) and write(2) that retry after EINTR, and poll after EAGAIN. */
 #include "support/stream.h"
 
 #include <errno.h>
@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 /* macOS refuses more than INT_MAX bytes at once. */
-#define LARGEST_WRITE ((size_t)1 << 30)
+#define MAX_WRITE ((size_t)1 << 30)
 
-static bool worth_retrying(int fd, short events)
+static bool wait_to_retry(int fd, short events)
 {
     struct pollfd watched = {.fd = fd, .events = events};
 
@@ -23,16 +23,16 @@ ssize_t stream_read(int fd, void *buffer, size_t size)
 
     do
         got = read(fd, buffer, size);
-    while (got < 0 && worth_retrying(fd, POLLIN));
+    while (got < 0 && wait_to_retry(fd, POLLIN));
     return got;
 }
 
 bool stream_write(int fd, const void *data, size_t size)
 {
     for (const char *at = data; size > 0;) {
-        ssize_t written = write(fd, at, size < LARGEST_WRITE ? size : LARGEST_WRITE);
+        ssize_t written = write(fd, at, size < MAX_WRITE ? size : MAX_WRITE);
 
-        if (written < 0 && !worth_retrying(fd, POLLOUT))
+        if (written < 0 && !wait_to_retry(fd, POLLOUT))
             return false;
         if (written > 0) {
             at += written;

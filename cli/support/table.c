@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One long name should not push every other row off the screen. */
+/* Columns stop widening here, so that one long name cannot push other rows off the screen. */
 #define WIDEST_COLUMN 40
 
 struct table {
@@ -21,7 +21,7 @@ struct table {
     int kind_width, name_width, state_width;
 };
 
-/* Counts characters, which is close enough to columns. */
+/* The display width of text, estimated as its number of characters. */
 static int width_of(const char *text)
 {
     char escaped[1024];
@@ -41,7 +41,7 @@ static void widen(int *width, const char *text)
         *width = needed;
 }
 
-static bool gather(struct table *table, cubby_report *report)
+static bool collect_items(struct table *table, cubby_report *report)
 {
     size_t capacity = 0;
 
@@ -69,7 +69,7 @@ static void put_cell(const char *text, int width)
 
 static void put_row(const struct table *table, const cubby_item *item)
 {
-    /* A failure's sentence starts with its path. */
+    /* Omit the path of a failed item: its detail already starts with it. */
     bool shows_path =
         table->shows_paths && *item->path != '\0' && strcmp(item->state, "failed") != 0;
 
@@ -141,7 +141,7 @@ static void put_json(const struct table *table)
     (void)puts("]}");
 }
 
-static int conclude(const struct table *table)
+static int report_first_error(const struct table *table)
 {
     for (size_t i = 0; i < table->count; i++) {
         const cubby_item *item = &table->items[i];
@@ -158,14 +158,15 @@ static int conclude(const struct table *table)
 int table_print(const struct cli *cli, const char *root, cubby_report **report)
 {
     struct table table = {root, .shows_paths = root == NULL};
-    int status = gather(&table, *report) ? EXIT_YES : cli_fail_errno("cannot hold the report");
+    int status =
+        collect_items(&table, *report) ? EXIT_YES : cli_fail_errno("cannot hold the report");
 
     if (status == EXIT_YES) {
         if (cli_has(cli, JSON_OPTION_CODE))
             put_json(&table);
         else
             put_table(&table);
-        status = conclude(&table);
+        status = report_first_error(&table);
     }
     free(table.items);
     cubby_report_free(report);

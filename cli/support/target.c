@@ -1,4 +1,4 @@
-/* Opening the root for a command. */
+/* Opens the root for a command, and applies --key to its NAME. */
 #include "support/target.h"
 
 #include "support/exit_status.h"

@@ -1,4 +1,4 @@
-/* The command's own loop over cubby_wait_step. */
+/* Polls between calls of cubby_wait_step, so that it can print a message during a long wait. */
 #include "support/waiting.h"
 
 #include "support/command.h"
@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define PATIENCE_MS 1000
+#define ANNOUNCE_AFTER_MS 1000
 
 static int64_t now_ms(void)
 {
@@ -30,7 +30,10 @@ static void describe_holders(const cubby_item *item, char *text, size_t size)
                        i == 0 ? ", held by process" : ",", (long long)item->holders[i]);
 }
 
-/* A report that cannot be had costs only the holders' names; the wait meets any real fault. */
+/*
+ * Prints what is being waited for. A failure of cubby_root_status is ignored: only the holders'
+ * pids are lost, and the wait itself reports any real fault.
+ */
 static void announce(const struct target *target, const char *kind)
 {
     cubby_report *report = NULL;
@@ -44,11 +47,11 @@ static void announce(const struct target *target, const char *kind)
             describe_holders(item, holders, sizeof(holders));
     }
     cubby_report_free(&report);
-    cli_say("waiting for %s '%s' in %s%s", kind, target->name, cubby_root_path(target->root),
-            holders);
+    cli_message("waiting for %s '%s' in %s%s", kind, target->name, cubby_root_path(target->root),
+                holders);
 }
 
-/* Contention is an answer that the exit status gives, so -q may hide its words. */
+/* Prints the error, except that -q hides a "busy" error: exit status 75 already says it. */
 static int fail(const struct cli *cli, cubby_error **error)
 {
     if (!cli->quiet || cubby_error_reason(*error) != CUBBY_REASON_BUSY)
@@ -57,9 +60,9 @@ static int fail(const struct cli *cli, cubby_error **error)
     return EXIT_BUSY;
 }
 
-int waiting_finish(const struct target *target, cubby_wait *wait, const char *kind)
+int wait_until_done(const struct target *target, cubby_wait *wait, const char *kind)
 {
-    int64_t announce_at = now_ms() + PATIENCE_MS;
+    int64_t announce_at = now_ms() + ANNOUNCE_AFTER_MS;
     bool may_announce = !target->cli->quiet;
     cubby_error *error = NULL;
     int result;
