@@ -3,47 +3,14 @@
  * the text of the lines that it and its notes point at: never by line number or message, which
  * change while the fault does not. Each earlier finding excuses one present finding.
  */
-#include "lint.h"
+#include "baseline.h"
 
-#include <ctype.h>
-#include <sha2.h>
-
-static const char trace_key[] = "cubbyTrace/v1";
-static const char context_key[] = "cubbyContext/v1";
-
-enum {
-    FINGERPRINT_DIGITS = 32
-};
-
-/* White space is left out, so that indenting and line endings change nothing. */
-static void hash_line(SHA2_CTX *hash, const char *text)
-{
-    for (; text != NULL && *text != '\0'; text++)
-        if (!isspace((unsigned char)*text))
-            SHA256Update(hash, (const uint8_t *)text, 1);
-    SHA256Update(hash, (const uint8_t *)"\n", 1);
-}
-
-static json_t *hash_end(SHA2_CTX *hash)
-{
-    char digits[SHA256_DIGEST_STRING_LENGTH];
-
-    return json_stringn(SHA256End(hash, digits), FINGERPRINT_DIGITS);
-}
-
-json_t *baseline_fingerprints(const struct finding *finding)
-{
-    SHA2_CTX trace;
-    SHA2_CTX context;
-
-    SHA256Init(&trace);
-    hash_line(&trace, finding->check);
-    for (size_t i = 0; i < finding->remark_count; i++)
-        hash_line(&trace, finding->remarks[i].place.line_text);
-    SHA256Init(&context);
-    hash_line(&context, finding->remarks[0].place.neighbours);
-    return must(json_pack("{so so}", trace_key, hash_end(&trace), context_key, hash_end(&context)));
-}
+#include "alloc.h"
+#include "compare.h"
+#include "document.h"
+#include "fingerprint.h"
+#include "message.h"
+#include "uri.h"
 
 /* The baseline maps "URI TRACE" to the contexts of the earlier findings that are still unused. */
 static bool add_result(json_t *baseline, json_t *result)
@@ -55,7 +22,7 @@ static bool add_result(json_t *baseline, json_t *result)
     json_t *location = json_array_get(json_object_get(result, "locations"), 0);
 
     if (json_unpack(result, "{so}", "partialFingerprints", &fingerprints) < 0 ||
-        json_unpack(fingerprints, "{ss so}", trace_key, &trace, context_key, &context) < 0 ||
+        json_unpack(fingerprints, "{ss so}", TRACE_KEY, &trace, CONTEXT_KEY, &context) < 0 ||
         (location != NULL && json_unpack(location, "{s{s{ss}}}", "physicalLocation",
                                          "artifactLocation", "uri", &uri) < 0))
         return false;
@@ -107,14 +74,14 @@ static bool use_up(json_t *baseline, const struct finding *finding, const char *
                    bool same_context)
 {
     const char *path = finding->remarks[0].place.path;
-    char *uri = path != NULL ? sarif_uri(project, path) : copy("");
-    json_t *fingerprints = baseline_fingerprints(finding);
-    char *key = format("%s %s", uri, json_string_value(json_object_get(fingerprints, trace_key)));
+    char *uri = path != NULL ? uri_from_path(project, path) : copy("");
+    json_t *fingerprints = finding_fingerprints(finding);
+    char *key = format("%s %s", uri, json_string_value(json_object_get(fingerprints, TRACE_KEY)));
     json_t *contexts = json_object_get(baseline, key);
     size_t i = 0;
 
     while (same_context && i < json_array_size(contexts) &&
-           !json_equal(json_array_get(contexts, i), json_object_get(fingerprints, context_key)))
+           !json_equal(json_array_get(contexts, i), json_object_get(fingerprints, CONTEXT_KEY)))
         i++;
     free(key);
     json_decref(fingerprints);

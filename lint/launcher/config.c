@@ -2,36 +2,23 @@
  * Writes clang-tidy's configuration. A project's .clang-tidy could turn the checks off, hide
  * headers or add arguments, so clang-tidy never sees it: only its cubby.* options are carried over.
  */
-#include "lint.h"
+#include "config.h"
+
+#include "alloc.h"
+#include "check_options.h"
+#include "compare.h"
+#include "document.h"
+#include "file.h"
+#include "path.h"
 
 #include <errno.h>
 #include <string.h>
 
-static const char prefix[] = "cubby.";
-static const char truths[] = "true True TRUE 1";
-
-char *config_set(json_t *check_options, const char *name, const char *value)
-{
-    if (starts_with(name, prefix))
-        name += strlen(prefix);
-    if (equal(name, "Strict")) {
-        if (!matches_any(value, truths) && !matches_any(value, "false False FALSE 0"))
-            return format("the option Strict is true or false, not '%s'", value);
-        value = matches_any(value, truths) ? "true" : "false";
-    } else if (!matches_any(name, function_options)) {
-        return format("there is no option '%s'; there are Strict %s", name, function_options);
-    }
-    char *key = format("%s%s", prefix, name);
-    int status = json_object_set_new(check_options, key, json_string(value));
-    free(key);
-    return status < 0 ? format("the value of the option %s is not UTF-8", name) : NULL;
-}
-
 static char *carry_option(json_t *found, const char *key, const char *value)
 {
-    if (key == NULL || !starts_with(key, prefix))
+    if (key == NULL || !starts_with(key, CHECK_OPTION_PREFIX))
         return NULL;
-    return value != NULL ? config_set(found, key, value) : format("%s needs a string", key);
+    return value != NULL ? check_options_set(found, key, value) : format("%s needs a string", key);
 }
 
 /* CheckOptions is a list of keys and values or, since clang-tidy 15, a mapping. */
@@ -59,7 +46,7 @@ static char *read_config(json_t *found, const char *text, bool *inherits)
 
     *inherits = false;
     if (fault != NULL) {
-        if (strstr(text, prefix) != NULL)
+        if (strstr(text, CHECK_OPTION_PREFIX) != NULL)
             return fault;
         /* A broken file that does not speak to us is not ours to judge. */
         free(fault);
@@ -67,7 +54,7 @@ static char *read_config(json_t *found, const char *text, bool *inherits)
     }
     const yaml_node_t *root = yaml_document_get_root_node(&document);
     const char *inherit = document_text(&document, root, "InheritParentConfig");
-    *inherits = inherit != NULL && matches_any(inherit, truths);
+    *inherits = inherit != NULL && matches_any(inherit, TRUE_WORDS);
     fault = carry_options(found, &document, document_member(&document, root, "CheckOptions"));
     yaml_document_delete(&document);
     return fault;

@@ -1,5 +1,13 @@
 /* Reads compile_commands.json. */
-#include "lint.h"
+#include "database.h"
+
+#include "alloc.h"
+#include "document.h"
+#include "flags.h"
+#include "message.h"
+#include "path.h"
+#include "string_list.h"
+#include "words.h"
 
 #include <sys/stat.h>
 

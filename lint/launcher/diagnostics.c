@@ -1,5 +1,12 @@
 /* Reads the YAML that clang-tidy writes for --export-fixes. */
-#include "lint.h"
+#include "diagnostics.h"
+
+#include "alloc.h"
+#include "compare.h"
+#include "document.h"
+#include "file.h"
+#include "path.h"
+#include "source.h"
 
 #include <string.h>
 

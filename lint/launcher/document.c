@@ -1,5 +1,11 @@
 /* Loads JSON with Jansson and YAML with libyaml, and looks things up in the latter. */
-#include "lint.h"
+#include "document.h"
+
+#include "alloc.h"
+#include "compare.h"
+#include "file.h"
+#include "message.h"
+#include "utf8.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,5 +1,8 @@
 /* The list of findings, and the order that makes a report the same whichever job ends first. */
-#include "lint.h"
+#include "findings.h"
+
+#include "alloc.h"
+#include "compare.h"
 
 #include <string.h>
 

@@ -2,7 +2,12 @@
  * Turns a build's compiler flags into flags for clang-tidy. What decides the meaning of the code
  * stays. What writes files, loads code, stops early or only concerns warnings goes.
  */
-#include "lint.h"
+#include "flags.h"
+
+#include "alloc.h"
+#include "compare.h"
+#include "path.h"
+#include "words.h"
 
 #include <string.h>
 
@@ -32,19 +37,6 @@ static const struct {
     {"-std=c++23", "-std=c++2b"},
     {"-std=gnu++23", "-std=gnu++2b"},
 };
-
-enum language language_of(const char *file)
-{
-    const char *suffix = strrchr(path_base(file), '.');
-
-    if (suffix == NULL)
-        return LANGUAGE_OTHER;
-    if (matches_any(suffix, ".c .i"))
-        return LANGUAGE_C;
-    if (matches_any(suffix, ".cc .cpp .cxx .c++ .cp .C .CC .CPP .ii .cppm .hh .hpp .hxx .H"))
-        return LANGUAGE_CXX;
-    return equal(suffix, ".h") ? LANGUAGE_HEADER : LANGUAGE_OTHER;
-}
 
 static void note_language(struct unit *unit, const char *name)
 {

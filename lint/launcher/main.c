@@ -1,5 +1,18 @@
 /* cubby-lint: runs clang-tidy with cubby's plugin, and calls a run clean only if it is sure. */
-#include "lint.h"
+#include "alloc.h"
+#include "baseline.h"
+#include "exit_status.h"
+#include "findings.h"
+#include "message.h"
+#include "options.h"
+#include "runner.h"
+#include "sarif.h"
+#include "selection.h"
+#include "string_list.h"
+#include "text.h"
+#include "toolchain.h"
+#include "units.h"
+#include "utf8.h"
 
 #include <errno.h>
 #include <signal.h>

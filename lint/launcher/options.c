@@ -1,5 +1,12 @@
 /* The command line, --help and --version. */
-#include "lint.h"
+#include "options.h"
+
+#include "alloc.h"
+#include "check_options.h"
+#include "compare.h"
+#include "message.h"
+#include "path.h"
+#include "rules.h"
 
 #include <bsd/stdlib.h>
 #include <errno.h>
@@ -91,7 +98,7 @@ static char *set_check_option(struct options *options, const char *setting)
     if (equals == NULL)
         return format("--option takes NAME=VALUE, not '%s'", setting);
     char *name = copy_n(setting, (size_t)(equals - setting));
-    char *refusal = config_set(options->check_options, name, equals + 1);
+    char *refusal = check_options_set(options->check_options, name, equals + 1);
     free(name);
     return refusal;
 }
@@ -136,7 +143,7 @@ static char *apply(struct options *options, int option, const char *value, const
     case OPT_OPTION:
         return set_check_option(options, value);
     case OPT_STRICT:
-        return config_set(options->check_options, "Strict", "true");
+        return check_options_set(options->check_options, "Strict", "true");
     case OPT_FORMAT:
         options->sarif = equal(value, "sarif");
         if (options->sarif || equal(value, "text"))

@@ -2,7 +2,11 @@
  * Runs a program with its output going to files in memory. They have no names, so nothing is left
  * to clean up however cubby-lint ends, and no pipe can fill while another job is being read.
  */
-#include "lint.h"
+#include "process.h"
+
+#include "alloc.h"
+#include "exit_status.h"
+#include "file.h"
 
 #include <errno.h>
 #include <fcntl.h>

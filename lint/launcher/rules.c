@@ -1,5 +1,8 @@
 /* The plugin's checks and options, as --help and SARIF describe them. */
-#include "lint.h"
+#include "rules.h"
+
+#include "alloc.h"
+#include "compare.h"
 
 const struct rule rules[] = {
     {"cubby-check-then-use", "A name is tested, then used",

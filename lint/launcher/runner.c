@@ -1,5 +1,15 @@
 /* Runs clang-tidy on each unit, several at once, and judges whether it really analysed it. */
-#include "lint.h"
+#include "runner.h"
+
+#include "alloc.h"
+#include "compare.h"
+#include "config.h"
+#include "diagnostics.h"
+#include "exit_status.h"
+#include "flags.h"
+#include "message.h"
+#include "process.h"
+#include "text.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,15 @@
 /* Prints findings as SARIF 2.1.0. It holds no time or order of jobs, so equal runs are equal. */
-#include "lint.h"
+#include "sarif.h"
 
-#include <ctype.h>
+#include "alloc.h"
+#include "compare.h"
+#include "fingerprint.h"
+#include "path.h"
+#include "rules.h"
+#include "source.h"
+#include "uri.h"
+#include "utf8.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -17,21 +25,6 @@ static void set(json_t *object, const char *key, json_t *value)
 static void append(json_t *array, json_t *value)
 {
     must(json_array_append_new(array, value) == 0 ? array : NULL);
-}
-
-char *sarif_uri(const char *base, const char *path)
-{
-    const char *relative = base != NULL ? path_beneath(base, path) : NULL;
-    char *uri = must(calloc(strlen(path) + sizeof("file://"), 3));
-    char *end = stpcpy(uri, relative != NULL ? "" : "file://");
-
-    for (const char *byte = relative != NULL ? relative : path; *byte != '\0'; byte++) {
-        if (isalnum((unsigned char)*byte) || strchr("/-._~", *byte) != NULL)
-            *end++ = *byte;
-        else
-            end += snprintf(end, 4, "%%%02X", (unsigned char)*byte);
-    }
-    return uri;
 }
 
 /* In a SARIF message "{0}" is a placeholder and "[a](b)" a link; a path in one must be neither. */
@@ -58,7 +51,7 @@ static json_t *location(const struct place *place, const struct options *options
 {
     if (place->path == NULL)
         return must(json_object());
-    char *uri = sarif_uri(options->project, place->path);
+    char *uri = uri_from_path(options->project, place->path);
     bool relative = path_beneath(options->project, place->path) != NULL;
     json_t *physical = must(json_pack("{s{ss ss*}}", "artifactLocation", "uri", uri, "uriBaseId",
                                       relative ? base_id : NULL));
@@ -97,7 +90,7 @@ static json_t *result(const struct finding *finding, const struct options *optio
         set(object, "locations", json_pack("[o]", location(&warning->place, options)));
     if (finding->remark_count > 1)
         set(object, "relatedLocations", notes(finding, options));
-    set(object, "partialFingerprints", baseline_fingerprints(finding));
+    set(object, "partialFingerprints", finding_fingerprints(finding));
     if (options->baseline != NULL)
         set(object, "baselineState", json_string("new"));
     return object;
@@ -145,7 +138,7 @@ void sarif_print(const struct findings *findings, const struct units *units,
                  const struct options *options)
 {
     json_t *results = must(json_array());
-    char *base = sarif_uri(NULL, options->project);
+    char *base = uri_from_path(NULL, options->project);
 
     for (size_t i = 0; i < findings->count; i++)
         if (!findings->items[i].known)

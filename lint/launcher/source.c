@@ -1,5 +1,8 @@
 /* Turns the byte offsets that clang-tidy exports into lines and columns. */
-#include "lint.h"
+#include "source.h"
+
+#include "alloc.h"
+#include "utf8.h"
 
 #include <ctype.h>
 

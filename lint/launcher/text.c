@@ -1,5 +1,9 @@
 /* Prints findings in clang's form, which editors and CI systems know how to read. */
-#include "lint.h"
+#include "text.h"
+
+#include "alloc.h"
+#include "source.h"
+#include "utf8.h"
 
 #include <stdio.h>
 #include <string.h>

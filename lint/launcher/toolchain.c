@@ -1,5 +1,11 @@
 /* Pairs a plugin with a clang-tidy of the same LLVM major version. */
-#include "lint.h"
+#include "toolchain.h"
+
+#include "alloc.h"
+#include "compare.h"
+#include "message.h"
+#include "path.h"
+#include "process.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,10 +1,24 @@
-/* Decides which files are analysed, and with whose flags. */
-#include "lint.h"
+/* The list of translation units. */
+#include "units.h"
 
-#include <errno.h>
+#include "alloc.h"
+#include "compare.h"
+#include "path.h"
+
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+enum language language_of(const char *file)
+{
+    const char *suffix = strrchr(path_base(file), '.');
+
+    if (suffix == NULL)
+        return LANGUAGE_OTHER;
+    if (matches_any(suffix, ".c .i"))
+        return LANGUAGE_C;
+    if (matches_any(suffix, ".cc .cpp .cxx .c++ .cp .C .CC .CPP .ii .cppm .hh .hpp .hxx .H"))
+        return LANGUAGE_CXX;
+    return equal(suffix, ".h") ? LANGUAGE_HEADER : LANGUAGE_OTHER;
+}
 
 struct unit *units_add(struct units *units, const char *directory, const char *file)
 {
@@ -43,120 +57,6 @@ void units_free(struct units *units)
     *units = (struct units){0};
 }
 
-static struct unit *add_like(struct units *units, const struct unit *model, const char *file)
-{
-    struct unit *unit = units_add(units, model->directory, file);
-
-    strings_add_all(&unit->flags, &model->flags);
-    if (model->failure != NULL)
-        unit_fail(unit, copy(model->failure));
-    return unit;
-}
-
-/* Adds the entries for a file, or those beneath a directory. False if there is none. */
-static bool add_listed(struct units *units, const struct units *database, const char *path)
-{
-    size_t before = units->count;
-
-    for (size_t i = 0; i < database->count; i++) {
-        const struct unit *entry = &database->items[i];
-        if (equal(entry->path, path) ||
-            (entry->language != LANGUAGE_OTHER && path_beneath(path, entry->path) != NULL))
-            add_like(units, entry, entry->file)->language = entry->language;
-    }
-    return units->count > before;
-}
-
-/* The entry in a fitting language whose path starts most like this one: x.c for x.h, at best. */
-static const struct unit *nearest_entry(const struct units *database, const char *path)
-{
-    enum language language = language_of(path);
-    const struct unit *nearest = NULL;
-    size_t longest = 0;
-
-    for (size_t i = 0; i < database->count; i++) {
-        const struct unit *entry = &database->items[i];
-        size_t shared = 0;
-        if (entry->language == LANGUAGE_OTHER ||
-            (language != LANGUAGE_HEADER && language != entry->language))
-            continue;
-        while (path[shared] != '\0' && path[shared] == entry->path[shared])
-            shared++;
-        if (shared > longest) {
-            longest = shared;
-            nearest = entry;
-        }
-    }
-    return nearest;
-}
-
-static void add_unlisted(struct units *units, const struct units *database, const char *file,
-                         const struct options *options)
-{
-    char *path = path_canonical(file);
-    struct stat status;
-    bool regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    const struct unit *model = regular ? nearest_entry(database, path) : NULL;
-
-    if (model == NULL) {
-        struct unit *unit = units_add(units, options->directory, file);
-        if (access(path, F_OK) == 0)
-            unit_fail(unit, copy("the compilation database has no entry for it"));
-    } else {
-        struct unit *unit = add_like(units, model, file);
-        /* No database lists headers, so only a source file's absence is news. */
-        if (unit->language != LANGUAGE_HEADER)
-            complain("%s is not in the compilation database; using the flags of %s",
-                     options_name_for(options, path), options_name_for(options, model->path));
-        else if (model->language == LANGUAGE_CXX)
-            strings_add(&unit->flags, "-xc++-header");
-    }
-    free(path);
-}
-
-static void add_named(struct units *units, const struct units *database, const char *name,
-                      const struct options *options)
-{
-    char *file = path_join(options->directory, name);
-    char *path = path_canonical(file);
-
-    if (options->database == NULL)
-        units_add(units, options->directory, file);
-    else if (!add_listed(units, database, path))
-        add_unlisted(units, database, file, options);
-    free(path);
-    free(file);
-}
-
-static bool add_all(struct units *units, const struct units *database,
-                    const struct options *options)
-{
-    if (!add_listed(units, database, "/")) {
-        complain("%s: the compilation database lists no C or C++ file", options->database);
-        return false;
-    }
-    size_t others = database->count - units->count;
-    if (others > 0)
-        complain("skipping %zu %s neither C nor C++", others,
-                 others == 1 ? "entry that is" : "entries that are");
-    return true;
-}
-
-static void check_readable(struct unit *unit)
-{
-    struct stat status;
-
-    if (stat(unit->file, &status) < 0 || access(unit->file, R_OK) < 0)
-        unit_fail(unit, copy(strerror(errno)));
-    else if (S_ISDIR(status.st_mode))
-        unit_fail(unit, copy("it is a directory; name its files, or use -p"));
-    else if (!S_ISREG(status.st_mode))
-        unit_fail(unit, copy("it is not a regular file"));
-    else if (unit->language == LANGUAGE_OTHER)
-        unit_fail(unit, copy("its name is not that of a C or C++ file; if it is one, add -- -x c "
-                             "or -- -x c++"));
-}
-
 static int compare_units(const void *left, const void *right)
 {
     const struct unit *a = left;
@@ -171,7 +71,7 @@ static int compare_units(const void *left, const void *right)
 }
 
 /* A file built twice with different flags stays twice: each build may compile other code. */
-static void sort_and_drop_repeats(struct units *units)
+void units_sort_unique(struct units *units)
 {
     size_t kept = 1;
 
@@ -185,23 +85,4 @@ static void sort_and_drop_repeats(struct units *units)
             units->items[kept++] = units->items[i];
     }
     units->count = kept;
-}
-
-bool units_select(struct units *units, const struct options *options)
-{
-    struct units database = {0};
-    bool selected = options->database == NULL || database_read(&database, options);
-
-    sort_and_drop_repeats(&database);
-    if (selected && options->files.count == 0)
-        selected = add_all(units, &database, options);
-    for (size_t i = 0; selected && i < options->files.count; i++)
-        add_named(units, &database, options->files.items[i], options);
-    units_free(&database);
-    for (size_t i = 0; i < units->count; i++) {
-        flags_add(&units->items[i], &options->flags);
-        check_readable(&units->items[i]);
-    }
-    sort_and_drop_repeats(units);
-    return selected;
 }

@@ -1,5 +1,10 @@
 /* Splits compile commands and response files into words. No shell ever sees them. */
-#include "lint.h"
+#include "words.h"
+
+#include "alloc.h"
+#include "file.h"
+#include "path.h"
+#include "utf8.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,0 +1,33 @@
+/* What the checks found. */
+#ifndef LINT_FINDINGS_H
+#define LINT_FINDINGS_H
+
+#include "source.h"
+#include "string_list.h"
+
+struct remark {
+    struct place place;
+    char *text;
+};
+
+struct finding {
+    char *check;
+    struct remark *remarks; /* the warning, then its notes */
+    size_t remark_count;
+    bool known; /* to the baseline */
+};
+
+struct findings {
+    struct finding *items;
+    size_t count;
+};
+
+struct finding *findings_add(struct findings *findings, const char *check);
+struct remark *finding_add_remark(struct finding *finding, const char *text);
+/* Empties `from` into `to`, but for the findings of disabled checks. */
+void findings_move(struct findings *to, struct findings *from, const struct strings *disabled);
+/* Sorts by place and drops repeats, such as a header's finding seen from several files. */
+void findings_settle(struct findings *findings);
+void findings_free(struct findings *findings);
+
+#endif

@@ -1,0 +1,10 @@
+/* Messages for the user. */
+#ifndef LINT_MESSAGE_H
+#define LINT_MESSAGE_H
+
+#include "alloc.h"
+
+/* Prints "cubby-lint: ..." on standard error, with the whole sentence escaped. */
+void complain(const char *text, ...) PRINTF_LIKE(1, 2);
+
+#endif

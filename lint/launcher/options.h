@@ -1,0 +1,35 @@
+/* The parsed command line. */
+#ifndef LINT_OPTIONS_H
+#define LINT_OPTIONS_H
+
+#include "string_list.h"
+
+#include <jansson.h>
+
+struct options {
+    const char *database;
+    const char *baseline;
+    const char *clang_tidy;
+    const char *plugin;
+    size_t jobs;
+    bool sarif;
+    struct strings files;
+    struct strings flags;
+    struct strings disabled;
+    json_t *check_options; /* "cubby.Name": "value" */
+    char *directory;       /* the working directory */
+    char *project;         /* the top of its Git work tree, or else the same */
+};
+
+enum request {
+    REQUEST_RUN,
+    REQUEST_ANSWERED,
+    REQUEST_REFUSED
+};
+
+enum request options_parse(struct options *options, int argc, char **argv);
+/* A canonical path for text: relative if beneath the working directory, unless named in full. */
+const char *options_name_for(const struct options *options, const char *path);
+void options_free(struct options *options);
+
+#endif

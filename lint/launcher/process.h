@@ -1,0 +1,27 @@
+/* A child process whose output is captured. */
+#ifndef LINT_PROCESS_H
+#define LINT_PROCESS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+enum stream {
+    STREAM_OUT,
+    STREAM_ERR,
+    STREAM_EXPORT,
+    STREAM_COUNT
+};
+
+struct process {
+    pid_t pid;
+    int fds[STREAM_COUNT];
+    char *texts[STREAM_COUNT]; /* set by process_collect */
+};
+
+/* These three set errno and say nothing. */
+bool process_open(struct process *process);
+bool process_start(struct process *process, const char *directory, char *const argv[]);
+bool process_collect(struct process *process);
+void process_close(struct process *process);
+
+#endif

@@ -1,0 +1,11 @@
+/* Which units to analyse. */
+#ifndef LINT_SELECTION_H
+#define LINT_SELECTION_H
+
+#include "options.h"
+#include "units.h"
+
+/* The units that the command line asks for, sorted, each once. */
+bool units_select(struct units *units, const struct options *options);
+
+#endif
