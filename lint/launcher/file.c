@@ -8,31 +8,31 @@
 #include <unistd.h>
 
 enum {
+    BLOCK_SIZE = 1 << 14,
     MAX_FILE_SIZE = 1 << 29
 };
 
 char *read_descriptor(int fd, size_t *size)
 {
-    size_t capacity = 4096;
+    size_t blocks = 1;
     size_t used = 0;
-    char *text = must(malloc(capacity));
+    char *text = grow(NULL, 0, BLOCK_SIZE);
     ssize_t got;
 
-    while ((got = read(fd, text + used, capacity - used - 1)) != 0) {
+    while ((got = read(fd, text + used, blocks * BLOCK_SIZE - used - 1)) != 0) {
         if (got < 0) {
             free(text);
             return NULL;
         }
         used += (size_t)got;
-        if (used + 1 < capacity)
+        if (used + 1 < blocks * BLOCK_SIZE)
             continue;
-        if (capacity >= MAX_FILE_SIZE) {
+        if (blocks * BLOCK_SIZE >= MAX_FILE_SIZE) {
             free(text);
             errno = EFBIG;
             return NULL;
         }
-        capacity *= 2;
-        text = must(realloc(text, capacity));
+        text = grow(text, blocks++, BLOCK_SIZE);
     }
     text[used] = '\0';
     if (size != NULL)
