@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-void *must(void *allocated)
+void *must_alloc(void *allocated)
 {
     if (allocated == NULL) {
         fputs("cubby-lint: out of memory\n", stderr);
@@ -18,19 +18,19 @@ void *must(void *allocated)
 
 char *copy(const char *text)
 {
-    return must(strdup(text));
+    return must_alloc(strdup(text));
 }
 
 char *copy_n(const char *text, size_t length)
 {
-    return must(strndup(text, length));
+    return must_alloc(strndup(text, length));
 }
 
 char *format_list(const char *text, va_list arguments)
 {
     char *result = NULL;
 
-    return must(vasprintf(&result, text, arguments) < 0 ? NULL : result);
+    return must_alloc(vasprintf(&result, text, arguments) < 0 ? NULL : result);
 }
 
 char *format(const char *text, ...)
@@ -47,7 +47,7 @@ char *format(const char *text, ...)
 void *grow(void *items, size_t count, size_t item_size)
 {
     if ((count & (count - 1)) == 0)
-        items = must(reallocarray(items, count * 2 + 2, item_size));
+        items = must_alloc(reallocarray(items, count * 2 + 2, item_size));
     memset((char *)items + count * item_size, 0, item_size);
     return items;
 }

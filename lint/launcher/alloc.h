@@ -9,12 +9,13 @@
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-void *must(void *allocated) __attribute__((returns_nonnull));
+/* Returns its argument, or exits if that is NULL. */
+void *must_alloc(void *allocated) __attribute__((returns_nonnull));
 char *copy(const char *text);
 char *copy_n(const char *text, size_t length);
 char *format(const char *text, ...) PRINTF_LIKE(1, 2);
 char *format_list(const char *text, va_list arguments) PRINTF_LIKE(1, 0);
-/* Returns the array of `count` items with one more, zeroed, at its end. */
+/* Returns the array of `count` items, moved if need be, with one more, zeroed, at its end. */
 void *grow(void *items, size_t count, size_t item_size);
 
 #endif

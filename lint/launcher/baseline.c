@@ -1,7 +1,7 @@
 /*
- * Recognises findings that an earlier run reported. A finding is known by its file, its check and
- * the text of the lines that it and its notes point at: never by line number or message, which
- * change while the fault does not. Each earlier finding excuses one present finding.
+ * Recognises findings that an earlier run reported. A finding is identified by its file, its check
+ * and the text of the lines that it and its notes point at: never by line number or message, which
+ * change while the bug does not. Each earlier finding matches at most one present finding.
  */
 #include "baseline.h"
 
@@ -28,7 +28,7 @@ static bool add_result(json_t *baseline, json_t *result)
         return false;
     char *key = format("%s %s", uri, trace);
     if (json_object_get(baseline, key) == NULL)
-        json_object_set_new(baseline, key, must(json_array()));
+        json_object_set_new(baseline, key, must_alloc(json_array()));
     json_array_append(json_object_get(baseline, key), context);
     free(key);
     return true;
@@ -37,7 +37,7 @@ static bool add_result(json_t *baseline, json_t *result)
 /* Returns NULL, or what is wrong with the log. Other tools' runs may be merged into it. */
 static const char *add_runs(json_t *baseline, const json_t *runs)
 {
-    const char *fault = "it holds no SARIF run of cubby-lint";
+    const char *problem = "it holds no SARIF run of cubby-lint";
 
     for (size_t i = 0; i < json_array_size(runs); i++) {
         const char *tool;
@@ -46,12 +46,12 @@ static const char *add_runs(json_t *baseline, const json_t *runs)
                         "results", &results) < 0 ||
             !equal(tool, "cubby-lint"))
             continue;
-        fault = NULL;
+        problem = NULL;
         for (size_t j = 0; j < json_array_size(results); j++)
             if (!add_result(baseline, json_array_get(results, j)))
                 return "a result lacks its fingerprints or its file";
     }
-    return fault;
+    return problem;
 }
 
 json_t *baseline_read(const char *path)
@@ -60,20 +60,20 @@ json_t *baseline_read(const char *path)
 
     if (log == NULL)
         return NULL;
-    json_t *baseline = must(json_object());
-    const char *fault = add_runs(baseline, json_object_get(log, "runs"));
+    json_t *baseline = must_alloc(json_object());
+    const char *problem = add_runs(baseline, json_object_get(log, "runs"));
     json_decref(log);
-    if (fault == NULL)
+    if (problem == NULL)
         return baseline;
-    complain("%s is not a baseline: %s", path, fault);
+    print_error("%s is not a baseline: %s", path, problem);
     json_decref(baseline);
     return NULL;
 }
 
-static bool use_up(json_t *baseline, const struct finding *finding, const char *project,
-                   bool same_context)
+static bool consume_match(json_t *baseline, const struct finding *finding, const char *project,
+                          bool same_context)
 {
-    const char *path = finding->remarks[0].place.path;
+    const char *path = finding->remarks[0].location.path;
     char *uri = path != NULL ? uri_from_path(project, path) : copy("");
     json_t *fingerprints = finding_fingerprints(finding);
     char *key = format("%s %s", uri, json_string_value(json_object_get(fingerprints, TRACE_KEY)));
@@ -89,13 +89,17 @@ static bool use_up(json_t *baseline, const struct finding *finding, const char *
     return json_array_remove(contexts, i) == 0;
 }
 
-/* Those with unchanged neighbours go first, so that of two alike it is the copy that is new. */
+/*
+ * Findings with unchanged neighbouring lines are matched first, so that when a line has been
+ * duplicated, the copy is the one reported as new.
+ */
 void baseline_mark(json_t *baseline, struct findings *findings, const struct options *options)
 {
     for (size_t i = 0; i < findings->count; i++)
-        findings->items[i].known = use_up(baseline, &findings->items[i], options->project, true);
+        findings->items[i].known =
+            consume_match(baseline, &findings->items[i], options->project, true);
     for (size_t i = 0; i < findings->count; i++)
         if (!findings->items[i].known)
             findings->items[i].known =
-                use_up(baseline, &findings->items[i], options->project, false);
+                consume_match(baseline, &findings->items[i], options->project, false);
 }

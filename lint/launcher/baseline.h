@@ -7,8 +7,9 @@
 
 #include <jansson.h>
 
-/* Returns the findings of an earlier run, for baseline_mark to use up; or NULL, having said why. */
+/* Returns the findings of an earlier run, or prints the reason and returns NULL. */
 json_t *baseline_read(const char *path);
+/* Sets `known` on each finding that the baseline has, and removes the match from the baseline. */
 void baseline_mark(json_t *baseline, struct findings *findings, const struct options *options);
 
 #endif

@@ -5,7 +5,7 @@
 #include "options.h"
 #include "units.h"
 
-/* The --config argument for a unit; or NULL, having failed the unit. */
+/* Returns the --config argument for a unit, or fails the unit and returns NULL. */
 char *config_argument(struct unit *unit, const struct options *options);
 
 #endif

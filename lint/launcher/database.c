@@ -33,7 +33,8 @@ static const char *read_command(struct strings *command, const json_t *entry)
     return command->count == 0 ? "has neither \"arguments\" nor a \"command\"" : NULL;
 }
 
-static const char *read_entry(struct units *units, const json_t *entry, const char *home)
+static const char *read_entry(struct units *units, const json_t *entry,
+                              const char *database_directory)
 {
     const char *file = member(entry, "file");
     const char *directory = member(entry, "directory");
@@ -41,13 +42,13 @@ static const char *read_entry(struct units *units, const json_t *entry, const ch
 
     if (file == NULL || directory == NULL)
         return "lacks a \"file\" or a \"directory\"";
-    const char *fault = read_command(&command, entry);
-    char *absolute = path_join(home, directory);
+    const char *problem = read_command(&command, entry);
+    char *absolute = path_join(database_directory, directory);
     struct unit *unit = units_add(units, absolute, file);
-    if (fault == NULL)
+    if (problem == NULL)
         flags_add_command(unit, &command);
     else
-        unit_fail(unit, format("its entry in the compilation database %s", fault));
+        unit_fail(unit, format("its entry in the compilation database %s", problem));
     free(absolute);
     strings_free(&command);
     return NULL;
@@ -57,21 +58,21 @@ static bool read_entries(struct units *units, const json_t *entries, const char 
                          const struct options *options)
 {
     if (json_array_size(entries) == 0) {
-        complain("%s: %s", path,
-                 json_is_array(entries) ? "the compilation database is empty"
-                                        : "not a compilation database, which is a JSON array");
+        print_error("%s: %s", path,
+                    json_is_array(entries) ? "the compilation database is empty"
+                                           : "not a compilation database, which is a JSON array");
         return false;
     }
-    char *home = path_join(options->directory, path);
-    const char *fault = NULL;
-    path_ascend(home);
-    for (size_t i = 0; fault == NULL && i < json_array_size(entries); i++) {
-        fault = read_entry(units, json_array_get(entries, i), home);
-        if (fault != NULL)
-            complain("%s: entry %zu %s", path, i + 1, fault);
+    char *database_directory = path_join(options->directory, path);
+    const char *problem = NULL;
+    path_ascend(database_directory);
+    for (size_t i = 0; problem == NULL && i < json_array_size(entries); i++) {
+        problem = read_entry(units, json_array_get(entries, i), database_directory);
+        if (problem != NULL)
+            print_error("%s: entry %zu %s", path, i + 1, problem);
     }
-    free(home);
-    return fault == NULL;
+    free(database_directory);
+    return problem == NULL;
 }
 
 bool database_read(struct units *units, const struct options *options)

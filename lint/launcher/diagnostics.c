@@ -11,17 +11,18 @@
 #include <string.h>
 
 /* LLVM's YAML writer ends a string with U+FFFD at the first byte that is not UTF-8. */
-static const char cut_mark[] = "\xef\xbf\xbd";
+static const char truncation_mark[] = "\xef\xbf\xbd";
 
 struct reader {
     yaml_document_t document;
     struct unit *unit;
-    const char *printed; /* the same diagnostics as clang-tidy printed them, from the last used */
-    char *path;          /* of the last source read, which the next place is likely to be in too */
+    const char *printed; /* clang-tidy's standard output, from the last match on */
+    char *path;          /* of the cached source: the next location is likely to be in it too */
     struct source source;
 };
 
-static bool locate(struct reader *reader, const char *name, size_t offset, struct place *place)
+static bool locate(struct reader *reader, const char *name, size_t offset,
+                   struct location *location)
 {
     char *file = path_join(reader->unit->directory, name);
 
@@ -31,30 +32,30 @@ static bool locate(struct reader *reader, const char *name, size_t offset, struc
         reader->path = copy(file);
         reader->source.text = read_file(file, &reader->source.size);
     }
-    bool found = reader->source.text != NULL && source_locate(&reader->source, offset, place);
+    bool found = reader->source.text != NULL && source_locate(&reader->source, offset, location);
     if (found)
-        place->path = path_canonical(file);
+        location->path = path_canonical(file);
     free(file);
     return found;
 }
 
-/* Tells whether the printed text, which follows a file name, is this remark's place and text. */
+/* Whether the printed text, which follows a file name, has this remark's line and text. */
 static bool is_printed_as(const char *printed, const struct remark *remark)
 {
     char *line = copy_n(printed, strcspn(printed, "\n"));
-    char *place = format(":%zu:", remark->place.line);
-    bool same = starts_with(line, place) && strstr(line, remark->text) != NULL;
+    char *location = format(":%zu:", remark->location.line);
+    bool same = starts_with(line, location) && strstr(line, remark->text) != NULL;
 
-    free(place);
+    free(location);
     free(line);
     return same;
 }
 
-/* Takes the rest of a cut name from what clang-tidy printed, which is in the same order. */
-static bool locate_cut(struct reader *reader, const char *name, size_t offset,
-                       struct remark *remark)
+/* Recovers a truncated file name from clang-tidy's output, which is in the same order. */
+static bool locate_truncated(struct reader *reader, const char *name, size_t offset,
+                             struct remark *remark)
 {
-    char *start = copy_n(name, strlen(name) - strlen(cut_mark));
+    char *start = copy_n(name, strlen(name) - strlen(truncation_mark));
     bool found = false;
 
     for (const char *at = reader->printed; !found && *at != '\0'; at++) {
@@ -62,11 +63,11 @@ static bool locate_cut(struct reader *reader, const char *name, size_t offset,
             continue;
         const char *end = at + strlen(start) + strcspn(at + strlen(start), ":\n");
         char *candidate = copy_n(at, (size_t)(end - at));
-        found = locate(reader, candidate, offset, &remark->place) && is_printed_as(end, remark);
+        found = locate(reader, candidate, offset, &remark->location) && is_printed_as(end, remark);
         if (found)
             reader->printed = end;
         else
-            place_free(&remark->place);
+            location_free(&remark->location);
         free(candidate);
     }
     free(start);
@@ -83,8 +84,8 @@ static void read_remark(struct reader *reader, const yaml_node_t *node, struct f
     if (name == NULL || name[0] == '\0' || digits == NULL)
         return;
     size_t offset = strtoul(digits, NULL, 10);
-    if (!locate(reader, name, offset, &remark->place) &&
-        !(ends_with(name, cut_mark) && locate_cut(reader, name, offset, remark)))
+    if (!locate(reader, name, offset, &remark->location) &&
+        !(ends_with(name, truncation_mark) && locate_truncated(reader, name, offset, remark)))
         unit_fail(reader->unit, format("cannot find offset %zu in %s", offset, name));
 }
 
@@ -113,11 +114,11 @@ void diagnostics_read(struct unit *unit, const struct process *process, struct f
                       struct findings *errors)
 {
     struct reader reader = {.unit = unit, .printed = process->texts[STREAM_OUT]};
-    char *fault = document_load(&reader.document, process->texts[STREAM_EXPORT]);
+    char *problem = document_load(&reader.document, process->texts[STREAM_EXPORT]);
 
-    if (fault != NULL) {
-        unit_fail(unit, format("clang-tidy's report is not YAML: %s", fault));
-        free(fault);
+    if (problem != NULL) {
+        unit_fail(unit, format("clang-tidy's report is not YAML: %s", problem));
+        free(problem);
         return;
     }
     const yaml_node_t *root = yaml_document_get_root_node(&reader.document);

@@ -6,10 +6,10 @@
 #include "process.h"
 #include "units.h"
 
-/* How the plugin starts a diagnostic to say that it gave up on something. */
+/* The plugin starts a diagnostic with this when it gave up on part of a file. */
 #define LIMIT_PREFIX "analysis limit:"
 
-/* Sorts what one clang-tidy exported into findings and errors. Fails the unit if it cannot. */
+/* Splits one clang-tidy's diagnostics into findings and errors, or fails the unit. */
 void diagnostics_read(struct unit *unit, const struct process *process, struct findings *findings,
                       struct findings *errors);
 

@@ -18,15 +18,15 @@ json_t *document_read_json(const char *path, const char *advice)
 
     if (text == NULL) {
         if (errno == ENOENT)
-            complain("%s: %s; %s", path, strerror(errno), advice);
+            print_error("%s: %s; %s", path, strerror(errno), advice);
         else
-            complain("%s: %s", path, strerror(errno));
+            print_error("%s: %s", path, strerror(errno));
         return NULL;
     }
     size_t bom = bom_length(text);
     json_t *value = json_loadb(text + bom, size - bom, 0, &error);
     if (value == NULL)
-        complain("%s:%d: not valid JSON: %s", path, error.line, error.text);
+        print_error("%s:%d: not valid JSON: %s", path, error.line, error.text);
     free(text);
     return value;
 }
@@ -34,15 +34,15 @@ json_t *document_read_json(const char *path, const char *advice)
 char *document_load(yaml_document_t *document, const char *text)
 {
     yaml_parser_t parser;
-    char *fault = NULL;
+    char *problem = NULL;
 
-    must(yaml_parser_initialize(&parser) ? &parser : NULL);
+    must_alloc(yaml_parser_initialize(&parser) ? &parser : NULL);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
     if (!yaml_parser_load(&parser, document))
-        fault = format("line %zu: %s", parser.problem_mark.line + 1,
-                       parser.problem != NULL ? parser.problem : "out of memory");
+        problem = format("line %zu: %s", parser.problem_mark.line + 1,
+                         parser.problem != NULL ? parser.problem : "out of memory");
     yaml_parser_delete(&parser);
-    return fault;
+    return problem;
 }
 
 const char *document_scalar(const yaml_node_t *node)

@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <yaml.h>
 
-/* Returns NULL having said why, with the advice if there is no such file. */
+/* On failure, prints the reason and returns NULL. advice is added if the file is missing. */
 json_t *document_read_json(const char *path, const char *advice);
 /* Returns NULL, or why the text is not YAML. Empty text is a document whose root is NULL. */
 char *document_load(yaml_document_t *document, const char *text);

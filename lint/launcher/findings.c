@@ -25,7 +25,7 @@ struct remark *finding_add_remark(struct finding *finding, const char *text)
 static void finding_free(struct finding *finding)
 {
     for (size_t i = 0; i < finding->remark_count; i++) {
-        place_free(&finding->remarks[i].place);
+        location_free(&finding->remarks[i].location);
         free(finding->remarks[i].text);
     }
     free(finding->remarks);
@@ -45,7 +45,7 @@ void findings_move(struct findings *to, struct findings *from, const struct stri
     from->count = 0;
 }
 
-static int compare_places(const struct place *a, const struct place *b)
+static int compare_locations(const struct location *a, const struct location *b)
 {
     int order = strcmp(a->path != NULL ? a->path : "", b->path != NULL ? b->path : "");
 
@@ -56,14 +56,14 @@ static int compare_places(const struct place *a, const struct place *b)
 
 static int compare_warnings(const struct finding *a, const struct finding *b)
 {
-    int order = compare_places(&a->remarks[0].place, &b->remarks[0].place);
+    int order = compare_locations(&a->remarks[0].location, &b->remarks[0].location);
 
     if (order == 0)
         order = strcmp(a->check, b->check);
     return order != 0 ? order : strcmp(a->remarks[0].text, b->remarks[0].text);
 }
 
-/* Notes take part so that the same one of several repeats is kept each time. */
+/* Compares notes too, so that the same one of several repeats is kept on every run. */
 static int compare_findings(const void *left, const void *right)
 {
     const struct finding *a = left;
@@ -73,14 +73,14 @@ static int compare_findings(const void *left, const void *right)
     if (order == 0)
         order = compare_sizes(a->remark_count, b->remark_count);
     for (size_t i = 1; order == 0 && i < a->remark_count; i++) {
-        order = compare_places(&a->remarks[i].place, &b->remarks[i].place);
+        order = compare_locations(&a->remarks[i].location, &b->remarks[i].location);
         if (order == 0)
             order = strcmp(a->remarks[i].text, b->remarks[i].text);
     }
     return order;
 }
 
-void findings_settle(struct findings *findings)
+void findings_sort_unique(struct findings *findings)
 {
     size_t kept = 1;
 

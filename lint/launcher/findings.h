@@ -5,8 +5,9 @@
 #include "source.h"
 #include "string_list.h"
 
+/* A warning or a note. */
 struct remark {
-    struct place place;
+    struct location location;
     char *text;
 };
 
@@ -14,7 +15,7 @@ struct finding {
     char *check;
     struct remark *remarks; /* the warning, then its notes */
     size_t remark_count;
-    bool known; /* to the baseline */
+    bool known; /* the baseline has it */
 };
 
 struct findings {
@@ -24,10 +25,10 @@ struct findings {
 
 struct finding *findings_add(struct findings *findings, const char *check);
 struct remark *finding_add_remark(struct finding *finding, const char *text);
-/* Empties `from` into `to`, but for the findings of disabled checks. */
+/* Moves every finding of `from` to `to`, dropping those of disabled checks. */
 void findings_move(struct findings *to, struct findings *from, const struct strings *disabled);
-/* Sorts by place and drops repeats, such as a header's finding seen from several files. */
-void findings_settle(struct findings *findings);
+/* Sorts by location and drops repeats, such as a header's finding seen from several files. */
+void findings_sort_unique(struct findings *findings);
 void findings_free(struct findings *findings);
 
 #endif

@@ -10,7 +10,7 @@ enum {
     FINGERPRINT_DIGITS = 32
 };
 
-/* White space is left out, so that indenting and line endings change nothing. */
+/* Hashes a line without its white space, so that indentation and line endings change nothing. */
 static void hash_line(SHA2_CTX *hash, const char *text)
 {
     for (; text != NULL && *text != '\0'; text++)
@@ -34,8 +34,9 @@ json_t *finding_fingerprints(const struct finding *finding)
     SHA256Init(&trace);
     hash_line(&trace, finding->check);
     for (size_t i = 0; i < finding->remark_count; i++)
-        hash_line(&trace, finding->remarks[i].place.line_text);
+        hash_line(&trace, finding->remarks[i].location.line_text);
     SHA256Init(&context);
-    hash_line(&context, finding->remarks[0].place.neighbours);
-    return must(json_pack("{so so}", TRACE_KEY, hash_end(&trace), CONTEXT_KEY, hash_end(&context)));
+    hash_line(&context, finding->remarks[0].location.neighbours);
+    return must_alloc(
+        json_pack("{so so}", TRACE_KEY, hash_end(&trace), CONTEXT_KEY, hash_end(&context)));
 }

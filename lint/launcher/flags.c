@@ -1,6 +1,6 @@
 /*
- * Turns a build's compiler flags into flags for clang-tidy. What decides the meaning of the code
- * stays. What writes files, loads code, stops early or only concerns warnings goes.
+ * Turns a build's compiler flags into flags for clang-tidy. It keeps those that affect the meaning
+ * of the code, and drops those that write files, load code, stop early or only concern warnings.
  */
 #include "flags.h"
 
@@ -50,7 +50,7 @@ static void note_language(struct unit *unit, const char *name)
 
 static void keep_pair(struct unit *unit, const char *flag, const char *value)
 {
-    /* Clang's driver would take gcc's precompiled FILE.gch in place of FILE, and reject it. */
+    /* Pass -include with -Xclang: the driver would pick gcc's FILE.gch instead, and reject it. */
     bool past_driver = equal(flag, "-include");
 
     if (equal(flag, "-x"))
@@ -101,7 +101,7 @@ static size_t add_flag(struct unit *unit, char *const *words, size_t left)
     return 1;
 }
 
-/* A command that also links names further sources, objects and libraries. */
+/* Whether the word is a source, object or library, as a command that also links has. */
 static bool is_input(const struct unit *unit, const char *word)
 {
     const char *suffix = strrchr(path_base(word), '.');
@@ -115,10 +115,10 @@ static bool is_input(const struct unit *unit, const char *word)
 static void add_words(struct unit *unit, const struct strings *given, bool has_inputs)
 {
     struct strings words = {0};
-    char *fault = words_expand(&words, given, unit->directory);
+    char *problem = words_expand(&words, given, unit->directory);
 
-    if (fault != NULL)
-        unit_fail(unit, fault);
+    if (problem != NULL)
+        unit_fail(unit, problem);
     for (size_t i = 0; i < words.count;) {
         if (!is_input(unit, words.items[i])) {
             i += add_flag(unit, words.items + i, words.count - i);
@@ -137,7 +137,10 @@ void flags_add(struct unit *unit, const struct strings *flags)
     add_words(unit, flags, false);
 }
 
-/* A name such as aarch64-linux-gnu-g++-12 tells the target, and that even x.c is C++. */
+/*
+ * Adds the flags that the compiler's name implies: aarch64-linux-gnu-g++-12 gives the target, and
+ * makes even x.c C++.
+ */
 static void add_compiler(struct unit *unit, const char *name)
 {
     const char *tool = name;

@@ -8,7 +8,7 @@
 /* Appends to the unit's flags those of the given flags, or whole command, that clang-tidy needs. */
 void flags_add(struct unit *unit, const struct strings *flags);
 void flags_add_command(struct unit *unit, const struct strings *command);
-/* Tells whether an error without a place is about this flag, and the flag may be left out. */
+/* Whether an error with no location is about this flag, and the flag may be left out. */
 bool flag_is_refused(const char *flag, const char *error);
 
 #endif

@@ -24,10 +24,10 @@ static void report_refused(struct strings *flags)
 {
     strings_sort(flags);
     for (size_t i = 0; i < flags->count; i++)
-        complain("ignoring %s, which clang does not accept", flags->items[i]);
+        print_error("ignoring %s, which clang does not accept", flags->items[i]);
 }
 
-/* Returns how many units failed. What clang-tidy said is not repeated for file after file. */
+/* Returns how many units failed. Details that repeat the previous unit's are not printed. */
 static size_t report_failures(const struct units *units, const struct options *options)
 {
     const struct unit *previous = NULL;
@@ -37,10 +37,11 @@ static size_t report_failures(const struct units *units, const struct options *o
         const struct unit *unit = &units->items[i];
         if (unit->failure == NULL)
             continue;
-        complain("%s: not fully analysed: %s", options_name_for(options, unit->path),
-                 unit->failure);
-        bool said = previous != NULL && strings_compare(&previous->details, &unit->details) == 0;
-        for (size_t j = 0; !said && j < unit->details.count; j++) {
+        print_error("%s: not fully analysed: %s", options_display_path(options, unit->path),
+                    unit->failure);
+        bool repeated =
+            previous != NULL && strings_compare(&previous->details, &unit->details) == 0;
+        for (size_t j = 0; !repeated && j < unit->details.count; j++) {
             char *line = escape(unit->details.items[j]);
             fprintf(stderr, "%s\n", line);
             free(line);
@@ -51,12 +52,12 @@ static size_t report_failures(const struct units *units, const struct options *o
     return count;
 }
 
-static void report_totals(size_t fresh, size_t known, size_t failed, size_t files)
+static void report_totals(size_t new_count, size_t known, size_t failed, size_t files)
 {
     char *hidden = known > 0 ? format(", and %zu in the baseline", known) : copy("");
 
-    complain("analysed %zu of %zu file%s: %zu finding%s%s", files - failed, files,
-             files == 1 ? "" : "s", fresh, fresh == 1 ? "" : "s", hidden);
+    print_error("analysed %zu of %zu file%s: %zu finding%s%s", files - failed, files,
+                files == 1 ? "" : "s", new_count, new_count == 1 ? "" : "s", hidden);
     free(hidden);
 }
 
@@ -64,7 +65,7 @@ static bool flush_output(void)
 {
     if (fflush(stdout) == 0 && !ferror(stdout))
         return true;
-    complain("cannot write to standard output: %s", strerror(errno));
+    print_error("cannot write to standard output: %s", strerror(errno));
     return false;
 }
 
@@ -73,15 +74,15 @@ static int analyse(struct units *units, json_t *baseline, const struct toolchain
 {
     struct findings findings = {0};
     struct strings refused = {0};
-    size_t fresh = 0;
+    size_t new_count = 0;
 
     runner_run(units, options, toolchain, &findings, &refused);
     report_refused(&refused);
-    findings_settle(&findings);
+    findings_sort_unique(&findings);
     if (baseline != NULL)
         baseline_mark(baseline, &findings, options);
     for (size_t i = 0; i < findings.count; i++)
-        fresh += !findings.items[i].known;
+        new_count += !findings.items[i].known;
     if (options->sarif)
         sarif_print(&findings, units, options);
     else
@@ -89,12 +90,12 @@ static int analyse(struct units *units, json_t *baseline, const struct toolchain
     bool written = flush_output();
     size_t failed = report_failures(units, options);
     if (isatty(STDERR_FILENO))
-        report_totals(fresh, findings.count - fresh, failed, units->count);
+        report_totals(new_count, findings.count - new_count, failed, units->count);
     strings_free(&refused);
     findings_free(&findings);
     if (failed > 0 || !written)
         return EXIT_TROUBLE;
-    return fresh > 0 ? EXIT_FINDINGS : EXIT_CLEAN;
+    return new_count > 0 ? EXIT_FINDINGS : EXIT_CLEAN;
 }
 
 static int run(const struct options *options)
@@ -104,9 +105,9 @@ static int run(const struct options *options)
     json_t *baseline = NULL;
     int status = EXIT_TROUBLE;
 
-    /* If the caller ignores SIGCHLD, the kernel would throw clang-tidy's exit status away. */
+    /* Reset SIGCHLD: while it is ignored, the kernel discards clang-tidy's exit status. */
     if (signal(SIGCHLD, SIG_DFL) == SIG_ERR || setenv("CUBBY_LINT_HANDSHAKE", "1", 1) < 0) {
-        complain("cannot prepare to run clang-tidy: %s", strerror(errno));
+        print_error("cannot prepare to run clang-tidy: %s", strerror(errno));
         return EXIT_TROUBLE;
     }
     if (options->baseline != NULL && (baseline = baseline_read(options->baseline)) == NULL)
@@ -122,12 +123,12 @@ static int run(const struct options *options)
 int main(int argc, char **argv)
 {
     struct options options;
-    enum request request = options_parse(&options, argc, argv);
+    enum parse_result parsed = options_parse(&options, argc, argv);
     int status = EXIT_TROUBLE;
 
-    if (request == REQUEST_RUN)
+    if (parsed == PARSE_RUN)
         status = run(&options);
-    else if (request == REQUEST_ANSWERED && flush_output())
+    else if (parsed == PARSE_DONE && flush_output())
         status = EXIT_CLEAN;
     options_free(&options);
     return status;

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-void complain(const char *text, ...)
+void print_error(const char *text, ...)
 {
     va_list arguments;
 

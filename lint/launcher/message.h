@@ -5,6 +5,6 @@
 #include "alloc.h"
 
 /* Prints "cubby-lint: ..." on standard error, with the whole sentence escaped. */
-void complain(const char *text, ...) PRINTF_LIKE(1, 2);
+void print_error(const char *text, ...) PRINTF_LIKE(1, 2);
 
 #endif

@@ -16,7 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Each job holds three descriptors, and 1024 is a common limit. */
+/* The limit on jobs: each holds three descriptors, and a process often has only 1024. */
 enum {
     MAX_JOBS = 256
 };
@@ -98,9 +98,9 @@ static char *set_check_option(struct options *options, const char *setting)
     if (equals == NULL)
         return format("--option takes NAME=VALUE, not '%s'", setting);
     char *name = copy_n(setting, (size_t)(equals - setting));
-    char *refusal = check_options_set(options->check_options, name, equals + 1);
+    char *problem = check_options_set(options->check_options, name, equals + 1);
     free(name);
-    return refusal;
+    return problem;
 }
 
 static char *disable(struct options *options, const char *check)
@@ -112,7 +112,7 @@ static char *disable(struct options *options, const char *check)
     return options->disabled.count == rule_count ? copy("every check is disabled") : NULL;
 }
 
-/* A second -p, say, must not replace the first and leave its files out unnoticed. */
+/* Refuses a repeated option: a second -p would silently drop the files of the first. */
 static char *set_once(const char **field, const char *name, const char *value)
 {
     if (*field != NULL)
@@ -172,19 +172,20 @@ static char *find_project(const char *directory)
     return copy(directory);
 }
 
-static enum request refuse(char *reason)
+static enum parse_result usage_error(char *reason)
 {
-    complain("%s (see cubby-lint --help)", reason);
+    print_error("%s (see cubby-lint --help)", reason);
     free(reason);
-    return REQUEST_REFUSED;
+    return PARSE_FAILED;
 }
 
-enum request options_parse(struct options *options, int argc, char **argv)
+enum parse_result options_parse(struct options *options, int argc, char **argv)
 {
-    *options = (struct options){.jobs = processor_count(), .check_options = must(json_object())};
+    *options =
+        (struct options){.jobs = processor_count(), .check_options = must_alloc(json_object())};
     for (;;) {
         int word = optind;
-        /* "-" returns operands in place, so what is left over is what followed "--". */
+        /* With "-", getopt returns operands in order, so only what follows "--" is left over. */
         int option = getopt_long(argc, argv, "-:hj:p:", long_options, NULL);
         if (option == -1)
             break;
@@ -193,25 +194,25 @@ enum request options_parse(struct options *options, int argc, char **argv)
         if (option == OPT_VERSION)
             puts("cubby-lint " CUBBY_VERSION);
         if (option == 'h' || option == OPT_VERSION)
-            return REQUEST_ANSWERED;
-        char *refusal = apply(options, option, optarg, argv[word]);
-        if (refusal != NULL)
-            return refuse(refusal);
+            return PARSE_DONE;
+        char *problem = apply(options, option, optarg, argv[word]);
+        if (problem != NULL)
+            return usage_error(problem);
     }
     for (int i = optind; i < argc; i++)
         strings_add(&options->flags, argv[i]);
     if (options->database == NULL && options->files.count == 0)
-        return refuse(copy("name some files, or a build directory with -p"));
+        return usage_error(copy("name some files, or a build directory with -p"));
     options->directory = getcwd(NULL, 0);
     if (options->directory == NULL) {
-        complain("cannot find the working directory: %s", strerror(errno));
-        return REQUEST_REFUSED;
+        print_error("cannot find the working directory: %s", strerror(errno));
+        return PARSE_FAILED;
     }
     options->project = find_project(options->directory);
-    return REQUEST_RUN;
+    return PARSE_RUN;
 }
 
-const char *options_name_for(const struct options *options, const char *path)
+const char *options_display_path(const struct options *options, const char *path)
 {
     if (strings_contain(&options->files, path))
         return path;

@@ -21,15 +21,18 @@ struct options {
     char *project;         /* the top of its Git work tree, or else the same */
 };
 
-enum request {
-    REQUEST_RUN,
-    REQUEST_ANSWERED,
-    REQUEST_REFUSED
+enum parse_result {
+    PARSE_RUN,
+    PARSE_DONE,
+    PARSE_FAILED
 };
 
-enum request options_parse(struct options *options, int argc, char **argv);
-/* A canonical path for text: relative if beneath the working directory, unless named in full. */
-const char *options_name_for(const struct options *options, const char *path);
+enum parse_result options_parse(struct options *options, int argc, char **argv);
+/*
+ * A canonical path as it is shown: relative if it is beneath the working directory, unless the user
+ * gave it in full.
+ */
+const char *options_display_path(const struct options *options, const char *path);
 void options_free(struct options *options);
 
 #endif

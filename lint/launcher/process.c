@@ -41,21 +41,21 @@ bool process_open(struct process *process)
     return opened;
 }
 
-static _Noreturn void become(const struct process *process, pid_t parent, const char *directory,
-                             char *const argv[])
+static _Noreturn void exec_child(const struct process *process, pid_t parent, const char *directory,
+                                 char *const argv[])
 {
-    const char *culprit = directory;
+    const char *failed_path = directory;
 
-    /* Nobody is left to read the result once cubby-lint is gone. */
+    /* Die with the parent: once cubby-lint is gone, nothing would read the result. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() != parent)
         _exit(EXIT_TROUBLE);
     if (dup2(process->fds[STREAM_OUT], STDOUT_FILENO) >= 0 &&
         dup2(process->fds[STREAM_ERR], STDERR_FILENO) >= 0 &&
         fcntl(process->fds[STREAM_EXPORT], F_SETFD, 0) == 0 && chdir(directory) == 0) {
-        culprit = argv[0];
+        failed_path = argv[0];
         execv(argv[0], argv);
     }
-    dprintf(STDERR_FILENO, "%s: %s\n", culprit, strerror(errno));
+    dprintf(STDERR_FILENO, "%s: %s\n", failed_path, strerror(errno));
     _exit(127);
 }
 
@@ -67,7 +67,7 @@ bool process_start(struct process *process, const char *directory, char *const a
     if (child < 0)
         return false;
     if (child == 0)
-        become(process, parent, directory, argv);
+        exec_child(process, parent, directory, argv);
     process->pid = child;
     return true;
 }

@@ -18,7 +18,7 @@ struct process {
     char *texts[STREAM_COUNT]; /* set by process_collect */
 };
 
-/* These three set errno and say nothing. */
+/* On failure these three set errno and print nothing. */
 bool process_open(struct process *process);
 bool process_start(struct process *process, const char *directory, char *const argv[]);
 bool process_collect(struct process *process);

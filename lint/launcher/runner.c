@@ -1,4 +1,4 @@
-/* Runs clang-tidy on each unit, several at once, and judges whether it really analysed it. */
+/* Runs clang-tidy on each unit, several at once, and checks that it really analysed it. */
 #include "runner.h"
 
 #include "alloc.h"
@@ -21,7 +21,7 @@ enum {
     MAX_DETAILS = 10
 };
 
-/* clang-tidy exits 0 with a plugin that did nothing, so the plugin has to say that it ran. */
+/* The plugin prints this line to show that it ran: clang-tidy exits 0 even if it did not. */
 static const char handshake[] = "cubby-lint: analysed";
 
 struct job {
@@ -35,7 +35,7 @@ struct runner {
     const struct toolchain *toolchain;
     struct findings *findings;
     struct strings *refused; /* for any unit */
-    struct strings unknown;  /* those of them that clang would take for no unit */
+    struct strings unknown;  /* the refused flags that clang does not know at all */
 };
 
 static void build_command(struct strings *argv, const struct runner *runner, const struct job *job)
@@ -45,12 +45,12 @@ static void build_command(struct strings *argv, const struct runner *runner, con
     strings_take(argv, format("--load=%s", runner->toolchain->plugin));
     strings_take(argv, format("--export-fixes=/proc/self/fd/%d", job->process.fds[STREAM_EXPORT]));
     strings_add(argv, "--quiet");
-    /* Not after "--": if clang-tidy dislikes flags there, it goes on without any. */
+    /* Pass flags as --extra-arg-before: given a bad one after "--", clang-tidy drops them all. */
     for (size_t i = 0; i < flags->count; i++)
         if (!strings_contain(&runner->unknown, flags->items[i]) &&
             !strings_contain(&job->refused, flags->items[i]))
             strings_take(argv, format("--extra-arg-before=%s", flags->items[i]));
-    /* The first quiets warnings that are errors by default, the second those made so by pragma. */
+    /* -Wno-everything hides warnings that are errors by default; -w, those made so by pragma. */
     strings_add(argv, "--extra-arg=-Wno-everything");
     strings_add(argv, "--extra-arg=-w");
     strings_add(argv, job->unit->file);
@@ -85,7 +85,10 @@ static void add_once(struct strings *list, const char *text)
         strings_add(list, text);
 }
 
-/* Learning gcc's own flags from clang's errors needs no list of them, which would go stale. */
+/*
+ * Finds the flags that clang's errors refuse, and returns whether any is new. A fixed list of
+ * gcc-only flags would go stale.
+ */
 static bool learn_refused_flags(struct runner *runner, struct job *job,
                                 const struct findings *errors)
 {
@@ -93,7 +96,7 @@ static bool learn_refused_flags(struct runner *runner, struct job *job,
 
     for (size_t i = 0; i < errors->count; i++) {
         const struct remark *error = &errors->items[i].remarks[0];
-        for (size_t j = 0; error->place.path == NULL && j < job->unit->flags.count; j++) {
+        for (size_t j = 0; error->location.path == NULL && j < job->unit->flags.count; j++) {
             const char *flag = job->unit->flags.items[j];
             if (!flag_is_refused(flag, error->text))
                 continue;
@@ -149,8 +152,8 @@ static bool split_messages(struct strings *lines, char *messages)
     return confirmed;
 }
 
-static void judge(const struct runner *runner, struct job *job, int status,
-                  const struct findings *errors)
+static void check_outcome(const struct runner *runner, struct job *job, int status,
+                          const struct findings *errors)
 {
     const char *program = runner->toolchain->clang_tidy;
     struct unit *unit = job->unit;
@@ -173,7 +176,7 @@ static void judge(const struct runner *runner, struct job *job, int status,
     strings_free(&lines);
 }
 
-/* Takes in the result of a job. True if the unit is to be tried again, with fewer flags. */
+/* Collects the result of a job. True if the unit is to be tried again, with fewer flags. */
 static bool finish(struct runner *runner, struct job *job, int status)
 {
     struct findings findings = {0};
@@ -184,7 +187,7 @@ static bool finish(struct runner *runner, struct job *job, int status)
         diagnostics_read(job->unit, &job->process, &findings, &errors);
         again = learn_refused_flags(runner, job, &errors);
         if (!again) {
-            judge(runner, job, status, &errors);
+            check_outcome(runner, job, status, &errors);
             findings_move(runner->findings, &findings, &runner->options->disabled);
         }
     } else {
@@ -209,7 +212,7 @@ static bool reap(struct runner *runner, struct job *jobs)
     pid_t pid = wait(&status);
 
     if (pid < 0) {
-        complain("cannot wait for clang-tidy: %s", strerror(errno));
+        print_error("cannot wait for clang-tidy: %s", strerror(errno));
         _exit(EXIT_TROUBLE);
     }
     for (struct job *job = jobs; job < jobs + runner->options->jobs; job++) {
@@ -223,7 +226,7 @@ static bool reap(struct runner *runner, struct job *jobs)
     return false;
 }
 
-/* Starts the unit in a free slot, of which there is one. */
+/* Starts the unit in a free slot. The caller makes sure that there is one. */
 static bool launch(const struct runner *runner, struct job *jobs, struct unit *unit)
 {
     struct job *job = jobs;
@@ -249,7 +252,7 @@ void runner_run(struct units *units, const struct options *options,
                 struct strings *refused)
 {
     struct runner runner = {options, toolchain, findings, refused, {0}};
-    struct job *jobs = must(calloc(options->jobs, sizeof(*jobs)));
+    struct job *jobs = must_alloc(calloc(options->jobs, sizeof(*jobs)));
     bool progress = shows_progress();
     size_t next = 0;
     size_t running = 0;

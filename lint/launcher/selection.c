@@ -14,7 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static struct unit *add_like(struct units *units, const struct unit *model, const char *file)
+static struct unit *add_with_flags_of(struct units *units, const struct unit *model,
+                                      const char *file)
 {
     struct unit *unit = units_add(units, model->directory, file);
 
@@ -33,12 +34,12 @@ static bool add_listed(struct units *units, const struct units *database, const 
         const struct unit *entry = &database->items[i];
         if (equal(entry->path, path) ||
             (entry->language != LANGUAGE_OTHER && path_beneath(path, entry->path) != NULL))
-            add_like(units, entry, entry->file)->language = entry->language;
+            add_with_flags_of(units, entry, entry->file)->language = entry->language;
     }
     return units->count > before;
 }
 
-/* The entry in a fitting language whose path starts most like this one: x.c for x.h, at best. */
+/* The entry in a compatible language with the longest common path prefix: ideally x.c for x.h. */
 static const struct unit *nearest_entry(const struct units *database, const char *path)
 {
     enum language language = language_of(path);
@@ -74,11 +75,12 @@ static void add_unlisted(struct units *units, const struct units *database, cons
         if (access(path, F_OK) == 0)
             unit_fail(unit, copy("the compilation database has no entry for it"));
     } else {
-        struct unit *unit = add_like(units, model, file);
-        /* No database lists headers, so only a source file's absence is news. */
+        struct unit *unit = add_with_flags_of(units, model, file);
+        /* Warn only for a source file: no database lists headers. */
         if (unit->language != LANGUAGE_HEADER)
-            complain("%s is not in the compilation database; using the flags of %s",
-                     options_name_for(options, path), options_name_for(options, model->path));
+            print_error("%s is not in the compilation database; using the flags of %s",
+                        options_display_path(options, path),
+                        options_display_path(options, model->path));
         else if (model->language == LANGUAGE_CXX)
             strings_add(&unit->flags, "-xc++-header");
     }
@@ -103,13 +105,13 @@ static bool add_all(struct units *units, const struct units *database,
                     const struct options *options)
 {
     if (!add_listed(units, database, "/")) {
-        complain("%s: the compilation database lists no C or C++ file", options->database);
+        print_error("%s: the compilation database lists no C or C++ file", options->database);
         return false;
     }
     size_t others = database->count - units->count;
     if (others > 0)
-        complain("skipping %zu %s neither C nor C++", others,
-                 others == 1 ? "entry that is" : "entries that are");
+        print_error("skipping %zu %s neither C nor C++", others,
+                    others == 1 ? "entry that is" : "entries that are");
     return true;
 }
 

@@ -5,7 +5,10 @@
 #include "options.h"
 #include "units.h"
 
-/* The units that the command line asks for, sorted, each once. */
+/*
+ * Adds the units that the command line asks for, sorted, each once. Prints the reason if it returns
+ * false.
+ */
 bool units_select(struct units *units, const struct options *options);
 
 #endif

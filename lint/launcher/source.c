@@ -59,7 +59,7 @@ static char *neighbours(const char *first, const char *start, const char *end, c
     return format("%.*s\n%.*s", (int)(start - above), above, (int)(line_end(end, last) - end), end);
 }
 
-bool source_locate(const struct source *source, size_t offset, struct place *place)
+bool source_locate(const struct source *source, size_t offset, struct location *location)
 {
     if (offset > source->size)
         return false;
@@ -70,18 +70,18 @@ bool source_locate(const struct source *source, size_t offset, struct place *pla
     const char *start = line_start(first, at);
     const char *end = line_end(at, last);
 
-    place->line = line_number(first, at);
-    place->column = (size_t)(at - start) + 1;
-    place->utf16_column = utf16_length(start, at) + 1;
-    place->line_text = copy_n(start, (size_t)(end - start));
-    place->neighbours = neighbours(first, start, end, last);
+    location->line = line_number(first, at);
+    location->column = (size_t)(at - start) + 1;
+    location->utf16_column = utf16_length(start, at) + 1;
+    location->line_text = copy_n(start, (size_t)(end - start));
+    location->neighbours = neighbours(first, start, end, last);
     return true;
 }
 
-void place_free(struct place *place)
+void location_free(struct location *location)
 {
-    free(place->path);
-    free(place->line_text);
-    free(place->neighbours);
-    *place = (struct place){0};
+    free(location->path);
+    free(location->line_text);
+    free(location->neighbours);
+    *location = (struct location){0};
 }

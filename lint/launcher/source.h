@@ -10,7 +10,7 @@ struct source {
     size_t size;
 };
 
-struct place {
+struct location {
     char *path;    /* canonical; NULL if it is in no file */
     size_t line;   /* these three count from 1 */
     size_t column; /* in bytes, as clang counts */
@@ -19,8 +19,8 @@ struct place {
     char *neighbours; /* the nearest lines above and below that are not blank */
 };
 
-/* Fills in all but the path. False, in silence, if the offset is beyond the end. */
-bool source_locate(const struct source *source, size_t offset, struct place *place);
-void place_free(struct place *place);
+/* Fills in all but the path. Returns false, printing nothing, if the offset is past the end. */
+bool source_locate(const struct source *source, size_t offset, struct location *location);
+void location_free(struct location *location);
 
 #endif

@@ -8,28 +8,30 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A generated line can be megabytes long. */
+/* Longer source lines are not quoted: a generated one can be megabytes long. */
 enum {
     MAX_QUOTED_LINE = 1000
 };
 
 char *text_heading(const struct remark *remark, const char *level, const struct options *options)
 {
-    const struct place *place = &remark->place;
+    const struct location *location = &remark->location;
 
-    if (place->path == NULL)
+    if (location->path == NULL)
         return format("%s: %s", level, remark->text);
-    return format("%s:%zu:%zu: %s: %s", options_name_for(options, place->path), place->line,
-                  place->column, level, remark->text);
+    return format("%s:%zu:%zu: %s: %s", options_display_path(options, location->path),
+                  location->line, location->column, level, remark->text);
 }
 
-static void print_quote(const struct place *place)
+static void print_quote(const struct location *location)
 {
-    if (place->path == NULL || strlen(place->line_text) > MAX_QUOTED_LINE)
+    if (location->path == NULL || strlen(location->line_text) > MAX_QUOTED_LINE)
         return;
-    char *line = escape(place->line_text);
-    char *before = escape_n(place->line_text, strnlen(place->line_text, place->column - 1));
-    printf("%5zu | %s\n%*s | ", place->line, line, snprintf(NULL, 0, "%5zu", place->line), "");
+    char *line = escape(location->line_text);
+    char *before =
+        escape_n(location->line_text, strnlen(location->line_text, location->column - 1));
+    printf("%5zu | %s\n%*s | ", location->line, line, snprintf(NULL, 0, "%5zu", location->line),
+           "");
     for (const char *byte = before; *byte != '\0'; byte++)
         if (((unsigned char)*byte & 0xc0) != 0x80)
             putchar(*byte == '\t' ? '\t' : ' ');
@@ -45,7 +47,7 @@ static void print_finding(const struct finding *finding, const struct options *o
         char *line = i == 0 ? format("%s [%s]", heading, finding->check) : copy(heading);
         char *safe = escape(line);
         puts(safe);
-        print_quote(&finding->remarks[i].place);
+        print_quote(&finding->remarks[i].location);
         free(safe);
         free(line);
         free(heading);

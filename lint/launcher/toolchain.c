@@ -16,21 +16,24 @@
 
 enum {
     MAX_MAJOR = 999,
-    NOT_ASKED = -1
+    MAJOR_UNKNOWN = -1
 };
 
-/* clang-tidy by its plain name, or by the user's. Asking for its version costs a process. */
+/*
+ * The program "clang-tidy", or the one named by --clang-tidy. Its version is read only when needed,
+ * because that starts a process.
+ */
 struct program {
     char *path; /* NULL if there is none */
-    int major;  /* 0 if it does not say */
+    int major;  /* 0 if --version does not give it */
 };
 
-static int parse_major(const char *text, const char *follower)
+static int parse_major(const char *text, const char *suffix)
 {
     char *end;
     long major = strtol(text, &end, 10);
 
-    return major > 0 && major <= MAX_MAJOR && starts_with(end, follower) ? (int)major : 0;
+    return major > 0 && major <= MAX_MAJOR && starts_with(end, suffix) ? (int)major : 0;
 }
 
 static int plugin_major(const char *name)
@@ -76,7 +79,7 @@ static int program_major(struct program *program, const char *directory)
     char *argv[] = {program->path, flag, NULL};
     struct process process;
 
-    if (program->major != NOT_ASKED)
+    if (program->major != MAJOR_UNKNOWN)
         return program->major;
     program->major = 0;
     if (program->path == NULL)
@@ -87,7 +90,7 @@ static int program_major(struct program *program, const char *directory)
         if (version != NULL)
             program->major = parse_major(version + strlen(label), ".");
     } else {
-        complain("cannot run %s: %s", program->path, strerror(errno));
+        print_error("cannot run %s: %s", program->path, strerror(errno));
     }
     process_close(&process);
     return program->major;
@@ -111,7 +114,7 @@ static char *plugin_directory(void)
     char *prefix = realpath("/proc/self/exe", NULL);
 
     if (prefix == NULL) {
-        complain("cannot find the plugin: /proc/self/exe: %s", strerror(errno));
+        print_error("cannot find the plugin: /proc/self/exe: %s", strerror(errno));
         return NULL;
     }
     path_ascend(prefix);
@@ -135,16 +138,17 @@ static void explain_no_pair(const char *directory, int newest, const struct prog
                             const struct options *options)
 {
     if (program->major > 0)
-        complain("%s is version %d, but %s has no cubby-tidy-%d.so; install clang-tidy-%d, or "
-                 "build that plugin with 'make plugin LLVM=%d'",
-                 program->path, program->major, directory, program->major, newest, program->major);
+        print_error("%s is version %d, but %s has no cubby-tidy-%d.so; install clang-tidy-%d, or "
+                    "build that plugin with 'make plugin LLVM=%d'",
+                    program->path, program->major, directory, program->major, newest,
+                    program->major);
     else if (options->clang_tidy != NULL)
-        complain("%s --version names no LLVM version; if it is a clang-tidy, give --plugin too",
-                 program->path);
+        print_error("%s --version names no LLVM version; if it is a clang-tidy, give --plugin too",
+                    program->path);
     else
-        complain("no clang-tidy on PATH fits a plugin in %s; install clang-tidy-%d, or name one "
-                 "with --clang-tidy",
-                 directory, newest);
+        print_error("no clang-tidy on PATH fits a plugin in %s; install clang-tidy-%d, or name one "
+                    "with --clang-tidy",
+                    directory, newest);
 }
 
 static void pair_installed(struct toolchain *toolchain, struct program *program,
@@ -157,8 +161,8 @@ static void pair_installed(struct toolchain *toolchain, struct program *program,
         return;
     int count = scandir(directory, &entries, is_plugin, newest_first);
     if (count <= 0)
-        complain("no plugin in %s (%s); build one with 'make plugin', or name one with --plugin",
-                 directory, count < 0 ? strerror(errno) : "no cubby-tidy-MAJOR.so");
+        print_error("no plugin in %s (%s); build one with 'make plugin', or name one with --plugin",
+                    directory, count < 0 ? strerror(errno) : "no cubby-tidy-MAJOR.so");
     for (int i = 0; i < count && toolchain->clang_tidy == NULL; i++) {
         toolchain->clang_tidy = program_for(plugin_major(entries[i]->d_name), program, options);
         if (toolchain->clang_tidy != NULL)
@@ -172,7 +176,10 @@ static void pair_installed(struct toolchain *toolchain, struct program *program,
     free(directory);
 }
 
-/* A pair that does not fit is caught later: the plugin has to confirm each file. */
+/*
+ * Uses the plugin that --plugin names. A version mismatch is caught later, when the plugin fails to
+ * confirm a file.
+ */
 static void pair_named(struct toolchain *toolchain, struct program *program,
                        const struct options *options)
 {
@@ -180,7 +187,7 @@ static void pair_named(struct toolchain *toolchain, struct program *program,
 
     toolchain->plugin = path_join(options->directory, options->plugin);
     if (access(toolchain->plugin, R_OK) < 0) {
-        complain("cannot read the plugin %s: %s", options->plugin, strerror(errno));
+        print_error("cannot read the plugin %s: %s", options->plugin, strerror(errno));
         return;
     }
     if (options->clang_tidy == NULL && major != 0)
@@ -188,16 +195,16 @@ static void pair_named(struct toolchain *toolchain, struct program *program,
     else if (program->path != NULL)
         toolchain->clang_tidy = copy(program->path);
     if (toolchain->clang_tidy == NULL)
-        complain("no clang-tidy on PATH fits %s; name one with --clang-tidy", options->plugin);
+        print_error("no clang-tidy on PATH fits %s; name one with --clang-tidy", options->plugin);
 }
 
 bool toolchain_find(struct toolchain *toolchain, const struct options *options)
 {
     const char *name = options->clang_tidy != NULL ? options->clang_tidy : "clang-tidy";
-    struct program program = {find_program(name, options->directory), NOT_ASKED};
+    struct program program = {find_program(name, options->directory), MAJOR_UNKNOWN};
 
     if (options->clang_tidy != NULL && program.path == NULL)
-        complain("--clang-tidy %s: no such program", name);
+        print_error("--clang-tidy %s: no such program", name);
     else if (options->plugin != NULL)
         pair_named(toolchain, &program, options);
     else

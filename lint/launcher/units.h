@@ -11,7 +11,7 @@ enum language {
     LANGUAGE_HEADER
 };
 
-/* One file with one set of flags, and what came of analysing it. */
+/* One file with one set of flags, and the outcome of analysing it. */
 struct unit {
     char *file; /* absolute, as the compiler was given it */
     char *path; /* canonical */
@@ -30,7 +30,7 @@ struct units {
 enum language language_of(const char *file);
 
 struct unit *units_add(struct units *units, const char *directory, const char *file);
-/* Takes the reason. The first one stands. */
+/* Marks the unit as failed, and takes ownership of reason. Only the first reason is kept. */
 void unit_fail(struct unit *unit, char *reason);
 /* Sorts the units and drops repeats. */
 void units_sort_unique(struct units *units);

@@ -11,7 +11,7 @@
 char *uri_from_path(const char *base, const char *path)
 {
     const char *relative = base != NULL ? path_beneath(base, path) : NULL;
-    char *uri = must(calloc(strlen(path) + sizeof("file://"), 3));
+    char *uri = must_alloc(calloc(strlen(path) + sizeof("file://"), 3));
     char *end = stpcpy(uri, relative != NULL ? "" : "file://");
 
     for (const char *byte = relative != NULL ? relative : path; *byte != '\0'; byte++) {

@@ -40,10 +40,10 @@ static bool is_control(const char *character)
            (bytes[0] == 0xc2 && bytes[1] < 0xa0);
 }
 
-/* Not strvis(3), whose idea of UTF-8 follows the locale: SARIF must be UTF-8 in any. */
+/* strvis(3) is not used because it follows the locale, and SARIF must be UTF-8 in any. */
 char *escape_n(const char *text, size_t length)
 {
-    char *result = must(calloc(length + 1, 4));
+    char *result = must_alloc(calloc(length + 1, 4));
     char *end = result;
 
     for (size_t i = 0; i < length;) {

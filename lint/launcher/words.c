@@ -41,7 +41,7 @@ static bool take_word(const char **text, char *word)
 
 bool words_split(struct strings *words, const char *text)
 {
-    char *word = must(malloc(strlen(text) + 1));
+    char *word = must_alloc(malloc(strlen(text) + 1));
     bool closed = true;
 
     for (text += strspn(text, blanks); *text != '\0'; text += strspn(text, blanks)) {
@@ -56,15 +56,15 @@ static char *read_response_file(struct strings *words, const char *directory, co
 {
     char *path = path_join(directory, name);
     char *text = read_file(path, NULL);
-    char *fault = NULL;
+    char *problem = NULL;
 
     if (text == NULL)
-        fault = format("response file %s: %s", path, strerror(errno));
+        problem = format("response file %s: %s", path, strerror(errno));
     else if (!words_split(words, text + bom_length(text)))
-        fault = format("response file %s has an unclosed quote", path);
+        problem = format("response file %s has an unclosed quote", path);
     free(text);
     free(path);
-    return fault;
+    return problem;
 }
 
 static void push_reversed(struct strings *stack, const struct strings *words)
@@ -77,22 +77,22 @@ char *words_expand(struct strings *expanded, const struct strings *words, const 
 {
     struct strings pending = {0};
     size_t files = 0;
-    char *fault = NULL;
+    char *problem = NULL;
 
     push_reversed(&pending, words);
-    while (fault == NULL && pending.count > 0) {
+    while (problem == NULL && pending.count > 0) {
         char *word = pending.items[--pending.count];
         struct strings inner = {0};
         if (word[0] != '@')
             strings_add(expanded, word);
         else if (++files > MAX_RESPONSE_FILES)
-            fault = format("its flags use more than %d response files", MAX_RESPONSE_FILES);
+            problem = format("its flags use more than %d response files", MAX_RESPONSE_FILES);
         else
-            fault = read_response_file(&inner, directory, word + 1);
+            problem = read_response_file(&inner, directory, word + 1);
         push_reversed(&pending, &inner);
         strings_free(&inner);
         free(word);
     }
     strings_free(&pending);
-    return fault;
+    return problem;
 }
