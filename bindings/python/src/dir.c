@@ -1,5 +1,8 @@
 /* Confined directories: opening them, and everything but the content of files. */
-#include "binding.h"
+#include "call.h"
+#include "convert.h"
+#include "functions.h"
+#include "handle.h"
 
 static int close_dir(void *pointer, cubby_error **Py_UNUSED(error))
 {

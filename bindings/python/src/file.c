@@ -1,5 +1,9 @@
 /* The content of confined files: opening, reading whole, and replacing atomically. */
-#include "binding.h"
+#include "call.h"
+#include "convert.h"
+#include "functions.h"
+#include "handle.h"
+#include "handle_type.h"
 
 static int abort_writer(void *pointer, cubby_error **Py_UNUSED(error))
 {

@@ -1,5 +1,7 @@
 /* cubby._native: gathers the functions, and the header's constants without their prefix. */
-#include "binding.h"
+#include "convert.h"
+#include "functions.h"
+#include "handle_type.h"
 
 #define CONSTANT(constant)                                                                         \
     {                                                                                              \
@@ -69,7 +71,7 @@ static bool fill(PyObject *module)
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) != 0)
             return false;
     return PyModule_AddStringConstant(module, "VERSION", cubby_version()) == 0 &&
-           handle_type_add(module) && call_import_errors();
+           handle_type_add(module) && import_errors();
 }
 
 PyMODINIT_FUNC PyInit__native(void);

@@ -1,5 +1,8 @@
 /* Options. Each is filled in by the thread that made it, before any call shares it. */
-#include "binding.h"
+#include "call.h"
+#include "callbacks.h"
+#include "functions.h"
+#include "handle.h"
 
 static int close_options(void *pointer, cubby_error **Py_UNUSED(error))
 {

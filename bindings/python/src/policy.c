@@ -1,5 +1,8 @@
 /* The path policy. Each is filled in by the thread that made it, before any call shares it. */
-#include "binding.h"
+#include "call.h"
+#include "convert.h"
+#include "functions.h"
+#include "handle.h"
 
 static int close_policy(void *pointer, cubby_error **Py_UNUSED(error))
 {

@@ -1,5 +1,7 @@
 /* The root, and what is done in it without waiting: flags and private files. */
-#include "binding.h"
+#include "call.h"
+#include "functions.h"
+#include "handle.h"
 
 static int close_root(void *pointer, cubby_error **Py_UNUSED(error))
 {

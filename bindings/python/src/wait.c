@@ -1,6 +1,10 @@
 /* Waits, and the locks and servers that they end in. No call here blocks: Python does the polling.
  */
-#include "binding.h"
+#include "call.h"
+#include "convert.h"
+#include "functions.h"
+#include "handle.h"
+#include "handle_type.h"
 
 #include <errno.h>
 
