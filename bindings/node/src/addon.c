@@ -1,5 +1,8 @@
 /* The addon's exports. It keeps no state of its own, so any number of threads may load it. */
+#include "call.h"
+#include "operations.h"
 #include "values.h"
+#include "watch.h"
 
 #define CONSTANT(name)                                                                             \
     {                                                                                              \
@@ -51,7 +54,7 @@ static const struct {
 };
 
 static const struct operation *const tables[] = {
-    option_operations, coord_operations, file_operations, policy_operations, NULL,
+    option_operations, root_operations, file_operations, policy_operations, NULL,
 };
 
 static napi_value new_function(napi_env env, const char *name, napi_callback body, const void *data)

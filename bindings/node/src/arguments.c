@@ -2,6 +2,10 @@
  * From JavaScript's values to C's. Everything is copied, since a buffer may be changed or
  * transferred while another thread reads it. lib/arguments.js words the errors that users see.
  */
+#include "arguments.h"
+
+#include "handle.h"
+#include "notes.h"
 #include "values.h"
 
 #include <errno.h>

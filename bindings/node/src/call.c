@@ -1,4 +1,8 @@
 /* Running an operation, in the calling thread or on Node's pool. Both give [value, ...notes]. */
+#include "call.h"
+
+#include "arguments.h"
+#include "notes.h"
 #include "values.h"
 
 #include <stdlib.h>

@@ -77,34 +77,8 @@ struct operation {
     const struct kind *kind;
 };
 
-/* Each table ends with a NULL name. */
-extern const struct operation option_operations[];
-extern const struct operation coord_operations[];
-extern const struct operation file_operations[];
-extern const struct operation policy_operations[];
-
-extern const struct kind dir_kind;
-extern const struct kind writer_kind;
-
 /* call.c: the two forms of every operation, which is their data. */
 napi_value call_here(napi_env env, napi_callback_info info);
 napi_value call_on_pool(napi_env env, napi_callback_info info);
-
-/* arguments.c. False means that an exception is pending; a closed handle fails the call instead. */
-bool arguments_read(napi_env env, napi_callback_info info, struct call *call);
-void arguments_release(struct call *call);
-
-/* notes.c */
-void notes_collect_for(struct call *call);
-void notes_on_report(void *context, cubby_severity severity, const cubby_error *error);
-void notes_on_audit(void *context, const char *operation, const cubby_error *refusal);
-void notes_add_error(struct call *call, const cubby_error *error);
-/* Records a failure of the addon's own, and returns -code. */
-int call_fail(struct call *call, int code, const char *message);
-napi_value note_value(napi_env env, const struct note *note);
-void notes_free(struct call *call);
-
-/* watch.c */
-napi_value watch_start(napi_env env, napi_callback_info info);
 
 #endif

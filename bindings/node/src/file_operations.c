@@ -1,5 +1,10 @@
 /* Operations on a confined directory. */
+#include "call.h"
+#include "handle.h"
+#include "notes.h"
 #include "operations.h"
+#include "results.h"
+#include "values.h"
 
 #include <errno.h>
 #include <stdatomic.h>

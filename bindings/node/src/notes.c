@@ -1,4 +1,6 @@
 /* Copies of what the library reports during a call, kept until JavaScript can be told. */
+#include "notes.h"
+
 #include "values.h"
 
 #include <errno.h>

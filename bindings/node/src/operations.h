@@ -2,7 +2,17 @@
 #ifndef CUBBY_NODE_OPERATIONS_H
 #define CUBBY_NODE_OPERATIONS_H
 
-#include "values.h"
+#include "call.h"
+#include "handle.h"
+
+/* Each table ends with a NULL name. */
+extern const struct operation option_operations[];
+extern const struct operation root_operations[];
+extern const struct operation file_operations[];
+extern const struct operation policy_operations[];
+
+extern const struct kind dir_kind;
+extern const struct kind writer_kind;
 
 #define OBJECT(index) (call->in[index].object)
 #define TEXT(index) (call->in[index].text)

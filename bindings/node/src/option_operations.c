@@ -1,5 +1,9 @@
 /* Operations on options, and closing. */
+#include "call.h"
+#include "handle.h"
+#include "notes.h"
 #include "operations.h"
+#include "results.h"
 
 static void end_options(void *object)
 {

@@ -1,5 +1,9 @@
 /* Operations on a path policy. */
+#include "call.h"
+#include "handle.h"
 #include "operations.h"
+#include "results.h"
+#include "values.h"
 
 static void end_policy(void *object)
 {

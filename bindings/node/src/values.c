@@ -1,11 +1,6 @@
 /* From C's values to JavaScript's. */
 #include "values.h"
 
-#include <stdlib.h>
-
-/* Below this size, copying costs less than tracking memory of our own. */
-#define LARGEST_COPY 65536
-
 napi_value new_object(napi_env env)
 {
     napi_value value;
@@ -85,74 +80,4 @@ napi_value throw_failure(napi_env env, const char *message)
     if (napi_is_exception_pending(env, &pending) == napi_ok && !pending)
         (void)napi_throw_error(env, "ERR_CUBBY_ADDON", message);
     return NULL;
-}
-
-napi_value give_flag(napi_env env, struct call *call)
-{
-    napi_value value;
-
-    return napi_get_boolean(env, call->out.flag, &value) == napi_ok ? value : NULL;
-}
-
-napi_value give_number(napi_env env, struct call *call)
-{
-    return new_number(env, call->out.number);
-}
-
-napi_value give_fd(napi_env env, struct call *call)
-{
-    return new_number(env, call->out.fd);
-}
-
-napi_value give_text(napi_env env, struct call *call)
-{
-    return new_string(env, call->out.text);
-}
-
-static void free_bytes(napi_env env, void *data, void *hint)
-{
-    (void)env;
-    (void)hint;
-    free(data);
-}
-
-napi_value give_bytes(napi_env env, struct call *call)
-{
-    struct result *out = &call->out;
-    napi_value value;
-
-    if (out->size <= LARGEST_COPY)
-        return new_buffer(env, out->text, out->size);
-
-    napi_status status =
-        napi_create_external_buffer(env, out->size, out->text, free_bytes, NULL, &value);
-
-    if (status == napi_no_external_buffers_allowed)
-        return new_buffer(env, out->text, out->size);
-    /* Node keeps the memory even when it fails, unless it refused the call outright. */
-    if (status != napi_pending_exception)
-        out->text = NULL;
-    return status == napi_ok ? value : NULL;
-}
-
-napi_value give_borrowed(napi_env env, struct call *call)
-{
-    return new_string(env, call->out.borrowed);
-}
-
-napi_value give_status(napi_env env, struct call *call)
-{
-    return new_status(env, &call->out.status);
-}
-
-napi_value give_handle(napi_env env, struct call *call)
-{
-    if (call->out.object == NULL)
-        return new_string(env, NULL);
-
-    napi_value value = handle_wrap(env, call->operation->kind, call->out.object);
-
-    if (value != NULL)
-        call->out.object = NULL;
-    return value;
 }

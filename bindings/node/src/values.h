@@ -2,7 +2,8 @@
 #ifndef CUBBY_NODE_VALUES_H
 #define CUBBY_NODE_VALUES_H
 
-#include "call.h"
+#include <cubby.h>
+#include <node_api.h>
 
 napi_value new_object(napi_env env);
 napi_value new_array(napi_env env);
@@ -17,16 +18,5 @@ bool set_element(napi_env env, napi_value array, uint32_t index, napi_value valu
 
 /* Leaves an exception pending, if none is, and returns NULL. */
 napi_value throw_failure(napi_env env, const char *message);
-
-/* The common ways to give a result, each named for its field. */
-napi_value give_flag(napi_env env, struct call *call);
-napi_value give_number(napi_env env, struct call *call);
-napi_value give_fd(napi_env env, struct call *call);
-napi_value give_text(napi_env env, struct call *call);
-napi_value give_bytes(napi_env env, struct call *call);
-napi_value give_borrowed(napi_env env, struct call *call);
-napi_value give_status(napi_env env, struct call *call);
-/* undefined when there is no object. */
-napi_value give_handle(napi_env env, struct call *call);
 
 #endif

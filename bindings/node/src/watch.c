@@ -1,4 +1,7 @@
 /* Tells JavaScript when a descriptor is readable or hung up, from the event loop's own poll. */
+#include "watch.h"
+
+#include "handle.h"
 #include "values.h"
 
 #include <stdlib.h>

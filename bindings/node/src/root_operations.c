@@ -1,5 +1,8 @@
 /* Operations on a root: locks, flags, run-once, sockets, waits and private files. */
+#include "call.h"
+#include "handle.h"
 #include "operations.h"
+#include "results.h"
 
 #include <errno.h>
 
@@ -284,7 +287,7 @@ static int scratch_close(struct call *call)
     return cubby_scratch_close(&scratch, ERROR);
 }
 
-const struct operation coord_operations[] = {
+const struct operation root_operations[] = {
     {"rootOpen", "so", root_open, give_handle, &root_kind},
     {"rootPath", "r", root_path, give_borrowed, NULL},
     {"nameWithKey", "ss", name_with_key, give_text, NULL},

@@ -1,0 +1,16 @@
+/* The errors, warnings and audited refusals of a call. */
+#ifndef CUBBY_NODE_NOTES_H
+#define CUBBY_NODE_NOTES_H
+
+#include "call.h"
+
+void notes_collect_for(struct call *call);
+void notes_on_report(void *context, cubby_severity severity, const cubby_error *error);
+void notes_on_audit(void *context, const char *operation, const cubby_error *refusal);
+void notes_add_error(struct call *call, const cubby_error *error);
+/* Records a failure of the addon's own, and returns -code. */
+int call_fail(struct call *call, int code, const char *message);
+napi_value note_value(napi_env env, const struct note *note);
+void notes_free(struct call *call);
+
+#endif
