@@ -13,7 +13,7 @@ function words(text) {
   return (text ?? '').split(/\s+/).filter(Boolean);
 }
 
-/** The directory that holds the library's include/ and lib/, in a package or in a checkout. */
+/** The directory that holds include/, lib/ and bindings/, in a package or in a checkout. */
 function findLibrary() {
   const found = ['libcubby', '../..']
     .map((place) => path.join(__dirname, place))
@@ -78,7 +78,7 @@ function compile(output) {
     ...compilerFlags,
     ...words('-std=c11 -O2 -fPIC -fvisibility=hidden'),
     ...words('-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DNAPI_VERSION=8'),
-    ...['include', 'lib'].map((name) => `-I${path.join(library, name)}`),
+    ...['include', 'lib', 'bindings'].map((name) => `-I${path.join(library, name)}`),
     ...findHeaders(),
     ...[CPPFLAGS, CFLAGS, LDFLAGS].flatMap(words),
     ...[path.join(__dirname, 'src'), path.join(library, 'lib')].flatMap(sourcesUnder).sort(),

@@ -62,8 +62,9 @@ test('the lock file of the tools names no registry', () => {
 
 test('packing needs no git, and refuses a version that differs', (t) => {
   const top = scratch(t);
+  const binding = ['bindings/constants.h', 'bindings/node', 'packaging/npm', 'docs/node.md'];
 
-  for (const part of ['include', 'lib', 'bindings/node', 'packaging/npm', 'docs/node.md']) {
+  for (const part of ['include', 'lib', ...binding]) {
     fs.cpSync(`${CUBBY_CHECKOUT}/${part}`, `${top}/${part}`, { recursive: true });
   }
   assertSucceeds(top, ['packaging/npm']);

@@ -34,6 +34,7 @@ def source(tmp_path):
     top = tmp_path / "a source tree"
     for part in ("include", "lib", "bindings/python", "packaging", "docs"):
         shutil.copytree(TOP / part, top / part, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(TOP / "bindings/constants.h", top / "bindings")
     return top
 
 

@@ -156,21 +156,46 @@ export interface Auditor {
   audit: (operation: string, refusal: import('../index.js').CubbyError) => void;
 }
 
+/** Those of bindings/constants.h that lib/ uses. */
 type Constant =
-  | `SCOPE_${'AUTO' | 'BOOT' | 'PERSISTENT'}`
-  | `OPTION_${'STRICT' | 'CROSS_MOUNTS' | 'FOLLOW_SYMLINKS' | 'PORTABLE_NAMES'}`
-  | `LIMIT_${'BYTES' | 'ENTRIES' | 'DEPTH'}`
-  | `GUARANTEE_${'KERNEL' | 'BIND_MOUNTS'}`
-  | `OPEN_${'READ' | 'WRITE' | 'CREATE' | 'EXCLUSIVE' | 'TRUNCATE' | 'APPEND'}`
-  | `TYPE_${'FILE' | 'DIRECTORY' | 'SYMLINK' | 'FIFO' | 'SOCKET' | 'DEVICE'}`
-  | `${'WRITE' | 'COPY'}_NO_${'REPLACE' | 'SYNC'}`
-  | `VERDICT_${'ALLOW' | 'REJECT_EMPTY' | 'REJECT_NUL' | 'REJECT_ESCAPES'}`
+  | 'SCOPE_AUTO'
+  | 'SCOPE_BOOT'
+  | 'SCOPE_PERSISTENT'
+  | 'OPTION_STRICT'
+  | 'OPTION_CROSS_MOUNTS'
+  | 'OPTION_FOLLOW_SYMLINKS'
+  | 'OPTION_PORTABLE_NAMES'
+  | 'LIMIT_BYTES'
+  | 'LIMIT_ENTRIES'
+  | 'LIMIT_DEPTH'
   | 'LOCK_SHARED'
   | 'SOCKET_ACTIVATE'
+  | 'GUARANTEE_KERNEL'
+  | 'GUARANTEE_BIND_MOUNTS'
+  | 'OPEN_READ'
+  | 'OPEN_WRITE'
+  | 'OPEN_CREATE'
+  | 'OPEN_EXCLUSIVE'
+  | 'OPEN_TRUNCATE'
+  | 'OPEN_APPEND'
+  | 'WRITE_NO_REPLACE'
+  | 'WRITE_NO_SYNC'
+  | 'TYPE_FILE'
+  | 'TYPE_DIRECTORY'
+  | 'TYPE_SYMLINK'
+  | 'TYPE_FIFO'
+  | 'TYPE_SOCKET'
+  | 'TYPE_DEVICE'
   | 'MKDIR_PARENTS'
   | 'RENAME_NO_REPLACE'
+  | 'COPY_NO_REPLACE'
+  | 'COPY_NO_SYNC'
   | 'COPY_SKIP_UNSAFE'
-  | 'REVIEW_DISK';
+  | 'REVIEW_DISK'
+  | 'VERDICT_ALLOW'
+  | 'VERDICT_REJECT_EMPTY'
+  | 'VERDICT_REJECT_NUL'
+  | 'VERDICT_REJECT_ESCAPES';
 
 export interface Addon {
   version: string;

@@ -89,7 +89,8 @@ def _compile(work: Path) -> list[str]:
         sys.exit("libcubby: a free-threaded Python cannot load an abi3 extension")
     command = [*_words("CC", "cc"), "-std=c11", "-fPIC", "-fvisibility=hidden"]
     command += ["-D_GNU_SOURCE=1", "-D_FILE_OFFSET_BITS=64", f"-ffile-prefix-map={TOP}/="]
-    command += [f"-I{TOP}/include", f"-I{TOP}/lib", "-isystem", str(headers)]
+    command += [f"-I{TOP}/include", f"-I{TOP}/lib", f"-I{TOP}/bindings"]
+    command += ["-isystem", str(headers)]
     if sys.platform == "linux":
         command += _bsd_flags("--cflags")
     elif sys.platform == "darwin":
@@ -173,10 +174,11 @@ def build_wheel(
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     stem = f"libcubby-{_version()}"
+    library = ["include/*.h", "lib/*/*.[ch]", "bindings/*.h", "docs/python.md"]
     files = {
         **_package(),
         **_read(BINDING, "pyproject.toml", "backend/*.py", "src/*.[ch]"),
-        **_read(TOP, "include/*.h", "lib/*/*.[ch]", "docs/python.md", prefix=f"{VENDORED}/"),
+        **_read(TOP, *library, prefix=f"{VENDORED}/"),
         "PKG-INFO": _metadata(),
     }
     filename = f"{stem}.tar.gz"

@@ -8,6 +8,8 @@ from ._errors import Error
 StatFields: TypeAlias = tuple[int, int, int, int, int, int, int, int, int, int]
 
 VERSION: str
+
+# Those of bindings/constants.h that the package uses.
 SCOPE_AUTO: int
 SCOPE_BOOT: int
 SCOPE_PERSISTENT: int

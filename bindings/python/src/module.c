@@ -3,56 +3,8 @@
 #include "functions.h"
 #include "handle_type.h"
 
-#define CONSTANT(constant)                                                                         \
-    {                                                                                              \
-        .name = #constant, .value = CUBBY_##constant                                               \
-    }
-
-static const struct {
-    const char *name;
-    long value;
-} constants[] = {
-    CONSTANT(SCOPE_AUTO),
-    CONSTANT(SCOPE_BOOT),
-    CONSTANT(SCOPE_PERSISTENT),
-    CONSTANT(OPTION_STRICT),
-    CONSTANT(OPTION_CROSS_MOUNTS),
-    CONSTANT(OPTION_FOLLOW_SYMLINKS),
-    CONSTANT(OPTION_PORTABLE_NAMES),
-    CONSTANT(LIMIT_BYTES),
-    CONSTANT(LIMIT_ENTRIES),
-    CONSTANT(LIMIT_DEPTH),
-    CONSTANT(LOCK_SHARED),
-    CONSTANT(SOCKET_ACTIVATE),
-    CONSTANT(GUARANTEE_KERNEL),
-    CONSTANT(GUARANTEE_BIND_MOUNTS),
-    CONSTANT(OPEN_READ),
-    CONSTANT(OPEN_WRITE),
-    CONSTANT(OPEN_CREATE),
-    CONSTANT(OPEN_EXCLUSIVE),
-    CONSTANT(OPEN_TRUNCATE),
-    CONSTANT(OPEN_APPEND),
-    CONSTANT(WRITE_NO_REPLACE),
-    CONSTANT(WRITE_NO_SYNC),
-    CONSTANT(TYPE_FILE),
-    CONSTANT(TYPE_DIRECTORY),
-    CONSTANT(TYPE_SYMLINK),
-    CONSTANT(TYPE_FIFO),
-    CONSTANT(TYPE_SOCKET),
-    CONSTANT(TYPE_DEVICE),
-    CONSTANT(MKDIR_PARENTS),
-    CONSTANT(RENAME_NO_REPLACE),
-    CONSTANT(COPY_NO_REPLACE),
-    CONSTANT(COPY_NO_SYNC),
-    CONSTANT(COPY_SKIP_UNSAFE),
-    CONSTANT(REVIEW_DISK),
-    CONSTANT(VERDICT_DENY),
-    CONSTANT(VERDICT_ALLOW),
-    CONSTANT(VERDICT_REJECT_EMPTY),
-    CONSTANT(VERDICT_REJECT_NUL),
-    CONSTANT(VERDICT_REJECT_ESCAPES),
-    {0},
-};
+/* After the others, because Python.h must come before any system header. */
+#include "constants.h"
 
 static bool fill(PyObject *module)
 {
