@@ -16,8 +16,8 @@ function words(text) {
 /** The directory that holds include/, lib/ and bindings/, in a package or in a checkout. */
 function findLibrary() {
   const found = ['libcubby', '../..']
-    .map((place) => path.join(__dirname, place))
-    .find((place) => fs.existsSync(path.join(place, 'include/cubby.h')));
+    .map((directory) => path.join(__dirname, directory))
+    .find((directory) => fs.existsSync(path.join(directory, 'include/cubby.h')));
 
   if (found === undefined) {
     throw new Error(
@@ -29,14 +29,14 @@ function findLibrary() {
 
 function findHeaders() {
   const ownPrefix = path.dirname(path.dirname(process.execPath));
-  const places = [process.env.npm_config_nodedir, ownPrefix, '/usr/local', '/usr'].flatMap(
+  const directories = [process.env.npm_config_nodedir, ownPrefix, '/usr/local', '/usr'].flatMap(
     (prefix) => (prefix ? [path.join(prefix, 'include/node')] : []),
   );
-  const found = places.find((place) => fs.existsSync(path.join(place, 'node_api.h')));
+  const found = directories.find((directory) => fs.existsSync(path.join(directory, 'node_api.h')));
 
   if (found === undefined) {
     throw new Error(
-      `node_api.h is in none of ${places.join(', ')}; install Node's headers ` +
+      `node_api.h is in none of ${directories.join(', ')}; install Node's headers ` +
         '(libnode-dev, nodejs-devel), or set npm_config_nodedir to the directory above include/',
     );
   }
@@ -48,7 +48,7 @@ function platformFlags() {
   if (process.platform === 'darwin') {
     return ['-D_DARWIN_C_SOURCE', '-bundle', '-undefined', 'dynamic_lookup'];
   }
-  // Node unloads an addon with the last worker that used it, while libuv may still call back.
+  // nodelete: Node unloads an addon with its last worker, while libuv may still call back.
   const shared = ['-shared', '-Wl,-z,nodelete,-z,now'];
 
   if (process.platform === 'freebsd') return [...shared, '-lmd'];
@@ -95,7 +95,7 @@ function compile(output) {
   }
 }
 
-// The rename spares a running program that has the old addon mapped.
+// Build under another name, then rename: a running program may have the old addon mapped.
 const unfinished = `${ADDON}.${process.pid}`;
 
 try {

@@ -1,8 +1,8 @@
 // AbortSignal, as Node's own functions treat it.
 'use strict';
 
-/** Sharing one listener keeps many waits on a signal from looking like a leak to Node. */
-const followers = /** @type {WeakMap<AbortSignal, Set<() => void>>} */ (new WeakMap());
+/** Each signal gets one listener for all its waits, because Node reports many as a leak. */
+const abortCallbacks = /** @type {WeakMap<AbortSignal, Set<() => void>>} */ (new WeakMap());
 
 /** @param {AbortSignal | undefined} signal */
 function throwIfAborted(signal) {
@@ -21,10 +21,10 @@ function throwIfAborted(signal) {
 function onAbort(signal, callback) {
   if (signal === undefined) return () => {};
 
-  const callbacks = followers.get(signal) ?? new Set();
+  const callbacks = abortCallbacks.get(signal) ?? new Set();
 
-  if (!followers.has(signal)) {
-    followers.set(signal, callbacks);
+  if (!abortCallbacks.has(signal)) {
+    abortCallbacks.set(signal, callbacks);
     signal.addEventListener('abort', () => callbacks.forEach((each) => each()), { once: true });
   }
   callbacks.add(callback);

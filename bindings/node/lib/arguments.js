@@ -1,5 +1,5 @@
-// Checks what callers pass, and throws Node's usual errors. What a good name or path is, the
-// library decides.
+// Checks what callers pass, and throws Node's usual errors. The library decides which names
+// and paths are valid.
 'use strict';
 
 const { inspect, types } = require('node:util');
@@ -11,7 +11,7 @@ const { inspect, types } = require('node:util');
  * @param {string} code
  * @returns {(name: string, expected: string, value: unknown) => Error}
  */
-function complaint(Kind, code) {
+function errorFactory(Kind, code) {
   return (name, expected, value) => {
     const shown = inspect(value, { depth: 0, maxStringLength: 60, breakLength: Infinity });
 
@@ -19,9 +19,9 @@ function complaint(Kind, code) {
   };
 }
 
-const wrongType = complaint(TypeError, 'ERR_INVALID_ARG_TYPE');
-const wrongValue = complaint(TypeError, 'ERR_INVALID_ARG_VALUE');
-const outOfRange = complaint(RangeError, 'ERR_OUT_OF_RANGE');
+const wrongType = errorFactory(TypeError, 'ERR_INVALID_ARG_TYPE');
+const wrongValue = errorFactory(TypeError, 'ERR_INVALID_ARG_VALUE');
+const outOfRange = errorFactory(RangeError, 'ERR_OUT_OF_RANGE');
 
 /**
  * UTF-8 has no lone surrogates, and replacing them would make two names into one.
@@ -117,17 +117,17 @@ function limit(value, name) {
   return value === Infinity ? Number.MAX_SAFE_INTEGER : count(value, name);
 }
 
-const FOR_EVER = -1;
+const FOREVER = -1;
 
 /** Gives the library's timeout_ms. @type {Check<number>} */
 function timeout(value, name) {
   if (typeof value !== 'number') throw wrongType(name, 'a number of milliseconds', value);
   if (!(value >= 0)) throw outOfRange(name, '0 or more', value);
-  return value > Number.MAX_SAFE_INTEGER ? FOR_EVER : Math.ceil(value);
+  return value > Number.MAX_SAFE_INTEGER ? FOREVER : Math.ceil(value);
 }
 
 /**
- * Gives what the table has for the word.
+ * Makes a check that accepts a key of the table, and returns its value.
  * @template T
  * @param {Record<string, T>} table
  * @returns {Check<T>}
@@ -168,14 +168,14 @@ function options(given, checks) {
 }
 
 module.exports = {
-  FOR_EVER,
+  FOREVER,
   boolean,
   callback,
   data,
   descriptor: integer(0, 2 ** 31 - 1),
   isWellFormed,
   limit,
-  // To the library 0 means the default, which is not what a caller who writes 0 asks for.
+  // Refuse 0: the library reads it as the default mode, which is not what the caller asked for.
   mode: integer(1, 0o7777),
   oneOf,
   options,

@@ -1,4 +1,4 @@
-// Calling the addon, here or on the thread pool, and acting on what the library reported.
+// Calls the addon, synchronously or on the thread pool, and acts on what the library reported.
 'use strict';
 
 const { addon } = require('./addon.js');
@@ -8,7 +8,7 @@ const { CubbyError, warn } = require('./errors.js');
 /** @typedef {readonly (Auditor | undefined)[]} Auditors */
 
 /** @param {Outcome} outcome @param {Auditors} [auditors] */
-function settle(outcome, auditors) {
+function unpackOutcome(outcome, auditors) {
   if (outcome.length === 1) return outcome[0];
 
   const [value, ...notes] = outcome;
@@ -18,14 +18,14 @@ function settle(outcome, auditors) {
     if (note.role === 'warning') warn(note);
   }
   for (const note of notes) {
-    if (note.role === 'audit') tellAuditor(note, auditors ?? []);
+    if (note.role === 'audit') callAuditor(note, auditors ?? []);
   }
   if (failure !== undefined) throw new CubbyError(failure);
   return value;
 }
 
 /** @param {Note} note @param {Auditors} auditors */
-function tellAuditor(note, auditors) {
+function callAuditor(note, auditors) {
   const audit = auditors.find((each) => each?.id === note.auditor)?.audit;
 
   audit?.(note.operation, new CubbyError(note));
@@ -33,7 +33,7 @@ function tellAuditor(note, auditors) {
 
 /** @template {Name} N @param {N} name @param {Arguments<N>} args @returns {Result<N>} */
 function call(name, ...args) {
-  return /** @type {Result<N>} */ (settle(addon.here[name](...args)));
+  return /** @type {Result<N>} */ (unpackOutcome(addon.sync[name](...args)));
 }
 
 /** @template {Name} N @param {N} name @param {Arguments<N>} args @returns {Promise<Result<N>>} */
@@ -47,7 +47,7 @@ function* step(name, ...args) {
 }
 
 /** @template T @param {Steps<T>} steps @param {Auditors} [auditors] @returns {T} */
-function runHere(steps, auditors) {
+function runSync(steps, auditors) {
   let next = steps.next();
 
   while (!next.done) {
@@ -55,7 +55,7 @@ function runHere(steps, auditors) {
     let value;
 
     try {
-      value = settle(addon.here[name](...args), auditors);
+      value = unpackOutcome(addon.sync[name](...args), auditors);
     } catch (error) {
       next = steps.throw(error);
       continue;
@@ -74,7 +74,7 @@ async function runOnPool(steps, auditors) {
     let value;
 
     try {
-      value = settle(await addon.onPool[name](...args), auditors);
+      value = unpackOutcome(await addon.onPool[name](...args), auditors);
     } catch (error) {
       next = steps.throw(error);
       continue;
@@ -84,4 +84,4 @@ async function runOnPool(steps, auditors) {
   return next.value;
 }
 
-module.exports = { call, callOnPool, step, runHere, runOnPool };
+module.exports = { call, callOnPool, step, runSync, runOnPool };

@@ -3,7 +3,7 @@
 
 const { constants } = require('./addon.js');
 const check = require('./arguments.js');
-const { call, runHere, runOnPool } = require('./call.js');
+const { call, runSync, runOnPool } = require('./call.js');
 const files = require('./files.js');
 const { DIR_OPTIONS, newOptions } = require('./options.js');
 const transfer = require('./transfer.js');
@@ -44,7 +44,7 @@ class Dir {
 
   /** @type {api.Dir['openDirSync']} */
   openDirSync(path) {
-    return new Dir(this.#here(files.onPath('dirOpenSub', this.#handle, path)), this.#auditor);
+    return new Dir(this.#sync(files.onPath('dirOpenSub', this.#handle, path)), this.#auditor);
   }
 
   /** @type {api.Dir['open']} */
@@ -54,7 +54,7 @@ class Dir {
 
   /** @type {api.Dir['openSync']} */
   openSync(path, flags, mode) {
-    return this.#here(files.open(this.#handle, path, flags, mode));
+    return this.#sync(files.open(this.#handle, path, flags, mode));
   }
 
   // The results of these three depend on their options, in a way that only index.d.ts can say.
@@ -66,7 +66,7 @@ class Dir {
 
   /** @param {api.Path} path @param {unknown} [options] */
   readFileSync(path, options) {
-    return /** @type {never} */ (this.#here(files.readFile(this.#handle, path, options)));
+    return /** @type {never} */ (this.#sync(files.readFile(this.#handle, path, options)));
   }
 
   /** @param {api.Path} path @param {unknown} [options] */
@@ -76,7 +76,7 @@ class Dir {
 
   /** @param {api.Path} path @param {unknown} [options] */
   readlinkSync(path, options) {
-    return /** @type {never} */ (this.#here(files.readlink(this.#handle, path, options)));
+    return /** @type {never} */ (this.#sync(files.readlink(this.#handle, path, options)));
   }
 
   /** @param {api.Path} [path] @param {unknown} [options] */
@@ -86,7 +86,7 @@ class Dir {
 
   /** @param {api.Path} [path] @param {unknown} [options] */
   readdirSync(path, options) {
-    return /** @type {never} */ (this.#here(files.readdir(this.#handle, path, options)));
+    return /** @type {never} */ (this.#sync(files.readdir(this.#handle, path, options)));
   }
 
   /** @type {api.Dir['writeFile']} */
@@ -99,7 +99,7 @@ class Dir {
 
   /** @type {api.Dir['writeFileSync']} */
   writeFileSync(path, data, options) {
-    this.#here(files.writeFile(this.#handle, path, data, options));
+    this.#sync(files.writeFile(this.#handle, path, data, options));
   }
 
   /** @type {api.Dir['stat']} */
@@ -109,7 +109,7 @@ class Dir {
 
   /** @type {api.Dir['statSync']} */
   statSync(path) {
-    return this.#here(files.stat(this.#handle, path));
+    return this.#sync(files.stat(this.#handle, path));
   }
 
   /** @type {api.Dir['mkdir']} */
@@ -119,7 +119,7 @@ class Dir {
 
   /** @type {api.Dir['mkdirSync']} */
   mkdirSync(path, options) {
-    return this.#here(files.mkdir(this.#handle, path, options));
+    return this.#sync(files.mkdir(this.#handle, path, options));
   }
 
   /** @type {api.Dir['unlink']} */
@@ -129,7 +129,7 @@ class Dir {
 
   /** @type {api.Dir['unlinkSync']} */
   unlinkSync(path) {
-    return this.#here(files.onPath('dirUnlink', this.#handle, path));
+    return this.#sync(files.onPath('dirUnlink', this.#handle, path));
   }
 
   /** @type {api.Dir['rmdir']} */
@@ -139,7 +139,7 @@ class Dir {
 
   /** @type {api.Dir['rmdirSync']} */
   rmdirSync(path) {
-    return this.#here(files.onPath('dirRmdir', this.#handle, path));
+    return this.#sync(files.onPath('dirRmdir', this.#handle, path));
   }
 
   /** @type {api.Dir['removeTree']} */
@@ -149,7 +149,7 @@ class Dir {
 
   /** @type {api.Dir['removeTreeSync']} */
   removeTreeSync(path) {
-    return this.#here(files.onPath('dirRemoveTree', this.#handle, path));
+    return this.#sync(files.onPath('dirRemoveTree', this.#handle, path));
   }
 
   /** @type {api.Dir['rename']} */
@@ -165,7 +165,7 @@ class Dir {
     const checked = check.options(options, { ...transfer.RENAME_OPTIONS, to: Dir.#check });
     const route = this.#route(source, checked.to, destination);
 
-    runHere(transfer.rename(route, checked), route.auditors);
+    runSync(transfer.rename(route, checked), route.auditors);
   }
 
   /** @type {api.Dir['copy']} */
@@ -181,7 +181,7 @@ class Dir {
     const checked = check.options(options, { ...transfer.COPY_OPTIONS, to: Dir.#check });
     const route = this.#route(source, checked.to, destination);
 
-    runHere(transfer.copy(route, checked), route.auditors);
+    runSync(transfer.copy(route, checked), route.auditors);
   }
 
   close() {
@@ -193,8 +193,8 @@ class Dir {
   }
 
   /** @template T @param {native.Steps<T>} steps */
-  #here(steps) {
-    return runHere(steps, [this.#auditor]);
+  #sync(steps) {
+    return runSync(steps, [this.#auditor]);
   }
 
   /** @template T @param {native.Steps<T>} steps */

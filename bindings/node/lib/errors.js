@@ -6,7 +6,7 @@ const os = require('node:os');
 /** @import * as api from '../index.js' */
 /** @import { Note } from './native.js' */
 
-// libuv's own list lacks ESTALE and EDEADLK. Of two names for a number, the first is Node's.
+// Errno names by number; libuv's list lacks ESTALE and EDEADLK. Of two names, Node uses the first.
 const CODES = new Map(
   Object.entries(os.constants.errno)
     .reverse()
@@ -27,11 +27,11 @@ class CubbyError extends Error {
 }
 CubbyError.prototype.name = 'CubbyError';
 
-/** Node emits a warning on the next tick, which never comes after process.exit(). */
-const unheard = /** @type {Set<Error>} */ (new Set());
+/** Warnings not emitted yet. Node waits for the next tick, which process.exit() prevents. */
+const pendingWarnings = /** @type {Set<Error>} */ (new Set());
 
-function emitUnheard() {
-  for (const warning of unheard) process.emit('warning', warning);
+function emitPendingWarnings() {
+  for (const warning of pendingWarnings) process.emit('warning', warning);
 }
 
 /** @param {{ message: string, reason: api.Reason, path?: string }} cause */
@@ -43,11 +43,11 @@ function warn({ message, reason, path }) {
     path: path || undefined,
   });
 
-  if (unheard.size === 0) process.on('exit', emitUnheard);
-  unheard.add(warning);
+  if (pendingWarnings.size === 0) process.on('exit', emitPendingWarnings);
+  pendingWarnings.add(warning);
   process.nextTick(() => {
-    unheard.delete(warning);
-    if (unheard.size === 0) process.off('exit', emitUnheard);
+    pendingWarnings.delete(warning);
+    if (pendingWarnings.size === 0) process.off('exit', emitPendingWarnings);
   });
   process.emitWarning(warning);
 }

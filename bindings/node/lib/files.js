@@ -1,4 +1,4 @@
-// The operations of a confined directory, as steps that run here or on the thread pool.
+// The operations of a confined directory, as steps that run synchronously or on the thread pool.
 'use strict';
 
 const { MAX_LENGTH } = require('node:buffer').constants;
@@ -10,7 +10,7 @@ const { call, step } = require('./call.js');
 /** @import * as api from '../index.js' */
 /** @import { Dir, Status } from './native.js' */
 
-/** As for fs.readFile. */
+/** The same limit as fs.readFile has. */
 const DEFAULT_MAX_BYTES = 2 ** 31 - 1;
 
 const { OPEN_READ: READ, OPEN_WRITE: WRITE, OPEN_EXCLUSIVE: EXCLUSIVE } = constants;

@@ -148,7 +148,7 @@ export type Arguments<N extends Name> = Parameters<Operations[N]>;
 export type Result<N extends Name> = ReturnType<Operations[N]>;
 export type Outcome = [value: unknown, ...notes: Note[]];
 
-/** Work that yields each call that it needs, so that it can be run here or on the pool. */
+/** Work that yields each call that it needs, so that it can run synchronously or on the pool. */
 export type Steps<T> = Generator<[Name, unknown[]], T, unknown>;
 
 export interface Auditor {
@@ -200,7 +200,7 @@ type Constant =
 export interface Addon {
   version: string;
   constants: Record<Constant, number>;
-  here: Record<Name, (...args: unknown[]) => Outcome>;
+  sync: Record<Name, (...args: unknown[]) => Outcome>;
   onPool: Record<Name, (...args: unknown[]) => Promise<Outcome>>;
   watch(fd: number, callback: () => void, keepsAlive: boolean): Watch;
 }

@@ -3,7 +3,7 @@
 
 const { constants } = require('./addon.js');
 const check = require('./arguments.js');
-const { call, runHere, runOnPool, step } = require('./call.js');
+const { call, runSync, runOnPool, step } = require('./call.js');
 const { Dir } = require('./dir.js');
 const { openFlags } = require('./files.js');
 const { DIR_OPTIONS, newOptions } = require('./options.js');
@@ -57,7 +57,7 @@ class Policy {
 
   /** @type {api.Policy['openSync']} */
   openSync(path, flags, options) {
-    return runHere(...this.#openFile(path, flags, options));
+    return runSync(...this.#openFile(path, flags, options));
   }
 
   /** @type {api.Policy['openDir']} */
@@ -71,7 +71,7 @@ class Policy {
   openDirSync(path, options) {
     const [steps, auditors] = this.#openDir(path, options);
 
-    return new Dir(runHere(steps, auditors), auditors[0]);
+    return new Dir(runSync(steps, auditors), auditors[0]);
   }
 
   /** @param {unknown} path @param {unknown} flags @param {unknown} options */

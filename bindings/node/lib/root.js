@@ -10,13 +10,13 @@ const { Lock } = require('./lock.js');
 const { newOptions } = require('./options.js');
 const { Scratch } = require('./scratch.js');
 const { Server, socketFor } = require('./server.js');
-const { finishInLine, finishWait } = require('./wait.js');
+const { finishQueued, finishWait } = require('./wait.js');
 const { writeAtomically } = require('./writer.js');
 
 /** @import * as api from '../index.js' */
 /** @import * as native from './native.js' */
 
-const { FOR_EVER } = check;
+const { FOREVER } = check;
 
 const ROOT_OPTIONS = {
   scope: check.oneOf({
@@ -83,13 +83,13 @@ class Root {
 
   /** @type {api.Root['lock']} */
   async lock(name, options) {
-    const { key, shared, signal, timeout = FOR_EVER } = check.options(options, LOCK_OPTIONS);
+    const { key, shared, signal, timeout = FOREVER } = check.options(options, LOCK_OPTIONS);
     const entry = keyed(name, key);
 
     throwIfAborted(signal);
 
     const wait = call('waitForLock', this.#handle, entry, lockFlags(shared), timeout);
-    const handle = await finishInLine(`${this.#path}/${entry}.lock`, wait, timeout, signal);
+    const handle = await finishQueued(`${this.#path}/${entry}.lock`, wait, timeout, signal);
 
     return new Lock(/** @type {native.Lock} */ (handle));
   }
@@ -104,7 +104,7 @@ class Root {
 
   /** @type {api.Root['lockSync']} */
   lockSync(name, options) {
-    const { key, shared, timeout = FOR_EVER } = check.options(options, SYNC_LOCK_OPTIONS);
+    const { key, shared, timeout = FOREVER } = check.options(options, SYNC_LOCK_OPTIONS);
 
     return new Lock(
       call('lockAcquire', this.#handle, keyed(name, key), lockFlags(shared), timeout),
@@ -128,7 +128,7 @@ class Root {
 
   /** @type {api.Root['waitForFlag']} */
   async waitForFlag(name, options) {
-    const { key, signal, timeout = FOR_EVER } = check.options(options, WAIT_OPTIONS);
+    const { key, signal, timeout = FOREVER } = check.options(options, WAIT_OPTIONS);
 
     throwIfAborted(signal);
     await finishWait(
@@ -140,14 +140,14 @@ class Root {
 
   /** @type {api.Root['once']} */
   async once(name, work, options) {
-    const { key, signal, timeout = FOR_EVER } = check.options(options, WAIT_OPTIONS);
+    const { key, signal, timeout = FOREVER } = check.options(options, WAIT_OPTIONS);
     const entry = keyed(name, key);
 
     check.callback(work, 'work');
     throwIfAborted(signal);
 
     const wait = call('waitForOnce', this.#handle, entry, timeout);
-    const turn = await finishInLine(`${this.#path}/${entry}.once`, wait, timeout, signal);
+    const turn = await finishQueued(`${this.#path}/${entry}.once`, wait, timeout, signal);
 
     if (turn === undefined) return false;
 
@@ -186,7 +186,7 @@ class Root {
   }
 
   /** @param {string} name @param {string[] | null} argv @param {api.EnsureOptions} checked */
-  #connect(name, argv, { key, signal, timeout = FOR_EVER, activate, allowHalfOpen }) {
+  #connect(name, argv, { key, signal, timeout = FOREVER, activate, allowHalfOpen }) {
     throwIfAborted(signal);
 
     const flags = activate ? constants.SOCKET_ACTIVATE : 0;

@@ -10,12 +10,12 @@ const { CubbyError, warn } = require('./errors.js');
 /** @import * as api from '../index.js' */
 /** @import * as native from './native.js' */
 
-/** After EMFILE, say, the client is still waiting, and to accept again at once would spin. */
+/** Milliseconds before the next accept. After EMFILE the client still waits, so we would spin. */
 const PAUSE_AFTER_ERROR = 100;
 
 /** @param {number} fd @param {boolean | undefined} allowHalfOpen */
 function socketFor(fd, allowHalfOpen = false) {
-  // Loaded on demand, to spare the start-up of programs that only lock.
+  // Load node:net on demand, so that programs that only lock start faster.
   const { Socket } = require('node:net');
 
   return new Socket({ fd, readable: true, writable: true, allowHalfOpen });
@@ -98,7 +98,7 @@ class Server extends EventEmitter {
 
   /** @param {unknown} error */
   #acceptFailed(error) {
-    // An 'error' that nobody handles ends the process, and another user must not be able to.
+    // Warn instead of emitting 'error', which if unhandled would let another user end the process.
     if (error instanceof CubbyError && error.reason === 'peer') {
       warn(error);
       return;

@@ -3,7 +3,7 @@
 
 const { onAbort, throwIfAborted } = require('./abort.js');
 const { addon } = require('./addon.js');
-const { FOR_EVER } = require('./arguments.js');
+const { FOREVER } = require('./arguments.js');
 const { call } = require('./call.js');
 
 /** @import { Wait } from './native.js' */
@@ -13,10 +13,10 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 
 /**
  * This thread's waiters for each lock, in order of arrival. Only the first one polls. Without a
- * line, a task that releases and asks again would never let the loop turn to wake the others.
+ * queue, a task that releases and asks again would never let the loop turn to wake the others.
  * @type {Map<string, Set<Waiter>>}
  */
-const lines = new Map();
+const queues = new Map();
 
 /**
  * Sleeps until `fd` is ready, `delay` has passed, the waiter is woken or the signal aborts.
@@ -31,7 +31,7 @@ async function sleep(fd, delay, signal, waiter = {}) {
   let wake = () => {};
   const woken = new Promise((resolve) => (wake = () => resolve(undefined)));
   const stopListening = onAbort(signal, wake);
-  const timer = delay === FOR_EVER ? undefined : setTimeout(wake, Math.min(delay, LONGEST_TIMER));
+  const timer = delay === FOREVER ? undefined : setTimeout(wake, Math.min(delay, LONGEST_TIMER));
   let watch;
 
   try {
@@ -53,7 +53,7 @@ async function stepUntilDone(wait, signal) {
 }
 
 /**
- * Sees the wait through, takes its result and closes it.
+ * Runs the wait to its end, takes its result and closes it.
  * @template T
  * @param {Wait} wait
  * @param {AbortSignal | undefined} signal
@@ -68,36 +68,36 @@ async function finishWait(wait, signal, take) {
   }
 }
 
-/** @param {Set<Waiter>} line */
-function firstOf(line) {
-  return line.values().next().value;
+/** @param {Set<Waiter>} queue */
+function firstOf(queue) {
+  return queue.values().next().value;
 }
 
 /**
- * The same for a lock or a turn, after those already in the line called `id`.
+ * Like finishWait, for a lock or a turn, behind the waiters already in the queue called `id`.
  * @param {string} id
  * @param {Wait} wait
  * @param {number} timeout the wait's own
  * @param {AbortSignal | undefined} signal
  */
-async function finishInLine(id, wait, timeout, signal) {
-  const line = lines.get(id) ?? new Set();
+async function finishQueued(id, wait, timeout, signal) {
+  const queue = queues.get(id) ?? new Set();
   const waiter = {};
 
-  lines.set(id, line.add(waiter));
+  queues.set(id, queue.add(waiter));
   try {
-    // At the deadline it steps out of turn, so that the library gives the answer.
-    if (line.size > 1 && timeout !== 0) await sleep(-1, timeout, signal, waiter);
+    // At its deadline a waiter steps even if it is not first, so the library reports the timeout.
+    if (queue.size > 1 && timeout !== 0) await sleep(-1, timeout, signal, waiter);
     await stepUntilDone(wait, signal);
     return call('waitTakeLock', wait);
   } finally {
-    const wasFirst = firstOf(line) === waiter;
+    const wasFirst = firstOf(queue) === waiter;
 
-    line.delete(waiter);
-    if (line.size === 0) lines.delete(id);
-    if (wasFirst) firstOf(line)?.wake?.();
+    queue.delete(waiter);
+    if (queue.size === 0) queues.delete(id);
+    if (wasFirst) firstOf(queue)?.wake?.();
     call('waitClose', wait);
   }
 }
 
-module.exports = { finishWait, finishInLine };
+module.exports = { finishWait, finishQueued };

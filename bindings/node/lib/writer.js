@@ -29,7 +29,7 @@ function* write(writer, chunk, signal) {
   const data = check.data(chunk, 'each piece of data');
   const { buffer, byteOffset, byteLength } = typeof data === 'string' ? Buffer.from(data) : data;
 
-  // A buffer that is transferred meanwhile makes this throw, where subarray() could come up empty.
+  // Use the constructor, which throws if the buffer was transferred; subarray() could be empty.
   for (let at = 0; at < byteLength; at += LARGEST_PIECE) {
     const piece = new Uint8Array(buffer, byteOffset + at, Math.min(LARGEST_PIECE, byteLength - at));
 
@@ -55,7 +55,7 @@ async function unlessAborted(promise, signal) {
 }
 
 /**
- * Nothing shows unless all of `source` was written.
+ * The file appears only if all of `source` was written.
  * @param {Steps<Writer>} opening
  * @param {unknown} source
  * @param {AbortSignal | undefined} signal
@@ -68,7 +68,7 @@ async function writeAtomically(opening, source, signal, auditor) {
 
   throwIfAborted(signal);
 
-  // A stream that fails before it is being read has no listener, and would end the process.
+  // Read while the writer opens: a stream that failed with no listener would end the process.
   const opened = runOnPool(opening, [auditor]).then((handle) => (writer = handle));
   const feed = async () => {
     for await (const chunk of chunks)

@@ -18,13 +18,13 @@ static napi_value new_function(napi_env env, const char *name, napi_callback bod
     return status == napi_ok ? value : NULL;
 }
 
-static napi_value all_operations(napi_env env, napi_callback form)
+static napi_value all_operations(napi_env env, napi_callback callback)
 {
     napi_value object = new_object(env);
 
     for (const struct operation *const *table = tables; *table != NULL; table++) {
         for (const struct operation *each = *table; each->name != NULL; each++) {
-            if (!set_field(env, object, each->name, new_function(env, each->name, form, each)))
+            if (!set_field(env, object, each->name, new_function(env, each->name, callback, each)))
                 return NULL;
         }
     }
@@ -46,7 +46,7 @@ NAPI_MODULE_INIT()
 {
     bool done = set_field(env, exports, "version", new_string(env, cubby_version())) &&
                 set_field(env, exports, "constants", all_constants(env)) &&
-                set_field(env, exports, "here", all_operations(env, call_here)) &&
+                set_field(env, exports, "sync", all_operations(env, call_sync)) &&
                 set_field(env, exports, "onPool", all_operations(env, call_on_pool)) &&
                 set_field(env, exports, "watch", new_function(env, "watch", watch_start, NULL));
 

@@ -1,6 +1,6 @@
 /*
- * From JavaScript's values to C's. Everything is copied, since a buffer may be changed or
- * transferred while another thread reads it. lib/arguments.js words the errors that users see.
+ * Converts JavaScript's values to C's. Everything is copied, since a buffer may be changed or
+ * transferred while another thread reads it. The errors that users see come from lib/arguments.js.
  */
 #include "arguments.h"
 
@@ -143,7 +143,7 @@ void arguments_release(struct call *call)
 {
     for (struct argument *argument = call->in; argument < call->in + MAX_ARGUMENTS; argument++) {
         if (argument->used != NULL)
-            handle_leave(argument->used);
+            handle_release(argument->used);
         if (argument->taken != NULL && argument->object != NULL)
             argument->taken->end(argument->object);
         for (char **word = argument->words; word != NULL && *word != NULL; word++)

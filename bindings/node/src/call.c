@@ -1,4 +1,4 @@
-/* Running an operation, in the calling thread or on Node's pool. Both give [value, ...notes]. */
+/* Runs an operation, in the calling thread or on Node's pool. Both return [value, ...notes]. */
 #include "call.h"
 
 #include "arguments.h"
@@ -20,9 +20,9 @@ static void run(struct call *call)
     cubby_error_free(&call->error);
 }
 
-static napi_value give_outcome(napi_env env, struct call *call)
+static napi_value outcome_to_js(napi_env env, struct call *call)
 {
-    bool has_value = !call->failed && call->operation->give != NULL;
+    bool has_value = !call->failed && call->operation->to_js != NULL;
     napi_value outcome = call->note_lost ? NULL : new_array(env);
     bool good = set_element(env, outcome, 0, new_string(env, NULL));
     uint32_t count = 1;
@@ -30,7 +30,7 @@ static napi_value give_outcome(napi_env env, struct call *call)
     for (const struct note *note = call->notes; good && note != NULL; note = note->next)
         good = set_element(env, outcome, count++, note_value(env, note));
     if (good && has_value)
-        good = set_element(env, outcome, 0, call->operation->give(env, call));
+        good = set_element(env, outcome, 0, call->operation->to_js(env, call));
     if (!good)
         return throw_failure(env, "cubby: the addon has no memory for a result");
     call->out.fd = -1;
@@ -48,14 +48,14 @@ static void release(struct call *call)
     arguments_release(call);
 }
 
-napi_value call_here(napi_env env, napi_callback_info info)
+napi_value call_sync(napi_env env, napi_callback_info info)
 {
     struct call call = {.out.fd = -1};
     napi_value outcome = NULL;
 
     if (arguments_read(env, info, &call)) {
         run(&call);
-        outcome = give_outcome(env, &call);
+        outcome = outcome_to_js(env, &call);
     }
     release(&call);
     return outcome;
@@ -75,11 +75,11 @@ static void execute(napi_env env, void *call)
     run(call);
 }
 
-/* Also runs while a thread is ending, when nothing can be given and the result is disposed of. */
+/* This also runs while a thread is ending. No value can be made then, so the result is freed. */
 static void complete(napi_env env, napi_status status, void *data)
 {
     struct call *call = data;
-    napi_value outcome = status == napi_ok ? give_outcome(env, call)
+    napi_value outcome = status == napi_ok ? outcome_to_js(env, call)
                                            : throw_failure(env, "cubby: the call was not run");
     napi_value exception;
 

@@ -28,7 +28,7 @@ struct argument {
     const struct kind *taken;
 };
 
-/* What an operation produced. Whatever does not reach JavaScript is disposed of. */
+/* What an operation produced. Whatever does not reach JavaScript is freed. */
 struct result {
     bool flag;
     int64_t number;
@@ -71,14 +71,14 @@ struct operation {
     const char *signature;
     /* Returns 0, or a negative errno along with call->error or a call_fail. */
     int (*run)(struct call *call);
-    /* NULL gives undefined. */
-    napi_value (*give)(napi_env env, struct call *call);
-    /* Of out.object. */
+    /* Converts the result. If it is NULL, the operation returns undefined. */
+    napi_value (*to_js)(napi_env env, struct call *call);
+    /* The kind of out.object. */
     const struct kind *kind;
 };
 
-/* call.c: the two forms of every operation, which is their data. */
-napi_value call_here(napi_env env, napi_callback_info info);
+/* The two ways to run an operation, which each finds in its callback data. */
+napi_value call_sync(napi_env env, napi_callback_info info);
 napi_value call_on_pool(napi_env env, napi_callback_info info);
 
 #endif

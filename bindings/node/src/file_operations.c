@@ -14,7 +14,10 @@
 #define NO_MEMORY "cubby: Cannot allocate memory (ENOMEM): out of memory"
 #define BATCH_SIZE 256
 
-/* A stretch of a listing: long enough to be worth a trip to the pool, short enough for the loop. */
+/*
+ * Part of a listing: large enough to be worth a call on the pool, small enough not to stall the
+ * event loop.
+ */
 struct batch {
     uint32_t count;
     char *names[BATCH_SIZE];
@@ -69,7 +72,7 @@ static int dir_open(struct call *call)
     cubby_dir *dir = NULL;
     int result = cubby_dir_open(TEXT(0), OBJECT(1), &dir, ERROR);
 
-    return keep(call, result, dir);
+    return store_object(call, result, dir);
 }
 
 static int dir_open_fd(struct call *call)
@@ -77,7 +80,7 @@ static int dir_open_fd(struct call *call)
     cubby_dir *dir = NULL;
     int result = cubby_dir_open_fd((int)NUMBER(0), OBJECT(1), &dir, ERROR);
 
-    return keep(call, result, dir);
+    return store_object(call, result, dir);
 }
 
 static int dir_open_sub(struct call *call)
@@ -85,7 +88,7 @@ static int dir_open_sub(struct call *call)
     cubby_dir *dir = NULL;
     int result = cubby_dir_open_sub(OBJECT(0), TEXT(1), &dir, ERROR);
 
-    return keep(call, result, dir);
+    return store_object(call, result, dir);
 }
 
 static int dir_guarantees(struct call *call)
@@ -120,7 +123,7 @@ static int writer_open(struct call *call)
     cubby_writer *writer = NULL;
     int result = cubby_writer_open(OBJECT(0), TEXT(1), FLAGS(2), MODE(3), &writer, ERROR);
 
-    return keep(call, result, writer);
+    return store_object(call, result, writer);
 }
 
 static int writer_write(struct call *call)
@@ -130,7 +133,7 @@ static int writer_write(struct call *call)
 
 static int writer_commit(struct call *call)
 {
-    cubby_writer *writer = take(call, 0);
+    cubby_writer *writer = take_object(call, 0);
 
     return cubby_writer_commit(&writer, ERROR);
 }
@@ -153,7 +156,7 @@ static int list_open(struct call *call)
     cubby_list *list = NULL;
     int result = cubby_list_open(OBJECT(0), TEXT(1), &list, ERROR);
 
-    return keep(call, result, list);
+    return store_object(call, result, list);
 }
 
 /* Argument 1 says whether each entry's status is wanted. An empty batch is the end. */
@@ -178,7 +181,7 @@ static int list_next(struct call *call)
     return 0;
 }
 
-static napi_value give_batch(napi_env env, struct call *call)
+static napi_value batch_to_js(napi_env env, struct call *call)
 {
     const struct batch *batch = call->out.object;
     napi_value entries = new_array(env);
@@ -254,7 +257,7 @@ static bool on_progress(void *context, uint64_t entries, uint64_t bytes)
     return !progress->cancelled;
 }
 
-/* The options serve this copy alone. */
+/* The options belong to this copy alone, so setting their progress callback is safe. */
 static int dir_copy(struct call *call)
 {
     cubby_options_set_progress(OBJECT(5), on_progress, OBJECT(6));
@@ -262,29 +265,29 @@ static int dir_copy(struct call *call)
 }
 
 const struct operation file_operations[] = {
-    {"dirOpen", "so", dir_open, give_handle, &dir_kind},
-    {"dirOpenFd", "no", dir_open_fd, give_handle, &dir_kind},
-    {"dirOpenSub", "ds", dir_open_sub, give_handle, &dir_kind},
-    {"dirGuarantees", "d", dir_guarantees, give_number, NULL},
-    {"fileOpen", "dsnn", file_open, give_fd, NULL},
-    {"fileRead", "dsnz", file_read, give_bytes, NULL},
+    {"dirOpen", "so", dir_open, handle_to_js, &dir_kind},
+    {"dirOpenFd", "no", dir_open_fd, handle_to_js, &dir_kind},
+    {"dirOpenSub", "ds", dir_open_sub, handle_to_js, &dir_kind},
+    {"dirGuarantees", "d", dir_guarantees, number_to_js, NULL},
+    {"fileOpen", "dsnn", file_open, fd_to_js, NULL},
+    {"fileRead", "dsnz", file_read, bytes_to_js, NULL},
     {"fileWrite", "dsnnb", file_write, NULL, NULL},
-    {"writerOpen", "dsnn", writer_open, give_handle, &writer_kind},
+    {"writerOpen", "dsnn", writer_open, handle_to_js, &writer_kind},
     {"writerWrite", "fb", writer_write, NULL, NULL},
     {"writerCommit", "F", writer_commit, NULL, NULL},
-    {"dirStat", "ds", dir_stat, give_status, NULL},
-    {"dirReadlink", "ds", dir_readlink, give_bytes, NULL},
-    {"listOpen", "ds", list_open, give_handle, &list_kind},
-    {"listNext", "in", list_next, give_batch, &batch_kind},
+    {"dirStat", "ds", dir_stat, status_to_js, NULL},
+    {"dirReadlink", "ds", dir_readlink, bytes_to_js, NULL},
+    {"listOpen", "ds", list_open, handle_to_js, &list_kind},
+    {"listNext", "in", list_next, batch_to_js, &batch_kind},
     {"dirMkdir", "dsnn", dir_mkdir, NULL, NULL},
     {"dirUnlink", "ds", dir_unlink, NULL, NULL},
     {"dirRmdir", "ds", dir_rmdir, NULL, NULL},
     {"dirRemoveTree", "ds", dir_remove_tree, NULL, NULL},
     {"dirRename", "dsdsn", dir_rename, NULL, NULL},
-    {"progressNew", "", progress_new, give_handle, &progress_kind},
+    {"progressNew", "", progress_new, handle_to_js, &progress_kind},
     {"progressCancel", "g", progress_cancel, NULL, NULL},
-    {"progressEntries", "g", progress_entries, give_number, NULL},
-    {"progressBytes", "g", progress_bytes, give_number, NULL},
+    {"progressEntries", "g", progress_entries, number_to_js, NULL},
+    {"progressBytes", "g", progress_bytes, number_to_js, NULL},
     {"dirCopy", "dsdsnog", dir_copy, NULL, NULL},
     {0},
 };

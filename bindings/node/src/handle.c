@@ -44,7 +44,7 @@ void handle_use(struct handle *handle)
     handle->users++;
 }
 
-void handle_leave(struct handle *handle)
+void handle_release(struct handle *handle)
 {
     handle->users--;
     end_if_unused(handle);

@@ -9,7 +9,7 @@ struct kind {
     char letter; /* stands for the kind in a signature */
     const char *noun;
     void (*end)(void *object);
-    /* Others rely on it while it is open, so the garbage collector must not end it. */
+    /* Others rely on the object while it is open, so the garbage collector must not end it. */
     bool pinned;
 };
 
@@ -30,9 +30,9 @@ napi_value handle_wrap(napi_env env, const struct kind *kind, void *object);
 /* NULL when value is no handle. */
 struct handle *handle_from(napi_env env, napi_value value);
 
-/* Keeps the object alive, through closing and collection, until handle_leave. */
+/* Keeps the object alive, even if it is closed or collected, until handle_release. */
 void handle_use(struct handle *handle);
-void handle_leave(struct handle *handle);
+void handle_release(struct handle *handle);
 
 /* Ends the object as soon as it has no user. */
 void handle_close(struct handle *handle);

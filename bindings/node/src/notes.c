@@ -1,4 +1,4 @@
-/* Copies of what the library reports during a call, kept until JavaScript can be told. */
+/* Copies what the library reports during a call, to hand it to JavaScript afterwards. */
 #include "notes.h"
 
 #include "values.h"
@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Handles outlive the call that opened them, so a callback's context cannot name the call. */
+/*
+ * The call that this thread is running. A callback's context cannot point to it, because handles
+ * outlive the call that opened them.
+ */
 static _Thread_local struct call *running;
 
 void notes_collect_for(struct call *call)
@@ -29,7 +32,7 @@ static void add(struct call *call, struct note note)
     size_t size = strlen(note.operation) + strlen(note.path) + strlen(note.message) + 3;
     struct note *copy = call != NULL ? malloc(sizeof(*copy) + size) : NULL;
 
-    /* With no memory, or no call because the thread is ending, it must still be heard. */
+    /* With no memory, or no call because the thread is ending, print the note so it is not lost. */
     if (copy == NULL) {
         (void)fprintf(stderr, "%s\n", note.message);
         if (call != NULL)
@@ -60,7 +63,7 @@ static struct note describe(const char *role, const cubby_error *error)
     };
 }
 
-/* An error arrives here only from a call that cannot return one, so it is a warning too. */
+/* Every report becomes a warning: an error comes here only from a call that cannot return one. */
 void notes_on_report(void *context, cubby_severity severity, const cubby_error *error)
 {
     (void)context;

@@ -1,4 +1,4 @@
-/* Shorthand for the files that define operations. Each macro reads the variable `call`. */
+/* The tables of operations, and shorthand for defining them. Each macro reads `call`. */
 #ifndef CUBBY_NODE_OPERATIONS_H
 #define CUBBY_NODE_OPERATIONS_H
 
@@ -21,8 +21,8 @@ extern const struct kind writer_kind;
 #define MODE(index) ((uint32_t)call->in[index].number)
 #define ERROR (&call->error)
 
-/* The object of an argument in upper case, which the caller now has to end. */
-static inline void *take(struct call *call, size_t index)
+/* Takes the object of an upper-case argument. The caller now has to end it. */
+static inline void *take_object(struct call *call, size_t index)
 {
     void *object = OBJECT(index);
 
@@ -30,8 +30,8 @@ static inline void *take(struct call *call, size_t index)
     return object;
 }
 
-/* Keeps the object that a call of the library made, and passes on that call's result. */
-static inline int keep(struct call *call, int result, void *object)
+/* Stores the object that a library call made, and returns that call's result. */
+static inline int store_object(struct call *call, int result, void *object)
 {
     call->out.object = result == 0 ? object : NULL;
     return result;

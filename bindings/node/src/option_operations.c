@@ -21,7 +21,7 @@ static int options_new(struct call *call)
 
     if (result == 0)
         cubby_options_set_reporter(options, notes_on_report, NULL);
-    return keep(call, result, options);
+    return store_object(call, result, options);
 }
 
 static int set_scope(struct call *call)
@@ -53,7 +53,7 @@ static int set_audit(struct call *call)
     return 0;
 }
 
-/* For the kinds whose end cannot fail. It never runs on the pool. */
+/* Closes a handle of a kind whose end cannot fail. It never runs on the pool. */
 static int close_handle(struct call *call)
 {
     handle_close(call->in[0].used);
@@ -61,7 +61,7 @@ static int close_handle(struct call *call)
 }
 
 const struct operation option_operations[] = {
-    {"optionsNew", "", options_new, give_handle, &options_kind},
+    {"optionsNew", "", options_new, handle_to_js, &options_kind},
     {"optionsSetScope", "on", set_scope, NULL, NULL},
     {"optionsSetParent", "os", set_parent, NULL, NULL},
     {"optionsSetFlags", "on", set_flags, NULL, NULL},

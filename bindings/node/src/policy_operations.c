@@ -27,7 +27,7 @@ static int policy_new(struct call *call)
     cubby_policy *policy = NULL;
     int result = cubby_policy_new(&policy, ERROR);
 
-    return keep(call, result, policy);
+    return store_object(call, result, policy);
 }
 
 static int policy_allow(struct call *call)
@@ -60,10 +60,10 @@ static int policy_decide(struct call *call)
     cubby_decision *decision = NULL;
     int result = cubby_policy_decide(OBJECT(0), TEXT(1), call->in[1].size, &decision, ERROR);
 
-    return keep(call, result, decision);
+    return store_object(call, result, decision);
 }
 
-static napi_value give_decision(napi_env env, struct call *call)
+static napi_value decision_to_js(napi_env env, struct call *call)
 {
     const cubby_decision *decision = call->out.object;
     napi_value value = new_object(env);
@@ -86,18 +86,18 @@ static int policy_open_dir(struct call *call)
     cubby_dir *dir = NULL;
     int result = cubby_policy_open_dir(OBJECT(0), TEXT(1), OBJECT(2), &dir, ERROR);
 
-    return keep(call, result, dir);
+    return store_object(call, result, dir);
 }
 
 const struct operation policy_operations[] = {
-    {"policyNew", "", policy_new, give_handle, &policy_kind},
+    {"policyNew", "", policy_new, handle_to_js, &policy_kind},
     {"policyAllow", "ps", policy_allow, NULL, NULL},
     {"policyAllowAll", "p", policy_allow_all, NULL, NULL},
     {"policyDeny", "ps", policy_deny, NULL, NULL},
     {"policySetBase", "ps", policy_set_base, NULL, NULL},
     {"policyReview", "pno", policy_review, NULL, NULL},
-    {"policyDecide", "pb", policy_decide, give_decision, &decision_kind},
-    {"policyOpenFile", "psnno", policy_open_file, give_fd, NULL},
-    {"policyOpenDir", "pso", policy_open_dir, give_handle, &dir_kind},
+    {"policyDecide", "pb", policy_decide, decision_to_js, &decision_kind},
+    {"policyOpenFile", "psnno", policy_open_file, fd_to_js, NULL},
+    {"policyOpenDir", "pso", policy_open_dir, handle_to_js, &dir_kind},
     {0},
 };

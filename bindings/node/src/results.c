@@ -9,24 +9,24 @@
 /* Below this size, copying costs less than tracking memory of our own. */
 #define LARGEST_COPY 65536
 
-napi_value give_flag(napi_env env, struct call *call)
+napi_value flag_to_js(napi_env env, struct call *call)
 {
     napi_value value;
 
     return napi_get_boolean(env, call->out.flag, &value) == napi_ok ? value : NULL;
 }
 
-napi_value give_number(napi_env env, struct call *call)
+napi_value number_to_js(napi_env env, struct call *call)
 {
     return new_number(env, call->out.number);
 }
 
-napi_value give_fd(napi_env env, struct call *call)
+napi_value fd_to_js(napi_env env, struct call *call)
 {
     return new_number(env, call->out.fd);
 }
 
-napi_value give_text(napi_env env, struct call *call)
+napi_value text_to_js(napi_env env, struct call *call)
 {
     return new_string(env, call->out.text);
 }
@@ -38,7 +38,7 @@ static void free_bytes(napi_env env, void *data, void *hint)
     free(data);
 }
 
-napi_value give_bytes(napi_env env, struct call *call)
+napi_value bytes_to_js(napi_env env, struct call *call)
 {
     struct result *out = &call->out;
     napi_value value;
@@ -51,23 +51,23 @@ napi_value give_bytes(napi_env env, struct call *call)
 
     if (status == napi_no_external_buffers_allowed)
         return new_buffer(env, out->text, out->size);
-    /* Node keeps the memory even when it fails, unless it refused the call outright. */
+    /* Node owns the memory now even if the call failed, unless an exception was pending. */
     if (status != napi_pending_exception)
         out->text = NULL;
     return status == napi_ok ? value : NULL;
 }
 
-napi_value give_borrowed(napi_env env, struct call *call)
+napi_value borrowed_to_js(napi_env env, struct call *call)
 {
     return new_string(env, call->out.borrowed);
 }
 
-napi_value give_status(napi_env env, struct call *call)
+napi_value status_to_js(napi_env env, struct call *call)
 {
     return new_status(env, &call->out.status);
 }
 
-napi_value give_handle(napi_env env, struct call *call)
+napi_value handle_to_js(napi_env env, struct call *call)
 {
     if (call->out.object == NULL)
         return new_string(env, NULL);

@@ -4,15 +4,15 @@
 
 #include "call.h"
 
-/* The common ways to give a result, each named for its field. */
-napi_value give_flag(napi_env env, struct call *call);
-napi_value give_number(napi_env env, struct call *call);
-napi_value give_fd(napi_env env, struct call *call);
-napi_value give_text(napi_env env, struct call *call);
-napi_value give_bytes(napi_env env, struct call *call);
-napi_value give_borrowed(napi_env env, struct call *call);
-napi_value give_status(napi_env env, struct call *call);
-/* undefined when there is no object. */
-napi_value give_handle(napi_env env, struct call *call);
+/* Each converts the field of struct result that it is named for. */
+napi_value flag_to_js(napi_env env, struct call *call);
+napi_value number_to_js(napi_env env, struct call *call);
+napi_value fd_to_js(napi_env env, struct call *call);
+napi_value text_to_js(napi_env env, struct call *call);
+napi_value bytes_to_js(napi_env env, struct call *call);
+napi_value borrowed_to_js(napi_env env, struct call *call);
+napi_value status_to_js(napi_env env, struct call *call);
+/* Returns undefined when there is no object. */
+napi_value handle_to_js(napi_env env, struct call *call);
 
 #endif

@@ -20,7 +20,7 @@ static void end_wait(void *object)
     cubby_wait_close(&wait);
 }
 
-/* A thread that ends while it holds a lock has died holding it. */
+/* Abandons the lock: a thread that ends while holding it counts as a holder that died. */
 static void end_lock(void *object)
 {
     cubby_lock *lock = object;
@@ -51,8 +51,8 @@ static const struct kind lock_kind = {'l', "lock", end_lock, true};
 static const struct kind server_kind = {'a', "server", end_server, true};
 static const struct kind scratch_kind = {'t', "scratch directory", end_scratch, true};
 
-/* Makes one errno an answer instead of a failure. */
-static int unless(int expected, struct call *call, int result)
+/* Treats the expected errno as success. */
+static int ignore_errno(int expected, struct call *call, int result)
 {
     if (result != -expected)
         return result;
@@ -65,7 +65,7 @@ static int root_open(struct call *call)
     cubby_root *root = NULL;
     int result = cubby_root_open(TEXT(0), OBJECT(1), &root, ERROR);
 
-    return keep(call, result, root);
+    return store_object(call, result, root);
 }
 
 static int root_path(struct call *call)
@@ -84,13 +84,13 @@ static int lock_acquire(struct call *call)
     cubby_lock *lock = NULL;
     int result = cubby_lock_acquire(OBJECT(0), TEXT(1), FLAGS(2), NUMBER(3), &lock, ERROR);
 
-    return keep(call, result, lock);
+    return store_object(call, result, lock);
 }
 
 /* Argument 3 is absent, so the timeout is 0. */
 static int lock_try(struct call *call)
 {
-    return unless(EWOULDBLOCK, call, lock_acquire(call));
+    return ignore_errno(EWOULDBLOCK, call, lock_acquire(call));
 }
 
 static int lock_owner_died(struct call *call)
@@ -106,21 +106,21 @@ static int lock_check(struct call *call)
 
 static int lock_release(struct call *call)
 {
-    cubby_lock *lock = take(call, 0);
+    cubby_lock *lock = take_object(call, 0);
 
     return cubby_lock_release(&lock, ERROR);
 }
 
 static int lock_abandon(struct call *call)
 {
-    cubby_lock *lock = take(call, 0);
+    cubby_lock *lock = take_object(call, 0);
 
     return cubby_lock_abandon(&lock, ERROR);
 }
 
 static int once_commit(struct call *call)
 {
-    cubby_lock *lock = take(call, 0);
+    cubby_lock *lock = take_object(call, 0);
 
     return cubby_once_commit(&lock, ERROR);
 }
@@ -150,7 +150,7 @@ static int socket_listen(struct call *call)
     cubby_server *server = NULL;
     int result = cubby_socket_listen(OBJECT(0), TEXT(1), 0, 0, &server, ERROR);
 
-    return keep(call, result, server);
+    return store_object(call, result, server);
 }
 
 static int server_fd(struct call *call)
@@ -159,15 +159,15 @@ static int server_fd(struct call *call)
     return 0;
 }
 
-/* Gives -1 when no client is waiting. */
+/* Its result is -1 when no client is waiting. */
 static int server_accept(struct call *call)
 {
-    return unless(EWOULDBLOCK, call, cubby_server_accept(OBJECT(0), 0, &call->out.fd, ERROR));
+    return ignore_errno(EWOULDBLOCK, call, cubby_server_accept(OBJECT(0), 0, &call->out.fd, ERROR));
 }
 
 static int server_close(struct call *call)
 {
-    cubby_server *server = take(call, 0);
+    cubby_server *server = take_object(call, 0);
 
     return cubby_server_close(&server, ERROR);
 }
@@ -177,7 +177,7 @@ static int wait_for_lock(struct call *call)
     cubby_wait *wait = NULL;
     int result = cubby_wait_for_lock(OBJECT(0), TEXT(1), FLAGS(2), NUMBER(3), &wait, ERROR);
 
-    return keep(call, result, wait);
+    return store_object(call, result, wait);
 }
 
 static int wait_for_flag(struct call *call)
@@ -185,7 +185,7 @@ static int wait_for_flag(struct call *call)
     cubby_wait *wait = NULL;
     int result = cubby_wait_for_flag(OBJECT(0), TEXT(1), NUMBER(2), &wait, ERROR);
 
-    return keep(call, result, wait);
+    return store_object(call, result, wait);
 }
 
 static int wait_for_once(struct call *call)
@@ -193,7 +193,7 @@ static int wait_for_once(struct call *call)
     cubby_wait *wait = NULL;
     int result = cubby_wait_for_once(OBJECT(0), TEXT(1), NUMBER(2), &wait, ERROR);
 
-    return keep(call, result, wait);
+    return store_object(call, result, wait);
 }
 
 static int wait_for_socket(struct call *call)
@@ -202,16 +202,16 @@ static int wait_for_socket(struct call *call)
     int result = cubby_wait_for_socket(OBJECT(0), TEXT(1), (const char *const *)call->in[2].words,
                                        FLAGS(3), NUMBER(4), &wait, ERROR);
 
-    return keep(call, result, wait);
+    return store_object(call, result, wait);
 }
 
-/* Gives whether the wait is over. */
+/* Its result is whether the wait is over. */
 static int wait_step(struct call *call)
 {
     int result = cubby_wait_step(OBJECT(0), ERROR);
 
     call->out.flag = result == 0;
-    return unless(EINPROGRESS, call, result);
+    return ignore_errno(EINPROGRESS, call, result);
 }
 
 static int wait_fd(struct call *call)
@@ -228,7 +228,7 @@ static int wait_delay(struct call *call)
 
 static int wait_take_lock(struct call *call)
 {
-    return keep(call, 0, cubby_wait_take_lock(OBJECT(0)));
+    return store_object(call, 0, cubby_wait_take_lock(OBJECT(0)));
 }
 
 static int wait_take_connection(struct call *call)
@@ -239,7 +239,7 @@ static int wait_take_connection(struct call *call)
 
 static int wait_close(struct call *call)
 {
-    end_wait(take(call, 0));
+    end_wait(take_object(call, 0));
     return 0;
 }
 
@@ -253,7 +253,7 @@ static int spill_begin(struct call *call)
     cubby_writer *writer = NULL;
     int result = cubby_spill_begin(OBJECT(0), TEXT(1), &writer, ERROR);
 
-    return keep(call, result, writer);
+    return store_object(call, result, writer);
 }
 
 static int spill_path(struct call *call)
@@ -271,7 +271,7 @@ static int scratch_open(struct call *call)
     cubby_scratch *scratch = NULL;
     int result = cubby_scratch_open(OBJECT(0), &scratch, ERROR);
 
-    return keep(call, result, scratch);
+    return store_object(call, result, scratch);
 }
 
 static int scratch_path(struct call *call)
@@ -282,46 +282,46 @@ static int scratch_path(struct call *call)
 
 static int scratch_close(struct call *call)
 {
-    cubby_scratch *scratch = take(call, 0);
+    cubby_scratch *scratch = take_object(call, 0);
 
     return cubby_scratch_close(&scratch, ERROR);
 }
 
 const struct operation root_operations[] = {
-    {"rootOpen", "so", root_open, give_handle, &root_kind},
-    {"rootPath", "r", root_path, give_borrowed, NULL},
-    {"nameWithKey", "ss", name_with_key, give_text, NULL},
-    {"lockAcquire", "rsnn", lock_acquire, give_handle, &lock_kind},
-    {"lockTry", "rsn", lock_try, give_handle, &lock_kind},
-    {"lockOwnerDied", "l", lock_owner_died, give_flag, NULL},
+    {"rootOpen", "so", root_open, handle_to_js, &root_kind},
+    {"rootPath", "r", root_path, borrowed_to_js, NULL},
+    {"nameWithKey", "ss", name_with_key, text_to_js, NULL},
+    {"lockAcquire", "rsnn", lock_acquire, handle_to_js, &lock_kind},
+    {"lockTry", "rsn", lock_try, handle_to_js, &lock_kind},
+    {"lockOwnerDied", "l", lock_owner_died, flag_to_js, NULL},
     {"lockCheck", "l", lock_check, NULL, NULL},
     {"lockRelease", "L", lock_release, NULL, NULL},
     {"lockAbandon", "L", lock_abandon, NULL, NULL},
     {"onceCommit", "L", once_commit, NULL, NULL},
-    {"flagSet", "rs", flag_set, give_flag, NULL},
-    {"flagTest", "rs", flag_test, give_flag, NULL},
+    {"flagSet", "rs", flag_set, flag_to_js, NULL},
+    {"flagTest", "rs", flag_test, flag_to_js, NULL},
     {"flagClear", "rs", flag_clear, NULL, NULL},
-    {"socketPath", "rs", socket_path, give_text, NULL},
-    {"socketListen", "rs", socket_listen, give_handle, &server_kind},
-    {"serverFd", "a", server_fd, give_number, NULL},
-    {"serverAccept", "a", server_accept, give_fd, NULL},
+    {"socketPath", "rs", socket_path, text_to_js, NULL},
+    {"socketListen", "rs", socket_listen, handle_to_js, &server_kind},
+    {"serverFd", "a", server_fd, number_to_js, NULL},
+    {"serverAccept", "a", server_accept, fd_to_js, NULL},
     {"serverClose", "A", server_close, NULL, NULL},
-    {"waitForLock", "rsnn", wait_for_lock, give_handle, &wait_kind},
-    {"waitForFlag", "rsn", wait_for_flag, give_handle, &wait_kind},
-    {"waitForOnce", "rsn", wait_for_once, give_handle, &wait_kind},
-    {"waitForSocket", "rsvnn", wait_for_socket, give_handle, &wait_kind},
-    {"waitStep", "w", wait_step, give_flag, NULL},
-    {"waitFd", "w", wait_fd, give_number, NULL},
-    {"waitDelay", "w", wait_delay, give_number, NULL},
-    {"waitTakeLock", "w", wait_take_lock, give_handle, &lock_kind},
-    {"waitTakeConnection", "w", wait_take_connection, give_fd, NULL},
+    {"waitForLock", "rsnn", wait_for_lock, handle_to_js, &wait_kind},
+    {"waitForFlag", "rsn", wait_for_flag, handle_to_js, &wait_kind},
+    {"waitForOnce", "rsn", wait_for_once, handle_to_js, &wait_kind},
+    {"waitForSocket", "rsvnn", wait_for_socket, handle_to_js, &wait_kind},
+    {"waitStep", "w", wait_step, flag_to_js, NULL},
+    {"waitFd", "w", wait_fd, number_to_js, NULL},
+    {"waitDelay", "w", wait_delay, number_to_js, NULL},
+    {"waitTakeLock", "w", wait_take_lock, handle_to_js, &lock_kind},
+    {"waitTakeConnection", "w", wait_take_connection, fd_to_js, NULL},
     {"waitClose", "W", wait_close, NULL, NULL},
-    {"spillOpen", "r", spill_open, give_fd, NULL},
-    {"spillBegin", "rs", spill_begin, give_handle, &writer_kind},
-    {"spillPath", "rs", spill_path, give_text, NULL},
+    {"spillOpen", "r", spill_open, fd_to_js, NULL},
+    {"spillBegin", "rs", spill_begin, handle_to_js, &writer_kind},
+    {"spillPath", "rs", spill_path, text_to_js, NULL},
     {"spillRemove", "rs", spill_remove, NULL, NULL},
-    {"scratchOpen", "r", scratch_open, give_handle, &scratch_kind},
-    {"scratchPath", "t", scratch_path, give_borrowed, NULL},
+    {"scratchOpen", "r", scratch_open, handle_to_js, &scratch_kind},
+    {"scratchPath", "t", scratch_path, borrowed_to_js, NULL},
     {"scratchClose", "T", scratch_close, NULL, NULL},
     {0},
 };

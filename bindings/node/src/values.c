@@ -1,4 +1,4 @@
-/* From C's values to JavaScript's. */
+/* Makes JavaScript values from C's. */
 #include "values.h"
 
 napi_value new_object(napi_env env)

@@ -11,7 +11,7 @@ struct watch {
     uv_poll_t poll;
     napi_env env;
     napi_ref callback;
-    /* A worker's loop must not end before libuv has let go of the watch. */
+    /* Keeps a worker's loop from ending before libuv has closed the watch. */
     napi_async_cleanup_hook_handle hook;
     struct handle *handle; /* NULL once the watch is stopping */
 };
@@ -60,7 +60,7 @@ static void call_back(napi_env env, napi_ref reference)
         (void)napi_fatal_exception(env, exception);
 }
 
-/* An error counts as an event: the next call on the descriptor says what it was. */
+/* A poll error counts as an event: the next call on the descriptor reports it. */
 static void on_event(uv_poll_t *poll, int status, int events)
 {
     struct watch *watch = poll->data;

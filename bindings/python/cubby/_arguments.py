@@ -38,7 +38,7 @@ def entry_name(name: str | bytes, key: PathArgument | None) -> bytes:
 
 
 def mode_bits(permissions: int | None) -> int:
-    """To the library 0 means the default, so it must not pass for a request for no access."""
+    """Refuses 0, which the library reads as the default mode and not as "no access"."""
     if permissions is None:
         return 0
     if not 0 < operator.index(permissions) <= 0o7777:
@@ -63,7 +63,7 @@ def confinement_options(
     portable_names: bool,
     audit: Audit | None,
 ) -> _native.Handle:
-    # Found out now, rather than at the first refusal.
+    # Check audit now, or the mistake would show only at the first refusal.
     if audit is not None and not callable(audit):
         raise TypeError(f"cubby: audit must be callable, not {type(audit).__name__}")
     flags = (

@@ -34,7 +34,7 @@ _TYPES: dict[int, FileType] = {
     _native.TYPE_SOCKET: "socket",
     _native.TYPE_DEVICE: "device",
 }
-# A sparse file costs its maker nothing, so reading one whole needs a bound.
+# read_bytes's default limit. Without one, a sparse file could exhaust memory.
 _READ_BYTES = 1 << 30
 
 
@@ -84,7 +84,7 @@ class Dir(Resource):
         strict: bool = False,
         audit: Audit | None = None,
     ) -> None:
-        """A descriptor stays the caller's. audit(operation, error) is told of each refusal."""
+        """A descriptor stays the caller's. audit(operation, error) is called for each refusal."""
         options = confinement_options(strict, cross_mounts, follow_symlinks, portable_names, audit)
         self._strict = strict
         if isinstance(path, int):

@@ -57,25 +57,25 @@ _REFUSALS = (
     "digest",
     "limit",
 )
-_FAMILIES: dict[str, type[Error]] = {
+_BASE_CLASSES: dict[str, type[Error]] = {
     "busy": BusyError,
     "invalid": InvalidError,
     **dict.fromkeys(_REFUSALS, RefusedError),
 }
 _combined: dict[tuple[type, type], type[Error]] = {}
 
-# Tracebacks should name these as users do.
+# Make tracebacks show cubby.Error, not cubby._errors.Error.
 for _class in (Error, BusyError, InvalidError, RefusedError, CubbyWarning):
     _class.__module__ = "cubby"
 
 
-def _class_for(family: type[Error], code: int) -> type[Error]:
+def _class_for(base: type[Error], code: int) -> type[Error]:
     builtin = type(OSError(code, ""))
-    if issubclass(family, builtin):
-        return family
-    bases = family, builtin
+    if issubclass(base, builtin):
+        return base
+    bases = base, builtin
     if bases not in _combined:
-        shown = builtin if family is Error else family
+        shown = builtin if base is Error else base
         _combined[bases] = type(shown.__name__, bases, {"__module__": shown.__module__})
     return _combined[bases]
 
@@ -83,7 +83,7 @@ def _class_for(family: type[Error], code: int) -> type[Error]:
 def make_error(
     code: int, reason: str, path: str | None, message: str, exit_status: int = -1
 ) -> Error:
-    error = _class_for(_FAMILIES.get(reason, Error), code)(code, os.strerror(code))
+    error = _class_for(_BASE_CLASSES.get(reason, Error), code)(code, os.strerror(code))
     error.filename = path or None
     error.reason = reason
     error.exit_status = exit_status if exit_status >= 0 else None
@@ -96,7 +96,7 @@ def warn(error: Error) -> None:
     warning.reason = error.reason
     warning.filename = error.filename
 
-    # Blame the first caller outside this package, however deep the call went.
+    # Attribute the warning to the first caller outside this package.
     level = 1
     frame: FrameType | None = sys._getframe()
     while frame is not None and frame.f_globals.get("__package__") == __package__:

@@ -46,7 +46,7 @@ def open_confined(
 
     if "b" not in mode:
         encoding = "utf-8" if encoding is None else encoding
-        # open would find these mistakes only after it had emptied the file.
+        # Check the text arguments first: open would reject them only after truncating the file.
         io.TextIOWrapper(io.BytesIO(), encoding, errors, newline).close()
         if buffering == 0:
             raise ValueError("cubby: text cannot be unbuffered")
@@ -55,7 +55,7 @@ def open_confined(
 
 
 class _RawWriter(io.RawIOBase):
-    """Closing it commits nothing, since the collector closes files too."""
+    """A raw file over a writer. close does not commit, because the collector calls it too."""
 
     def __init__(self, handle: _native.Handle) -> None:
         super().__init__()
@@ -87,7 +87,7 @@ def atomic_file(begin: Callable[[], _native.Handle], encoding: str | None) -> It
         yield file
         if not raw.closed:
             file.flush()
-        # An interrupted write may have happened and then been repeated.
+        # Never commit after a failed write: its bytes may have been written, and then repeated.
         if raw.failure is not None:
             raise raw.failure
         _native.writer_commit(handle)

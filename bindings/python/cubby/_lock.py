@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from . import _native
-from ._resource import Claim
+from ._resource import HeldResource
 from ._wait import Steps, pauses, run
 
 
-class Lock(Claim):
+class Lock(HeldResource):
     """A lock that is already held. Root.lock makes one, and leaving its `with` releases it."""
 
     __slots__ = ("_entered", "owner_died")
@@ -21,7 +21,7 @@ class Lock(Claim):
         self._handle = handle
 
     def __enter__(self) -> Lock:
-        # Entering acquires nothing, so a second entry would only look protected.
+        # Refuse a second `with`: entering acquires nothing, so its block would be unprotected.
         if self._entered or self._handle.closed:
             raise ValueError(f"cubby: {self!r} serves one `with`; call lock() for each")
         self._entered = True
@@ -32,11 +32,11 @@ class Lock(Claim):
         _native.lock_check(self._handle)
 
     def release(self) -> None:
-        """Lets go, even when this raises. Calling it again does nothing."""
+        """Releases the lock, even when this raises. Calling it again does nothing."""
         self._handle.close()
 
     def abandon(self) -> None:
-        """Lets go as a dying holder would: the next holder sees owner_died."""
+        """Releases the lock as a dying holder would: the next holder sees owner_died."""
         _native.lock_abandon(self._handle)
 
 
@@ -85,7 +85,7 @@ def _take_lock(name: str | bytes, wait: _native.Handle) -> Lock:
 
 
 def acquire(name: str | bytes, wait: _native.Handle) -> Lock:
-    """run(lock_steps(...)), but a lock that is free costs no generator."""
+    """Like run(lock_steps(...)), but makes no generator if the lock is free."""
     try:
         if _native.wait_step(wait) is not None:
             run(pauses(wait))

@@ -81,7 +81,7 @@ class Policy:
         _native.policy_review(self._handle, bit(_native.REVIEW_DISK, check_disk), self._options)
 
     def decide(self, path: PathArgument) -> Decision:
-        """Decides on the string alone. To use the file, call open, which also minds links."""
+        """Decides on the string alone. To use the file, call open, which also checks links."""
         verdict, *texts = _native.policy_decide(self._handle, os.fsencode(path))
         normalised, root, rel = (None if text is None else Path(text) for text in texts)
         return Decision(*_VERDICTS[verdict], normalised, root, rel)

@@ -39,13 +39,13 @@ class Resource:
         raise TypeError(f"cubby: {self!r} cannot be copied or pickled")
 
 
-class Claim(Resource):
+class HeldResource(Resource):
     """A resource that other processes can see, so that leaving it to the collector is a bug."""
 
     __slots__ = ()
 
     def __del__(self) -> None:
-        # Ctrl-C can cut __init__ short.
+        # _handle is missing if Ctrl-C interrupted __init__.
         handle = getattr(self, "_handle", None)
         if handle is not None and not handle.closed and not handle.inherited:
             warnings.warn(f"unclosed {self!r}", ResourceWarning, stacklevel=2)

@@ -14,7 +14,7 @@ from . import _native
 from ._arguments import PathArgument, bit, entry_name, milliseconds
 from ._files import atomic_file
 from ._lock import Lock, Turn, acquire, lock_steps, once_steps
-from ._resource import Claim, Resource
+from ._resource import HeldResource, Resource
 from ._socket import Server, command_words, connect_steps, listen_steps
 from ._wait import Pending, Steps, pauses, run, run_async
 
@@ -32,7 +32,7 @@ _SCOPES = {
 }
 
 
-class Scratch(Claim):
+class Scratch(HeldResource):
     """A private directory, removed with its content on close. `with` gives its path."""
 
     __slots__ = ("path",)

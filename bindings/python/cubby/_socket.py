@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from . import _native
 from ._arguments import FOREVER, PathArgument, milliseconds
 from ._errors import BusyError, make_error
-from ._resource import Claim
+from ._resource import HeldResource
 from ._wait import Pending, Steps, pauses, run
 
 _LISTEN_RETRY_MS = 20
@@ -20,7 +20,7 @@ _LISTEN_RETRY_MS = 20
 _ACCEPT_RECHECK_MS = 250
 
 
-class Server(Claim):
+class Server(HeldResource):
     """The one server of a socket's name, until it is closed. Root.listen makes one."""
 
     __slots__ = ()
@@ -53,8 +53,8 @@ class Server(Claim):
             if pause_ms == 0:
                 message = f"cubby: no client came to {self._label!r} within {timeout_ms} ms"
                 raise make_error(errno.ETIMEDOUT, "busy", None, message)
-            # An event loop has one reader for each descriptor, and this one's number could be
-            # closed and reused under it. A copy has neither trouble.
+            # Poll a duplicate: an event loop allows one reader for each descriptor, and the
+            # original could be closed and its number reused while the loop watches it.
             watched = os.dup(self.fileno())
             try:
                 yield watched, pause_ms
@@ -67,7 +67,7 @@ def _deadline(timeout_ms: int) -> float:
 
 
 def _pause_before(deadline: float, longest_ms: int) -> int:
-    """0 once the deadline has passed."""
+    """The milliseconds to sleep: at most longest_ms, and 0 once the deadline has passed."""
     return max(0, math.ceil(min(longest_ms, (deadline - time.monotonic()) * 1000)))
 
 
@@ -84,7 +84,7 @@ def command_words(command: Sequence[PathArgument]) -> tuple[bytes, ...]:
 
 
 def listen_steps(root: _native.Handle, name: bytes, timeout_ms: int) -> Steps[Server]:
-    """The library has no cubby_wait for this, and a server that stands by is in no hurry."""
+    """Retries on a timer: the library has no cubby_wait for listening, and delay is harmless."""
     deadline = _deadline(timeout_ms)
     while (pause_ms := _pause_before(deadline, _LISTEN_RETRY_MS)) > 0:
         try:

@@ -1,4 +1,4 @@
-"""Waiting. Each operation is written once, as a generator of pauses, and run here either way."""
+"""Waiting. Each operation is one generator of pauses, run either blocking or under asyncio."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ Entered = TypeVar("Entered", bound="AbstractContextManager[Any]")
 # A pause ends when its descriptor (-1 for none) is readable, or after its milliseconds.
 Steps: TypeAlias = Generator[tuple[int, int], None, T]
 
-# A signal that lands on another thread does not end poll, yet its handler must get to run.
+# Poll in short slices: a signal sent to another thread does not end poll, but its handler must run.
 _LONGEST_POLL_MS = 250
 
 
@@ -58,7 +58,7 @@ async def run_async(steps: Steps[T]) -> T:
 
 
 async def _pause(fd: int, delay_ms: int) -> None:
-    import asyncio  # slow to import, and already loaded by whoever gets here
+    import asyncio  # imported late because it is slow; any caller has already loaded it
 
     loop = asyncio.get_running_loop()
     over = asyncio.Event()

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-struct call call_begin_brief(struct handle *handle)
+struct call call_begin_with_gil(struct handle *handle)
 {
     if (handle != NULL)
         handle->users++;
@@ -14,7 +14,7 @@ struct call call_begin_brief(struct handle *handle)
 
 struct call call_begin(struct handle *first, struct handle *second)
 {
-    struct call call = call_begin_brief(first);
+    struct call call = call_begin_with_gil(first);
 
     if (second != NULL)
         second->users++;
@@ -27,7 +27,7 @@ bool call_end(struct call *call, int result)
 {
     if (call->thread != NULL)
         PyEval_RestoreThread(call->thread);
-    /* A callback's exception comes first: the failure is most often its consequence. */
+    /* Keep a callback's exception: it is most often the cause of the failure. */
     if (result != 0 && !PyErr_Occurred()) {
         PyObject *exception = error_to_python(call->error);
 

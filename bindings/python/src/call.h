@@ -11,10 +11,10 @@ struct call {
     cubby_error *error;
 };
 
-/* Pins the handles, either of which may be NULL, and releases the GIL. */
+/* Pins the handles (counts a user of each), and releases the GIL. Either may be NULL. */
 struct call call_begin(struct handle *first, struct handle *second);
 /* Keeps the GIL, so that a short call on an unshared handle is safe from any thread. */
-struct call call_begin_brief(struct handle *handle);
+struct call call_begin_with_gil(struct handle *handle);
 /* False, with an exception set, if the call failed or one of its callbacks raised. */
 bool call_end(struct call *call, int result);
 /* These end the call and convert its result, which they dispose of on failure. */

@@ -20,7 +20,7 @@ static struct callback callback_begin(void)
     return callback;
 }
 
-/* Whether no callback of this call has raised. */
+/* Releases the GIL. Returns whether no callback of this call has raised. */
 static bool callback_end(struct callback *callback, PyObject *returned)
 {
     Py_XDECREF(returned);

@@ -146,7 +146,10 @@ static PyObject *list_open(PyObject *Py_UNUSED(module), PyObject *args)
     return call_end_handle(&call, result, &list_kind, list);
 }
 
-/* None at the end. Only the generator that opened the listing calls this, so name stays valid. */
+/*
+ * Returns the next entry, or None at the end. Only the generator that opened the listing calls
+ * this, so name stays valid.
+ */
 static PyObject *list_advance(PyObject *args, cubby_stat *status)
 {
     struct handle *list;
@@ -218,8 +221,8 @@ static PyObject *dir_remove_tree(PyObject *Py_UNUSED(module), PyObject *args)
     return remove_with(args, cubby_dir_remove_tree);
 }
 
-/* A rename, or a copy when options are given. They are the call's own, so they need no pin. */
-static PyObject *transfer(PyObject *args, const char *format)
+/* Renames, or copies if options are given. No other call has those, so they need no pin. */
+static PyObject *rename_or_copy(PyObject *args, const char *format)
 {
     struct handle *from, *to, *options = NULL;
     const char *source, *destination;
@@ -240,12 +243,12 @@ static PyObject *transfer(PyObject *args, const char *format)
 
 static PyObject *dir_rename(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    return transfer(args, "O&yO&yK");
+    return rename_or_copy(args, "O&yO&yK");
 }
 
 static PyObject *dir_copy(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    return transfer(args, "O&yO&yKO&");
+    return rename_or_copy(args, "O&yO&yKO&");
 }
 
 PyMethodDef dir_functions[] = {

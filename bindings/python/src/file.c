@@ -22,7 +22,10 @@ const struct kind writer_kind = {
     .owned = true,
 };
 
-/* A forked child's flush would repeat its parent's buffered bytes in the file. */
+/*
+ * Refuses a writer inherited through fork: the child's flush would write its parent's buffered
+ * bytes a second time.
+ */
 static int as_writer(PyObject *object, void *address)
 {
     return handle_convert(object, &writer_kind, address) &&

@@ -36,7 +36,7 @@ PyObject *handle_new(const struct kind *kind, void *pointer, const struct handle
 {
     struct handle *handle = NULL;
 
-    /* An exception that is pending comes from the call that made pointer. */
+    /* A pending exception means that the call that made pointer failed, so discard pointer. */
     if (!PyErr_Occurred())
         handle = (struct handle *)PyType_GenericAlloc(handle_type, 0);
     if (handle == NULL) {

@@ -4,13 +4,13 @@
 
 #include "binding.h"
 
-/* Ends one of the library's handles. */
+/* Closes, releases or commits one of the library's handles. */
 typedef int end_fn(void *pointer, cubby_error **error);
 
 struct kind {
     const char *closed_message;
     end_fn *close;
-    end_fn *discard; /* for one that was collected while open; NULL means close */
+    end_fn *discard; /* used if the collector finds it open; NULL means close */
     bool shared;     /* several threads may use it at once */
     bool owned;      /* ending it is seen by other processes, so a forked child must not */
 };
@@ -31,7 +31,7 @@ extern PyTypeObject *handle_type;
 
 /* Takes pointer over, even on failure. The new handle keeps parent's callbacks alive. */
 PyObject *handle_new(const struct kind *kind, void *pointer, const struct handle *parent);
-/* The body of an "O&" converter: stores a struct handle * that is ready for a call. */
+/* Implements an "O&" converter: checks the handle's kind and state, and stores its address. */
 int handle_convert(PyObject *object, const struct kind *kind, void *address);
 /* Raises if the handle was inherited through fork. */
 bool handle_require_owner(const struct handle *handle);

@@ -21,7 +21,7 @@ static PyObject *handle_close(PyObject *self, PyObject *Py_UNUSED(nothing))
 
     if (handle->users == 0)
         return handle_end(handle, handle->kind->close);
-    /* The last call to return ends it. */
+    /* The handle is in use, so handle_unpin ends it when the last call returns. */
     handle->closed = true;
     Py_RETURN_NONE;
 }

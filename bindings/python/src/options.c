@@ -1,4 +1,4 @@
-/* Options. Each is filled in by the thread that made it, before any call shares it. */
+/* Functions on cubby_options. One thread fills each in, before any call shares it. */
 #include "call.h"
 #include "callbacks.h"
 #include "functions.h"
@@ -30,7 +30,7 @@ static PyObject *options_new(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "KOO", &flags, &audit, &progress))
         return NULL;
 
-    struct call call = call_begin_brief(NULL);
+    struct call call = call_begin_with_gil(NULL);
     int result = cubby_options_new(&options, &call.error);
     PyObject *handle = call_end_handle(&call, result, &options_kind, options);
 
@@ -40,7 +40,7 @@ static PyObject *options_new(PyObject *Py_UNUSED(module), PyObject *args)
     cubby_options_set_reporter(options, report_to_python, NULL);
     cubby_options_set_audit(options, audit != Py_None ? audit_to_python : NULL, audit);
     cubby_options_set_progress(options, progress_to_python, progress);
-    call = call_begin_brief(NULL);
+    call = call_begin_with_gil(NULL);
     if (!call_end(&call, cubby_options_set_flags(options, flags, &call.error)))
         Py_CLEAR(handle);
     return handle;
@@ -54,7 +54,7 @@ static PyObject *options_set_scope(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&i", as_options, &options, &scope))
         return NULL;
 
-    struct call call = call_begin_brief(options);
+    struct call call = call_begin_with_gil(options);
 
     return call_end_none(&call, cubby_options_set_scope(options->pointer, scope, &call.error));
 }
@@ -67,7 +67,7 @@ static PyObject *options_set_parent(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&y", as_options, &options, &parent))
         return NULL;
 
-    struct call call = call_begin_brief(options);
+    struct call call = call_begin_with_gil(options);
 
     return call_end_none(&call, cubby_options_set_parent(options->pointer, parent, &call.error));
 }
@@ -81,7 +81,7 @@ static PyObject *options_set_limit(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&iK", as_options, &options, &limit, &value))
         return NULL;
 
-    struct call call = call_begin_brief(options);
+    struct call call = call_begin_with_gil(options);
     int result = cubby_options_set_limit(options->pointer, limit, value, &call.error);
 
     return call_end_none(&call, result);

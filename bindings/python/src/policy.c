@@ -1,4 +1,4 @@
-/* The path policy. Each is filled in by the thread that made it, before any call shares it. */
+/* Functions on cubby_policy. One thread fills each in, before any call shares it. */
 #include "call.h"
 #include "convert.h"
 #include "functions.h"
@@ -29,7 +29,7 @@ static PyObject *policy_new(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "p", &allow_all))
         return NULL;
 
-    struct call call = call_begin_brief(NULL);
+    struct call call = call_begin_with_gil(NULL);
     int result = cubby_policy_new(&policy, &call.error);
 
     if (result == 0 && allow_all)
@@ -47,7 +47,7 @@ static PyObject *add_rule(PyObject *args, int (*add)(cubby_policy *, const char 
     if (!PyArg_ParseTuple(args, "O&y", as_policy, &policy, &path))
         return NULL;
 
-    struct call call = call_begin_brief(policy);
+    struct call call = call_begin_with_gil(policy);
 
     return call_end_none(&call, add(policy->pointer, path, &call.error));
 }
@@ -92,7 +92,7 @@ static PyObject *policy_decide(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&y#", as_policy, &policy, &input, &length))
         return NULL;
 
-    struct call call = call_begin_brief(policy);
+    struct call call = call_begin_with_gil(policy);
     int result =
         cubby_policy_decide(policy->pointer, input, (size_t)length, &decision, &call.error);
 

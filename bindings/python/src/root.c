@@ -68,7 +68,7 @@ static PyObject *name_with_key(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "yy", &name, &key))
         return NULL;
 
-    struct call call = call_begin_brief(NULL);
+    struct call call = call_begin_with_gil(NULL);
     int result = cubby_name_with_key(name, key, &keyed, &call.error);
 
     return call_end_text(&call, result, keyed);

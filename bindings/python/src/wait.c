@@ -1,5 +1,4 @@
-/* Waits, and the locks and servers that they end in. No call here blocks: Python does the polling.
- */
+/* Waits, and the locks and servers that they yield. Nothing here blocks: Python polls. */
 #include "call.h"
 #include "convert.h"
 #include "functions.h"
@@ -24,7 +23,7 @@ static int abandon_lock(void *pointer, cubby_error **error)
     return cubby_lock_abandon(&(cubby_lock *){pointer}, error);
 }
 
-static int commit_turn(void *pointer, cubby_error **error)
+static int commit_once(void *pointer, cubby_error **error)
 {
     return cubby_once_commit(&(cubby_lock *){pointer}, error);
 }
@@ -40,7 +39,10 @@ static const struct kind wait_kind = {
     .owned = true,
 };
 
-/* Python need not collect objects at exit. Abandoning gives the same outcome whether it does. */
+/*
+ * A collected lock is abandoned, not released. Python may skip collecting at exit, and the next
+ * holder should see owner_died either way.
+ */
 static const struct kind lock_kind = {
     .closed_message = "cubby: the lock has been released",
     .close = release_lock,
@@ -80,7 +82,7 @@ static PyObject *wait_for_lock(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&yKL", as_root, &root, &name, &flags, &timeout_ms))
         return NULL;
 
-    struct call call = call_begin_brief(root);
+    struct call call = call_begin_with_gil(root);
     int result = cubby_wait_for_lock(root->pointer, name, flags, timeout_ms, &wait, &call.error);
 
     return call_end_handle(&call, result, &wait_kind, wait);
@@ -97,7 +99,7 @@ static PyObject *wait_for_name(PyObject *args, int (*begin)(cubby_root *, const 
     if (!PyArg_ParseTuple(args, "O&yL", as_root, &root, &name, &timeout_ms))
         return NULL;
 
-    struct call call = call_begin_brief(root);
+    struct call call = call_begin_with_gil(root);
     int result = begin(root->pointer, name, timeout_ms, &wait, &call.error);
 
     return call_end_handle(&call, result, &wait_kind, wait);
@@ -113,8 +115,8 @@ static PyObject *wait_for_once(PyObject *Py_UNUSED(module), PyObject *args)
     return wait_for_name(args, cubby_wait_for_once);
 }
 
-/* Points into a tuple of bytes. The caller frees the array. */
-static char **borrow_words(PyObject *tuple)
+/* Returns an argv that points into a tuple of bytes. The caller frees the array. */
+static char **borrow_argv(PyObject *tuple)
 {
     Py_ssize_t count = PyTuple_Size(tuple);
 
@@ -146,10 +148,10 @@ static PyObject *wait_for_socket(PyObject *Py_UNUSED(module), PyObject *args)
 
     if (!PyArg_ParseTuple(args, "O&yOKL", as_root, &root, &name, &command, &flags, &timeout_ms))
         return NULL;
-    if (command != Py_None && (argv = borrow_words(command)) == NULL)
+    if (command != Py_None && (argv = borrow_argv(command)) == NULL)
         return NULL;
 
-    struct call call = call_begin_brief(root);
+    struct call call = call_begin_with_gil(root);
     int result = cubby_wait_for_socket(root->pointer, name, (const char *const *)argv, flags,
                                        timeout_ms, &wait, &call.error);
 
@@ -157,7 +159,7 @@ static PyObject *wait_for_socket(PyObject *Py_UNUSED(module), PyObject *args)
     return call_end_handle(&call, result, &wait_kind, wait);
 }
 
-/* None once the wait has succeeded, and until then the descriptor and delay to pause for. */
+/* Returns None once the wait has succeeded, and until then a descriptor and a delay to poll. */
 static PyObject *wait_step(PyObject *Py_UNUSED(module), PyObject *args)
 {
     struct handle *wait;
@@ -177,7 +179,7 @@ static PyObject *wait_step(PyObject *Py_UNUSED(module), PyObject *args)
     return call_end(&call, 0) ? Py_BuildValue("ii", fd, delay_ms) : NULL;
 }
 
-/* The lock and whether its last holder died, or None. */
+/* Returns the lock and whether its last holder died, or None. */
 static PyObject *wait_take_lock(PyObject *Py_UNUSED(module), PyObject *args)
 {
     struct handle *wait;
@@ -211,8 +213,11 @@ static PyObject *lock_check(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&", as_lock, &lock))
         return NULL;
 
-    /* Not pinned: wording a failure runs Python code, during which another thread may release. */
-    struct call call = call_begin_brief(NULL);
+    /*
+     * Do not pin the lock: making an exception runs Python code, during which another thread may
+     * want to release it.
+     */
+    struct call call = call_begin_with_gil(NULL);
 
     return call_end_none(&call, cubby_lock_check(lock->pointer, &call.error));
 }
@@ -232,7 +237,7 @@ static PyObject *once_commit(PyObject *Py_UNUSED(module), PyObject *args)
 
     if (!PyArg_ParseTuple(args, "O&", as_lock, &turn) || !handle_require_owner(turn))
         return NULL;
-    return handle_end(turn, commit_turn);
+    return handle_end(turn, commit_once);
 }
 
 static PyObject *socket_listen(PyObject *Py_UNUSED(module), PyObject *args)
@@ -268,8 +273,8 @@ static PyObject *server_accept(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&", as_server, &server))
         return NULL;
 
-    /* Not pinned, for the same reason as lock_check. */
-    struct call call = call_begin_brief(NULL);
+    /* Do not pin the server, for the reason given in lock_check. */
+    struct call call = call_begin_with_gil(NULL);
     int result = cubby_server_accept(server->pointer, 0, &fd, &call.error);
 
     return call_end_fd(&call, result, fd);
