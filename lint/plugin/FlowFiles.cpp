@@ -14,7 +14,7 @@ namespace cubby
 namespace
 {
 
-bool creates(const Use &use)
+bool mayCreate(const Use &use)
 {
     if (use.action == Action::Open)
         return llvm::any_of(alternatives(use.flags),
@@ -199,7 +199,7 @@ void Flow::record(Use use)
     Use &kept = summary.uses.emplace_back(use);
     bool throws =
         !use.inner && isOneOf(use.function, "create_directory create_directories copy_file");
-    if (creates(use) && !throws && (!use.inner || use.inner->failure.fate == Failure::Returned))
+    if (mayCreate(use) && !throws && (!use.inner || use.inner->failure.fate == Failure::Returned))
         creations.push_back({&kept, current});
     if (use.action == Action::Shell)
         recordShellFiles(use);

@@ -13,7 +13,6 @@ namespace
 
 constexpr std::string_view TempDirectories[] = {"/tmp",     "/var/tmp",     "/dev/shm",
                                                 "/usr/tmp", "/private/tmp", "/run/shm"};
-constexpr size_t npos = std::string_view::npos;
 
 // What follows the temp directory at the start of the text, if there is one.
 std::optional<std::string_view> afterTempDirectory(std::string_view text)

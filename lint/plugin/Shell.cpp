@@ -9,8 +9,6 @@ namespace cubby
 namespace
 {
 
-constexpr size_t npos = std::string_view::npos;
-
 // Words after which the program is still to come.
 constexpr std::string_view Preludes =
     "sh bash dash -c sudo env exec nohup nice time xargs if then else while do ! {";

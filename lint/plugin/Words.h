@@ -8,6 +8,8 @@
 namespace cubby
 {
 
+constexpr size_t npos = std::string_view::npos;
+
 bool startsWith(std::string_view text, std::string_view prefix);
 bool endsWith(std::string_view text, std::string_view suffix);
 
