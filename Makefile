@@ -1,12 +1,20 @@
-# cubby. Needs GNU make. CONTRIBUTING.md lists the targets.
+# cubby. Needs GNU make. `make help` lists the targets, from the comments that start with ##.
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 # `make deps GOAL` starts make afresh for GOAL, so that it sees what deps installed.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
+# Several goals, such as `clean all`, may rely on their order, so only a lone goal gets every core.
+PARALLEL = $(if $(word 2,$(GOALS))$(filter -j%,$(MAKEFLAGS)),,-j$(JOBS) \
+    $(if $(filter check lint,$(GOALS)),--output-sync=target))
+# A line for each file would push the demo off the screen.
+SILENT = $(if $(filter 1,$(V))$(filter-out demo,$(GOALS)),,-s)
 .PHONY: deps $(GOALS)
 deps:
 	@LLVM=$(LLVM) tools/deps $(GOALS)
-	$(if $(GOALS),@$(MAKE) --no-print-directory $(GOALS))
+	$(if $(and $(GOALS),$(SILENT)),@echo "Building cubby and its lint")
+	$(if $(GOALS),@$(MAKE) --no-print-directory $(PARALLEL) $(SILENT) $(GOALS))
 $(GOALS): deps
 	@:
 else
@@ -68,22 +76,31 @@ TEST_LIBS = $(call pkg,--libs,check libseccomp) $(BSD_LIBS) -pthread
 SCRIPT_ENV = BUILD='$(abspath $(BUILD))' VERSION=$(VERSION) LLVM=$(LLVM) CC='$(CC)' \
     SANITIZE='$(SANITIZE)' WERROR='$(WERROR)'
 
+# A recipe line that starts with $(call show,VERB) prints the verb and the target, and one that
+# starts with $(Q) prints nothing. With V=1 both print their command, and with -s neither prints.
+ifneq ($(V),1)
+Q := @
+show = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s %s\n' $(1) $@;)
+endif
+
 # ---- The product ----
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 LIB_OBJECTS := $(call objects,lib/*/*.c)
-PLUGIN_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/%.$(LLVM).o,$(wildcard lint/plugin/*.cpp))
+PLUGIN_SOURCES := $(sort $(wildcard lint/plugin/*.cpp))
+PLUGIN_OBJECT := $(BUILD)/obj/lint/plugin.$(LLVM).o
 ARCHIVE := $(BUILD)/lib/libcubby.a
 PLUGIN := $(BUILD)/lib/cubby/cubby-tidy-$(LLVM).so
 
-.PHONY: all core lint-tool launcher plugin clean
+.PHONY: all core lint-tool launcher plugin clean help
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: core $(if $(LLVM),lint-tool)
+# The plugin comes first because it takes longest: with -j, the rest is built beside it.
+all: $(if $(LLVM),lint-tool) core ## build everything (the default)
 	$(if $(LLVM),,@echo "cubby-lint was not built: it needs clang-tidy and its headers (make deps)")
-core: $(ARCHIVE) $(BUILD)/lib/$(SHARED) $(BUILD)/bin/cubby
-lint-tool: launcher plugin
+core: $(ARCHIVE) $(BUILD)/lib/$(SHARED) $(BUILD)/bin/cubby ## the library and cubby, which need no LLVM
+lint-tool: plugin launcher ## cubby-lint and its plugin
 launcher: $(BUILD)/bin/cubby-lint
 plugin: $(if $(LLVM),$(PLUGIN))
 	$(if $(LLVM),,$(error the plugin needs clang-tidy and its headers: run 'make deps'))
@@ -96,23 +113,26 @@ $(BUILD)/obj/docs/%.o: FLAGS = -Iinclude
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(COMPILE) $(FLAGS) -MMD -MP -c -o $@ $<
+	$(call show,CC) $(COMPILE) $(FLAGS) -MMD -MP -c -o $@ $<
 
-# clang-tidy loads the plugin, so it can never be built with a sanitizer.
-$(BUILD)/obj/%.$(LLVM).o: %.cpp
+# The plugin's files are compiled as one unit, since most of the time goes to LLVM's headers. So no
+# two of them may define the same name. clang-tidy loads the plugin, which rules out a sanitizer.
+PLUGIN_UNIT = $(addprefix -include ,$(filter-out %/Module.cpp,$(PLUGIN_SOURCES)))
+$(PLUGIN_OBJECT): $(PLUGIN_SOURCES)
 	@mkdir -p $(@D)
-	$(CXX) $(PLUGIN_FLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) -fPIC -MMD -MP -c -o $@ $<
+	$(call show,CXX) $(CXX) $(PLUGIN_FLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) -fPIC -MMD -MP \
+	    $(PLUGIN_UNIT) -c -o $@ lint/plugin/Module.cpp
 
 $(ARCHIVE): $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	rm -f $@
-	$(AR) qcs $@ $^
+	$(Q)rm -f $@
+	$(call show,AR) $(AR) qcs $@ $^
 
 $(BUILD)/lib/$(SHARED): $(LIB_OBJECTS) lib/libcubby.map
 	@mkdir -p $(@D)
-	$(LINK) $(SHARED_FLAGS) -o $@ $(LIB_OBJECTS) $(BSD_LIBS)
-	ln -sf $(SHARED) $(@D)/$(SONAME)
-	ln -sf $(SONAME) $(@D)/$(DEVLINK)
+	$(call show,LINK) $(LINK) $(SHARED_FLAGS) -o $@ $(LIB_OBJECTS) $(BSD_LIBS)
+	$(Q)ln -sf $(SHARED) $(@D)/$(SONAME)
+	$(Q)ln -sf $(SONAME) $(@D)/$(DEVLINK)
 
 # With the library linked in, the command starts sooner and runs from any PREFIX. Loading libbsd
 # and libmd would add a tenth to `cubby lock`, so they go in too, if there are archives of them.
@@ -120,132 +140,55 @@ BSD_ARCHIVES = $(filter /%,$(foreach name,bsd md,$(shell $(CC) -print-file-name=
 COMMAND_LIBS ?= $(if $(word 2,$(BSD_ARCHIVES)),$(BSD_ARCHIVES),$(BSD_LIBS))
 $(BUILD)/bin/cubby: $(call objects,cli/*.c cli/*/*.c) $(ARCHIVE)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(COMMAND_LIBS)
+	$(call show,LINK) $(LINK) -o $@ $^ $(COMMAND_LIBS)
 
 $(BUILD)/bin/cubby-lint: $(call objects,lint/launcher/*.c)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(call pkg,--libs,jansson yaml-0.1) $(BSD_LIBS)
+	$(call show,LINK) $(LINK) -o $@ $^ $(call pkg,--libs,jansson yaml-0.1) $(BSD_LIBS)
 
 # The plugin is slow to compile, so PLUGIN_FROM may name another BUILD that has it. It binds
 # lazily, or another LLVM would skip it before it could refuse that LLVM.
-LAZY := -Wl,-z,lazy
-$(PLUGIN): $(if $(PLUGIN_FROM),$(PLUGIN:$(BUILD)/%=$(PLUGIN_FROM)/%),$(PLUGIN_OBJECTS))
+ifdef PLUGIN_FROM
+$(PLUGIN): $(PLUGIN:$(BUILD)/%=$(PLUGIN_FROM)/%)
 	@mkdir -p $(@D)
-	$(if $(PLUGIN_FROM),cp $^ $@,$(CXX) $(CXXFLAGS) $(LDFLAGS) $(LAZY) -shared -o $@ $^)
+	$(call show,COPY) cp $^ $@
+else
+$(PLUGIN): $(PLUGIN_OBJECT)
+	@mkdir -p $(@D)
+	$(call show,LINK) $(CXX) $(CXXFLAGS) $(LDFLAGS) -Wl,-z,lazy -shared -o $@ $^
+endif
 
 EXAMPLES := $(patsubst docs/%.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 $(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(BSD_LIBS)
+	$(call show,LINK) $(LINK) -o $@ $^ $(BSD_LIBS)
 
-clean:
-	rm -rf $(BUILD) dist
+clean: ## remove what was built
+	$(Q)rm -rf $(BUILD) dist
 
 # ---- Installing and packaging ----
 
 .PHONY: install uninstall dist deb wheel npm
 
 install: all
-install uninstall:
-	$(SCRIPT_ENV) DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' LIBDIR='$(LIBDIR)' \
+install uninstall: ## put it under PREFIX (/usr/local), or take it away
+	$(Q)$(SCRIPT_ENV) DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' LIBDIR='$(LIBDIR)' \
 	    INCLUDEDIR='$(INCLUDEDIR)' DATADIR='$(DATADIR)' PRIVATE_LIBS='$(BSD_LIBS)' \
 	    SHARED=$(SHARED) SONAME=$(SONAME) DEVLINK=$(DEVLINK) tools/install $@
 
+dist: ## the source tarball, in dist/
+deb: ## the Debian packages, in dist/
+wheel: ## the Python package, in dist/
+npm: ## the Node package, in dist/
 dist deb wheel npm:
-	$(SCRIPT_ENV) packaging/$@
+	$(Q)$(SCRIPT_ENV) packaging/$@
 
-# ---- Testing ----
+include mk/tests.mk mk/lint.mk
 
-# Every C file in these directories is one program, linked with what it uses of tests/support.
-programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)/*.c))
-SUPPORT := $(BUILD)/tests/libsupport.a
+help: ## this list
+	@echo "make [deps] TARGET [V=1]: deps installs the Debian packages that TARGET needs"
+	@sed -n 's/^\([a-z][a-z -]*\):.* ## /\1:/p' Makefile mk/tests.mk mk/lint.mk | \
+	    awk -F : '{ printf "  %-18s%s\n", $$1, $$2 }'
 
-$(SUPPORT): $(call objects,tests/support/*.c)
-	@mkdir -p $(@D)
-	rm -f $@
-	$(AR) qcs $@ $^
-
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(ARCHIVE)
-	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(TEST_LIBS)
-
-CHECKS := check-unit check-cli check-stress check-fault check-lint check-install check-manual
-SUITES := model proofs fuzz bench
-SCRIPTED := $(addprefix check-,fault manual python node interop abi cross packages)
-.PHONY: check $(CHECKS) $(SUITES) $(SCRIPTED) check-launcher check-threads stress demo
-
-check: $(CHECKS)
-
-check-unit: $(call programs,unit)
-	@for test in $^; do $$test || exit; done
-
-check-cli: core $(call programs,tools) $(EXAMPLES)
-	$(SCRIPT_ENV) bats tests/cli
-
-check-lint: plugin check-launcher
-	tests/lint/run $$(tools/find-llvm $(LLVM))/bin/clang-tidy $(abspath $(PLUGIN))
-
-check-launcher: lint-tool
-	$(SCRIPT_ENV) bats tests/lint-cli
-
-check-threads:
-	$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread $(BUILD)/tsan/tests/unit/threads_test
-	$(BUILD)/tsan/tests/unit/threads_test
-
-check-install: all
-	$(SCRIPT_ENV) bats tests/install
-
-check-packages: all
-check-interop: check-python check-node $(EXAMPLES)
-$(SCRIPTED): check-%: core
-	$(SCRIPT_ENV) tests/$*/run
-
-check-stress stress: core $(call programs,stress) $(call programs,tools)
-	@for script in tests/stress/*.sh; do \
-	    $(SCRIPT_ENV) $$script $(if $(filter stress,$@),full,quick) || exit; \
-	done
-
-proofs fuzz bench: core
-bench: $(call programs,bench)
-$(SUITES):
-	$(SCRIPT_ENV) tests/$@/run
-
-demo: all $(EXAMPLES)
-	@$(SCRIPT_ENV) tools/demo
-
-# ---- Linting ----
-
-C_TESTS = $(filter-out tests/lint/% tests/lint-cli/%,$(wildcard tests/*/*.c))
-FORMATTED = $(C_TESTS) $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \
-    lint/*/*.cpp tests/*/*.h docs/examples/*.c bindings/*.h bindings/*/src/*.[ch])
-SCRIPTS = $(shell grep -rlIE '^.!.*(sh|bats)$$' .ci tools tests packaging docs/examples) \
-    $(wildcard tests/*/*.bash completions/*.bash)
-tidy = printf '%s\n' $(1) | xargs -P $(JOBS) -I FILE \
-    $$(tools/find-llvm $(LLVM))/bin/clang-tidy --quiet -load $(abspath $(PLUGIN)) FILE -- $(2)
-JOBS ?= 2
-
-LINTS := lint-format lint-shell lint-c lint-tests lint-plugin
-.PHONY: lint $(LINTS) format
-lint: $(LINTS)
-
-lint-format:
-	clang-format --dry-run -Werror $(FORMATTED)
-
-lint-shell:
-	shellcheck -x $(sort $(SCRIPTS))
-
-lint-c: plugin
-	$(call tidy,$(wildcard lib/*/*.c cli/*.c cli/*/*.c docs/examples/*.c),-std=c11 $(DEFINES) $(CLI_FLAGS))
-	$(call tidy,$(wildcard lint/launcher/*.c),-std=c11 $(DEFINES) $(LAUNCHER_FLAGS))
-
-lint-tests: plugin
-	$(call tidy,$(C_TESTS),-std=c11 $(DEFINES) $(TEST_FLAGS) -Icli)
-
-lint-plugin: plugin
-	$(call tidy,$(wildcard lint/plugin/*.cpp),$(PLUGIN_FLAGS))
-
-format:
-	clang-format -i $(FORMATTED)
-
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 endif

@@ -5,7 +5,7 @@ bats_require_minimum_version 1.5.0
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    cp -R "$BATS_TEST_DIRNAME"/../../{Makefile,include,lib} .
+    cp -R "$BATS_TEST_DIRNAME"/../../{Makefile,mk,include,lib} .
 }
 
 # change SED_SCRIPT: applies it to every source, and fails if it finds nothing to change.

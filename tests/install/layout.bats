@@ -31,7 +31,7 @@ load helpers
 
 @test "every name in a page's NAME section finds the page" {
     mkdir -p tree/docs/man
-    cp -R "$TOP"/{Makefile,include,lib,tools} tree
+    cp -R "$TOP"/{Makefile,mk,include,lib,tools} tree
     printf '%s\n' '.Sh NAME' '.Nm one ,' '.Nm two ,' '.Nm three' '.Sh SYNOPSIS' '.Nm four' \
         >tree/docs/man/one.3
     printf '%s\n' '.Sh NAME' '.Nm two' >tree/docs/man/two.7

@@ -1,0 +1,54 @@
+# The checks of cubby's own source.
+
+PRODUCT_C = $(wildcard lib/*/*.c cli/*.c cli/*/*.c docs/examples/*.c)
+C_TESTS = $(filter-out tests/lint/% tests/lint-cli/%,$(wildcard tests/*/*.c))
+FORMATTED = $(C_TESTS) $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \
+    lint/*/*.cpp tests/*/*.h docs/examples/*.c bindings/*.h bindings/*/src/*.[ch])
+SCRIPTS = $(shell grep -rlIE '^.!.*(sh|bats)$$' .ci tools tests packaging docs/examples) \
+    $(wildcard tests/*/*.bash completions/*.bash)
+
+TIDY = $$(tools/find-llvm $(LLVM))/bin/clang-tidy --quiet -load $(abspath $(PLUGIN))
+# $(call tidy,FILES,COMPILER_FLAGS[,TIDY_FLAGS]). Without carets, the compiler does not print how
+# many warnings clang-tidy hid in system headers.
+tidy = $(Q)printf '%s\n' $(1) | xargs -P $(JOBS) -I FILE $(TIDY) $(3) FILE -- $(2) \
+    -fno-caret-diagnostics
+
+LINTS := $(addprefix lint-,structure format shell c tests plugin)
+.PHONY: lint $(LINTS) format
+lint: $(LINTS) ## all of the lint- targets below
+
+lint-format: ## clang-format
+	$(Q)clang-format --dry-run -Werror $(FORMATTED)
+
+lint-shell: ## shellcheck
+	$(Q)shellcheck -x $(sort $(SCRIPTS))
+
+lint-c: plugin ## clang-tidy, with cubby's own checks, on the product
+	$(call tidy,$(PRODUCT_C),-std=c11 $(DEFINES) $(CLI_FLAGS))
+	$(call tidy,$(wildcard lint/launcher/*.c),-std=c11 $(DEFINES) $(LAUNCHER_FLAGS))
+
+lint-tests: plugin ## the same on the tests
+	$(call tidy,$(C_TESTS),-std=c11 $(DEFINES) $(TEST_FLAGS) -Icli)
+
+# Most checks walk all of LLVM's headers, so they run once, on the plugin as one unit. Those that
+# look only at the file that they are given, or that follow calls, still get each file alone.
+BY_FILE := clang-analyzer-* cubby-* readability-redundant-preprocessor bugprone-suspicious-include
+comma := ,
+globs = --checks='$(subst $() ,$(comma),$(strip $(1)))'
+NOT_ENABLED = $(shell grep -o -- '-clang-analyzer-[A-Za-z.]*' .clang-tidy)
+lint-plugin: plugin ## the same on the plugin
+	$(call tidy,lint/plugin/Module.cpp,$(PLUGIN_FLAGS) $(PLUGIN_UNIT),$(call globs,$(BY_FILE:%=-%)))
+	$(call tidy,$(PLUGIN_SOURCES),$(PLUGIN_FLAGS),$(call globs,-* $(BY_FILE) $(NOT_ENABLED)))
+
+# The bindings have builds of their own. These objects serve only to show which file calls which.
+$(BUILD)/obj/bindings/python/%.o: FLAGS = -Iinclude -Ibindings \
+    $(patsubst -I%,-isystem %,$(call pkg,--cflags,python3))
+$(BUILD)/obj/bindings/node/%.o: FLAGS = -Iinclude -Ibindings -DNAPI_VERSION=8 \
+    -isystem $(shell node -p 'path.resolve(process.execPath, "../../include/node")')
+LINKED = $(call objects,lib/*/*.c cli/*.c cli/*/*.c lint/launcher/*.c bindings/*/src/*.c)
+lint-structure: $(LINKED) ## system conditionals, circles, and the arrows between folders
+	$(Q)CC='$(CC)' bats tests/structure
+	$(Q)tests/structure/check $(BUILD)/obj
+
+format: ## reformat the C and C++
+	$(Q)clang-format -i $(FORMATTED)

@@ -1,0 +1,84 @@
+# The tests, the demo and the benchmarks. Whatever kills processes runs under tools/isolate.
+
+# Every C file in these directories is one program, linked with what it uses of tests/support.
+programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)/*.c))
+SUPPORT := $(BUILD)/tests/libsupport.a
+
+$(SUPPORT): $(call objects,tests/support/*.c)
+	@mkdir -p $(@D)
+	$(Q)rm -f $@
+	$(call show,AR) $(AR) qcs $@ $^
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(call show,LINK) $(LINK) -o $@ $^ $(TEST_LIBS)
+
+RUN = $(Q)$(SCRIPT_ENV)
+ISOLATED = $(RUN) tools/isolate
+
+CHECKS := $(addprefix check-,stress fault cli unit lint install manual)
+KILLING := $(addprefix check-,fault python node interop compat)
+HARMLESS := $(addprefix check-,manual abi cross packages)
+.PHONY: demo check $(CHECKS) $(KILLING) $(HARMLESS) check-launcher check-threads test-programs \
+    model proofs fuzz stress bench
+
+demo: all $(EXAMPLES) ## a tour of cubby, in a scratch directory
+	$(ISOLATED) tools/demo
+
+check: $(CHECKS) ## the tests, from check-unit to check-manual
+
+check-unit: $(call programs,unit) ## the library
+	$(Q)for test in $^; do tools/isolate $$test || exit; done
+
+check-cli: core $(call programs,tools) $(EXAMPLES) ## the command
+	$(ISOLATED) bats tests/cli
+
+check-stress: ## races and kills, briefly
+check-fault: ## each call of the library made to fail
+
+check-lint: plugin check-launcher ## the plugin, and check-launcher
+	$(Q)tests/lint/run $$(tools/find-llvm $(LLVM))/bin/clang-tidy $(abspath $(PLUGIN))
+
+check-launcher: lint-tool ## cubby-lint
+	$(ISOLATED) bats tests/lint-cli
+
+check-install: all ## install and uninstall
+	$(RUN) bats tests/install
+
+check-manual: ## the manual pages and the completions
+check-python: ## the Python binding
+check-node: ## the Node binding
+check-interop: check-python check-node $(EXAMPLES) ## both, and then all the languages together
+
+check-threads: ## the library under ThreadSanitizer
+	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan SANITIZE=thread \
+	    $(BUILD)/tsan/tests/unit/threads_test
+	$(Q)tools/isolate $(BUILD)/tsan/tests/unit/threads_test
+
+check-abi: ## the library's interface against its baseline
+check-compat: lint-tool $(call programs,tools) $(EXAMPLES) ## this build against each release
+check-cross: ## compile for macOS and FreeBSD
+check-packages: all ## make, install and use each package
+
+$(KILLING): check-%: core
+	$(ISOLATED) tests/$*/run
+
+$(HARMLESS): check-%: core
+	$(RUN) tests/$*/run
+
+test-programs: $(foreach kind,unit stress tools,$(call programs,$(kind))) $(EXAMPLES) ## build what check runs
+
+model: ## search the lock's model, with Spin
+proofs: core ## check the policy's proofs, with Lean
+fuzz: core ## fuzz the parsers, with libFuzzer
+model proofs fuzz:
+	$(RUN) tests/$@/run
+
+stress: ## races and kills, at length
+check-stress stress: core $(call programs,stress) $(call programs,tools)
+	$(Q)for script in tests/stress/*.sh; do \
+	    $(SCRIPT_ENV) tools/isolate $$script $(if $(filter stress,$@),full,quick) || exit; \
+	done
+
+bench: core $(call programs,bench) ## the benchmarks
+	$(ISOLATED) tests/bench/run
