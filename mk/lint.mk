@@ -37,7 +37,8 @@ comma := ,
 globs = --checks='$(subst $() ,$(comma),$(strip $(1)))'
 NOT_ENABLED = $(shell grep -o -- '-clang-analyzer-[A-Za-z.]*' .clang-tidy)
 lint-plugin: plugin ## the same on the plugin
-	$(call tidy,lint/plugin/Module.cpp,$(PLUGIN_FLAGS) $(PLUGIN_UNIT),$(call globs,$(BY_FILE:%=-%)))
+	$(call tidy,lint/plugin/Module.cpp,$(PLUGIN_FLAGS) $(PLUGIN_UNIT), \
+	    --header-filter=lint/plugin/ $(call globs,$(BY_FILE:%=-%)))
 	$(call tidy,$(PLUGIN_SOURCES),$(PLUGIN_FLAGS),$(call globs,-* $(BY_FILE) $(NOT_ENABLED)))
 
 # The bindings have builds of their own. These objects serve only to show which file calls which.
