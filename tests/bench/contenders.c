@@ -1,6 +1,7 @@
 /* Many processes on one lock. Each sleeps while it holds it, so that all the others queue. */
 #include "support/bench_compare.h"
 #include "support/bench_locker.h"
+#include "support/child.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -56,9 +57,8 @@ static double sample(void *kind)
 
     MUST(shared != MAP_FAILED);
     for (int i = 0; i < crowd; i++) {
-        pid_t child = fork();
+        pid_t child = fork_child();
 
-        MUST(child >= 0);
         if (child == 0)
             contend(kind, shared);
     }

@@ -1,5 +1,6 @@
 /* The rows that time one lock at a time. Agents do the locking; agent.c lists their orders. */
 #include "support/bench_compare.h"
+#include "support/child.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -151,7 +152,7 @@ static double sample_recovery(void *context)
 
     double killed_at = now_ns();
 
-    MUST(kill(pair->holder.pid, SIGKILL) == 0);
+    signal_child(pair->holder.pid, SIGKILL);
 
     double taken_at = hear(&pair->waiter);
 

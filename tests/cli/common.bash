@@ -3,6 +3,9 @@
 
 bats_require_minimum_version 1.5.0
 
+# shellcheck source=tests/support/signal.bash
+source "${BASH_SOURCE[0]%/*}/../support/signal.bash"
+
 common_setup() {
     : "${BUILD:=$BATS_TEST_DIRNAME/../../build}"
     SCRATCH=$(mktemp -d /tmp/cubby-test.XXXXXX)
@@ -16,6 +19,7 @@ common_setup() {
     unset TMPDIR XDG_STATE_HOME CUBBY_APP CUBBY_SCOPE CUBBY_PARENT CUBBY_HELD
     export PATH="$SCRATCH/bin:$BUILD/tests/tools:$PATH" XDG_RUNTIME_DIR="$SCRATCH/run"
     export HOME="$SCRATCH/home" ROOT="$SCRATCH/run/cubby"
+    own_descendants "$SCRATCH"
     STARTED=()
     DETACHED=() # live servers that are not this shell's children
 }
@@ -24,6 +28,7 @@ common_setup() {
 families() {
     local pid
     for pid; do
+        is_pid "$pid" || continue
         echo "$pid"
         # shellcheck disable=SC2046 # process ids
         families $(pgrep -P "$pid")
@@ -31,14 +36,8 @@ families() {
 }
 
 common_teardown() {
-    local pid pids=("${DETACHED[@]}") running
-    running=$(jobs -pr)
-    # The id of one that has ended may be another process's by now.
-    for pid in "${STARTED[@]}"; do
-        if grep -qx "$pid" <<<"$running"; then pids+=("$pid"); fi
-    done
-    mapfile -t pids < <(families "${pids[@]}")
-    kill -9 "${pids[@]}" 2>/dev/null || true
+    # shellcheck disable=SC2046 # process ids
+    signal_survivors KILL $(families "${DETACHED[@]}" "${STARTED[@]}")
     cd / || return
     chmod -R u+rwX "$SCRATCH" 2>/dev/null || true
     # A process that is dying, or that has detached, may still make an entry.

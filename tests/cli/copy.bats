@@ -104,7 +104,7 @@ make_tree() {
         STARTED+=($!)
         exec {reader}<pipe
         read -r -u "$reader"
-        kill -TERM $!
+        signal_own TERM $!
         contains "$(tail -1 <&"$reader")" cancelled
         exec {reader}<&-
         wait "${STARTED[-1]}" || status=$?

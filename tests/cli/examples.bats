@@ -12,9 +12,7 @@ setup() {
 
 # A daemon that a client started is no child of ours.
 teardown() {
-    local pid
-    pid=$(cubby status | awk '$1 == "server" && $3 == "held" { print $5 }')
-    [ -z "$pid" ] || kill "$pid" 2>/dev/null || true
+    signal_survivors TERM "$(cubby status | awk '$1 == "server" && $3 == "held" { print $5 }')"
     common_teardown
 }
 
@@ -31,7 +29,7 @@ is_serving() {
 sabotage() {
     mkdir -p sabotage
     cat >sabotage/cubby <<END
-#!/bin/sh
+#!/usr/bin/env bash
 [ "\$1" != fs ] || { $1; }
 exec "$SCRATCH/bin/cubby" "\$@"
 END
@@ -65,7 +63,7 @@ journal_has() {
     start "$DAEMON" serve
     local pid=$!
     eventually is_serving
-    kill -9 "$pid"
+    signal_own KILL "$pid"
     wait "$pid" || true
     run -0 "$DAEMON" ask 'two words'
     [ "${output#* }" = 'two words' ]
@@ -112,7 +110,7 @@ journal_has() {
     mkdir project
     "$EXAMPLES/hook.sh" project first
     # shellcheck disable=SC2016
-    sabotage 'kill -9 $PPID; exit'
+    sabotage 'source "$SIGNAL_HELPER"; signal_own KILL $PPID; exit'
     PATH=$SCRATCH/sabotage:$PATH run -137 "$EXAMPLES/hook.sh" project second
     run ! journal_has project 2
     sabotage 'exit 74'

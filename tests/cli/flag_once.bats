@@ -46,7 +46,7 @@ load common
     hold first once x
     run -75 cubby once x --timeout 50ms -- true
     start cubby once x -- touch second
-    kill -9 "$(cat first)"
+    signal_own KILL "$(cat first)"
     wait $!
     [ -e second ]
 }

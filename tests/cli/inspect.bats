@@ -19,7 +19,7 @@ populate() {
     mkdir -p "$ROOT/script.lock" "$ROOT/0123456789abcdef.tmp/a/b" "$ROOT/users.tmp"
     start env CUBBY_SOCKET="$ROOT/stale.sock" plain_server starts
     eventually has_state socket stale live
-    kill -9 $!
+    signal_own KILL $!
     eventually has_state socket stale stale
     start env CUBBY_SOCKET="$ROOT/live.sock" plain_server starts
     eventually has_state socket live live

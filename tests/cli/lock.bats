@@ -47,7 +47,7 @@ died() {
 
 @test "killing the wrapper leaves the lock held while CMD runs" {
     hold first lock x
-    kill -9 $!
+    signal_own KILL $!
     eventually is_gone $!
     run -75 cubby lock x --nowait -- true
     [ "$(cubby status --json | jq ".items[0].holders | index($(cat first))")" != null ]
@@ -75,7 +75,7 @@ died() {
         start env --default-signal cubby lock x -- sh -c "trap 'exit 9' $signal; touch $signal
             while [ -e $signal ]; do sleep 0.02; done"
         eventually test -e "$signal"
-        kill -s "$signal" $!
+        signal_own "$signal" $!
         wait $! || [ $? -eq 9 ]
         [ ! -e "$ROOT/x.lock" ]
     done
@@ -87,11 +87,13 @@ died() {
 
 @test "a stopped holder keeps its lock, however old it looks" {
     hold first lock x
-    kill -STOP $! "$(cat first)"
+    signal_own STOP $!
+    signal_own STOP "$(cat first)"
     touch -d 2001-01-01 "$ROOT/x.lock" "$ROOT/x.lock/held"
     cubby clean --force
     run cubby lock x --timeout 0.2 -- true
-    kill -CONT $! "$(cat first)"
+    signal_own CONT $!
+    signal_own CONT "$(cat first)"
     [ "$status" -eq 75 ]
 }
 
@@ -101,7 +103,7 @@ died() {
     start unshare -pf --mount-proc --kill-child cubby lock x -- sh -c 'touch inside; sleep 60'
     eventually test -e inside
     run -75 cubby lock x --timeout 0.1 -- true
-    kill -9 $!
+    signal_own KILL $!
     [ "$(died)" = 1 ]
 }
 
@@ -146,7 +148,7 @@ died() {
     cubby lock x --shared --nowait -- true
     start cubby lock x -- true
     eventually has_state gate x held
-    kill -9 $!
+    signal_own KILL $!
     cubby lock x --shared -- true
     [ ! -e "$ROOT/x.gate" ]
 }

@@ -6,7 +6,8 @@
 load common
 
 teardown() {
-    [ ! -s "$SCRATCH/starts" ] || xargs kill <"$SCRATCH/starts" 2>/dev/null || true
+    # shellcheck disable=SC2046 # process ids
+    [ ! -s "$SCRATCH/starts" ] || signal_survivors TERM $(<"$SCRATCH/starts")
     eventually test ! -e "$ROOT/s.server/held"
     common_teardown
 }
@@ -46,7 +47,7 @@ start_twenty() {
     [ "$(ps -o sid= -p "$server")" != "$(ps -o sid= -p $$)" ]
     run ! grep -E 'leak|x\.lock' <(readlink /proc/{"$server","$supervisor"}/fd/*)
     [ "$(cubby status --json | jq '.items[] | select(.kind == "server").holders[]')" = "$supervisor" ]
-    kill "$supervisor"
+    signal_own TERM "$supervisor"
     eventually test ! -e "$ROOT/s.server"
     [ "$(ls -A "$ROOT")" = s.log ]
 }
@@ -76,11 +77,11 @@ start_twenty() {
 @test "a server that outlives its supervisor is kept, and its stale socket is then recovered" {
     cubby socket ensure s -- plain_server starts
     supervisor=$(ps -o ppid= -p "$(cat starts)" | xargs)
-    kill -9 "$supervisor"
+    signal_own KILL "$supervisor"
     eventually is_gone "$supervisor"
     cubby clean
     cubby socket ensure s -- false
-    kill -9 "$(cat starts)"
+    signal_own KILL "$(cat starts)"
     eventually has_state socket s stale
     cubby socket ensure s -- plain_server starts
     [ "$(wc -l <starts)" -eq 2 ]

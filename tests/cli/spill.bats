@@ -23,6 +23,6 @@ load common
 }
 
 @test "kill -9 leaves nothing of a nameless spill" {
-    run -137 cubby spill -- sh -c 'kill -9 $PPID $$' {} <<<secret
+    run -137 cubby spill -- bash -c 'source "$SIGNAL_HELPER"; signal_own KILL $PPID && kill -9 $$' {} <<<secret
     [ -z "$(ls -A "$ROOT")" ]
 }

@@ -11,7 +11,7 @@ strike() {
     local pid
     read -r pid || return
     sleep "0.$((RANDOM % 3))$((RANDOM % 10))"
-    kill -9 -- "-$pid"
+    signal_own_group KILL "$pid" 2>>errors
 }
 
 # lane MODE LANGUAGE FATE: starts one worker after another. Each must end by SIGKILL.
@@ -43,7 +43,9 @@ work() {
         for fate in struck halfway; do
             : >"ends.$language.$fate"
             # Without bats' traps and errexit, since the workers are meant to die.
-            start bash -c "$(declare -f words_for strike lane)"'; lane "$@"' lane "$1" "$language" "$fate"
+            # shellcheck disable=SC2016 # for the inner shell
+            start bash -c "$(declare -f words_for strike lane)"'; source "$SIGNAL_HELPER"; lane "$@"' \
+                lane "$1" "$language" "$fate"
         done
     done
     eventually has_seen_enough || echo "the workers made too little progress" >>errors

@@ -54,7 +54,7 @@ serves_every_language() {
     local language
     for language in "${LANGUAGES[@]}"; do
         serve_in "$language"
-        kill -9 "$SERVER"
+        signal_own KILL "$SERVER"
         eventually is_gone "$SERVER"
     done
     serve_in c

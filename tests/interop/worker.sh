@@ -7,7 +7,7 @@ if [ "$1" = update ]; then
     if [ -n "${CUBBY_OWNER_DIED:-}" ]; then number=$(wc -l <ledger); else read -r number <counter; fi
     sleep 0.001
     echo "$((number + 1)) sh" >>ledger
-    [ -z "$2" ] || kill -9 "-$2"
+    [ -z "$2" ] || bash -c 'source "$SIGNAL_HELPER"; signal_own_group KILL "$0"' "$2"
     echo "$((number + 1))" 1<>counter
     exit
 fi

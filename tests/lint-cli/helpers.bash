@@ -3,6 +3,9 @@
 
 bats_require_minimum_version 1.5.0
 
+# shellcheck source=tests/support/signal.bash
+source "${BASH_SOURCE[0]%/*}/../support/signal.bash"
+
 setup() {
     TOP=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
     BUILD=${BUILD:-$TOP/build}

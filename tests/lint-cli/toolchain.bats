@@ -157,7 +157,7 @@ SH
     "$LINT" --clang-tidy ./stand-in --plugin any.so a.c 3>&- &
     {
         read -r
-        kill -KILL $!
+        signal_own KILL $!
         timeout 60 cat
     } <alive
 }

@@ -66,6 +66,8 @@ export function start(t, [program, ...args], options) {
   const child = spawn(program, args, options);
   let stderr = '';
 
+  // A child that failed to start has pid 0 inside Node, where a signal would reach our own group.
+  assert.ok(child.pid > 0, `cannot start ${program}`);
   child.stderr.on('data', (data) => (stderr += data));
   t.after(() => child.kill('SIGKILL'));
   return Object.assign(child, {

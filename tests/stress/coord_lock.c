@@ -5,6 +5,7 @@
  * Settings, as NAME=N: writers, readers and scripts (processes), threads (writers in this process),
  * turns, kills, dawdle (percent of flock calls), share (the writers' least, in percent), seed.
  */
+#include "support/child.h"
 #include "support/race.h"
 
 #include <errno.h>
@@ -218,15 +219,17 @@ static void kill_and_replace(int index)
     pid_t pid = pids[index];
     siginfo_t news;
 
-    if (kill(pid, SIGSTOP) < 0 || waitid(P_PID, (id_t)pid, &news, WSTOPPED | WEXITED | WNOWAIT) < 0)
+    signal_child(pid, SIGSTOP);
+    if (waitid(P_PID, (id_t)pid, &news, WSTOPPED | WEXITED | WNOWAIT) < 0)
         race_cannot("stop a worker");
     if (news.si_code != CLD_STOPPED)
         race_reap(pid);
     if (victim->role == WRITER && victim->phase != OUTSIDE)
         ++*(victim->phase == HOLDING ? &record->deaths : &record->vague_deaths);
     victim->phase = OUTSIDE;
-    if (kill(pid, SIGKILL) < 0 || waitpid(pid, NULL, 0) < 0)
-        race_cannot("kill a worker");
+    signal_child(pid, SIGKILL);
+    if (waitpid(pid, NULL, 0) < 0)
+        race_cannot("reap a worker");
     start_process(index);
 }
 

@@ -27,7 +27,7 @@
 #define STARTERS 20
 #define PATIENCE_MS 60000
 #define DAWDLE_PERCENT 50
-/* Tells a server whom not to outlive. */
+/* The pid of the process that runs the rounds. A server does not outlive it. */
 #define JUDGE_VARIABLE "RACE_JUDGE"
 
 static struct record {
@@ -39,6 +39,7 @@ static struct record {
 static cubby_root *root;
 static char program[PATH_MAX];
 static long round_number;
+static const struct sockaddr_un address = {AF_UNIX, NAME ".sock"};
 
 /* The library's calls come here, to widen the gap between finding a socket stale and its end. */
 int unlinkat(int fd, const char *name, int flag)
@@ -109,10 +110,9 @@ static void judge_once(int killed)
 
 static void leave_stale_socket(void)
 {
-    struct sockaddr_un address = {AF_UNIX, NAME ".sock"};
     int fd = socket(AF_UNIX, SOCK_STREAM, 0);
 
-    if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof(address)) < 0 || close(fd) < 0)
+    if (fd < 0 || bind(fd, (const struct sockaddr *)&address, sizeof(address)) < 0 || close(fd) < 0)
         race_cannot("leave a stale socket");
 }
 
@@ -150,7 +150,25 @@ static void judge_listen(int killed)
 
 /* ---- Ensuring ---- */
 
-/* It writes a byte to its log as it starts, and tells each client its process id. */
+static bool is_running(const char *pid)
+{
+    char path[PATH_MAX];
+
+    (void)snprintf(path, sizeof(path), "/proc/%s", pid);
+    return access(path, F_OK) == 0;
+}
+
+static pid_t pid_of_peer(int fd)
+{
+    struct ucred peer;
+    socklen_t size = sizeof(peer);
+
+    if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) < 0)
+        race_cannot("identify a client");
+    return peer.pid;
+}
+
+/* The server writes a byte to its log as it starts, and tells each starter its process id. */
 static int serve(void)
 {
     const char *judge = getenv(JUDGE_VARIABLE);
@@ -161,10 +179,12 @@ static int serve(void)
         race_cannot("begin to serve");
     root = race_open_root();
     race_must(cubby_socket_listen(root, NAME, 0, 0, &server, NULL));
-    while (kill((pid_t)strtol(judge, NULL, 10), 0) == 0) {
+    while (is_running(judge)) {
         int client, result = cubby_server_accept(server, 200, &client, NULL);
 
         if (result == 0) {
+            if (pid_of_peer(client) == strtol(judge, NULL, 10))
+                (void)raise(SIGKILL);
             (void)send(client, &me, sizeof(me), MSG_NOSIGNAL);
             (void)close(client);
         } else if (result != -ETIMEDOUT) {
@@ -197,6 +217,17 @@ static void start_activate(void)
     reach_server(CUBBY_SOCKET_ACTIVATE);
 }
 
+/* The server is not the judge's child to signal, so it kills itself when the judge connects. */
+static void end_server(void)
+{
+    int fd = socket(AF_UNIX, SOCK_STREAM, 0);
+
+    if (fd < 0 || connect(fd, (const struct sockaddr *)&address, sizeof(address)) < 0)
+        race_broken("the server did not answer the judge");
+    if (close(fd) < 0)
+        race_cannot("close a socket");
+}
+
 /* Orphans come to this process, so it can wait until every supervisor has tidied up. */
 static void judge_ensure(int killed)
 {
@@ -206,8 +237,7 @@ static void judge_ensure(int killed)
         race_broken("no server");
     if (log.st_size != 1)
         race_broken("two servers were started, or one complained");
-    if (kill(record->server, SIGKILL) < 0)
-        race_cannot("stop the server");
+    end_server();
     while (wait(NULL) > 0)
         continue;
     race_remove(root, NAME ".log");

@@ -5,6 +5,7 @@
  * same names, while every operation runs in turn. An escape is an answer that came from outside, or
  * a change there. `naive` checks with realpath and then opens, and must escape in each operation.
  */
+#include "support/child.h"
 #include "support/fs_operations.h"
 #include "support/seccomp_filter.h"
 
@@ -123,9 +124,8 @@ static bool has_escaped(const char *seen)
 
 static pid_t start_swapping(void)
 {
-    pid_t pid = fork();
+    pid_t pid = fork_child();
 
-    MUST(pid);
     if (pid != 0)
         return pid;
     MUST(prctl(PR_SET_PDEATHSIG, SIGKILL));
@@ -249,7 +249,7 @@ int main(int argc, char **argv)
     pid_t swapper = start_swapping();
     int status = strcmp(argv[1], "naive") == 0 ? run_naively(tries) : run_confined(argv[1], tries);
 
-    MUST(kill(swapper, SIGKILL));
+    signal_child(swapper, SIGKILL);
     MUST(waitpid(swapper, NULL, 0));
     cubby_dir_close(&scratch);
     return status;

@@ -1,4 +1,6 @@
 /* Runs a command, then writes its exit status, peak memory (KiB) and CPU time (ms) to a file. */
+#include "support/child.h"
+
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -25,7 +27,7 @@ int main(int argc, char **argv)
         return 2;
     }
 
-    pid_t child = fork();
+    pid_t child = fork_child();
 
     if (child == 0) {
         execvp(argv[2], argv + 2);
@@ -33,7 +35,7 @@ int main(int argc, char **argv)
         _exit(127);
     }
 
-    FILE *report = child > 0 && wait4(child, &status, 0, &usage) > 0 ? fopen(argv[1], "w") : NULL;
+    FILE *report = wait4(child, &status, 0, &usage) > 0 ? fopen(argv[1], "w") : NULL;
 
     if (report == NULL) {
         perror("policy_measure");

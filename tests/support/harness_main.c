@@ -1,6 +1,8 @@
 /* main for the programs in tests/unit. */
 #include "support/harness.h"
 
+#include "support/child.h"
+
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -43,13 +45,13 @@ static void enter_scratch_dir(void)
 
 static int run(const char *program, const char *option, const char *argument)
 {
-    pid_t pid = fork();
+    pid_t pid = fork_child();
 
     if (pid == 0) {
         execlp(program, program, "-R", option, argument, (char *)NULL);
         _exit(127);
     }
-    return pid < 0 ? -1 : wait_for_child(pid);
+    return wait_for_child(pid);
 }
 
 int main(int argc, char **argv)

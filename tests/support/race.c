@@ -1,6 +1,8 @@
 /* Failures, settings, chance and children for the programs in tests/stress. */
 #include "support/race.h"
 
+#include "support/child.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -98,10 +100,8 @@ pid_t race_fork(void)
 
     (void)fflush(NULL);
 
-    pid_t child = fork();
+    pid_t child = fork_child();
 
-    if (child < 0)
-        race_cannot("fork");
     if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != parent))
         _exit(1);
     return child;

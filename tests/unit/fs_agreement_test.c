@@ -2,6 +2,7 @@
  * A seeded property test. Each resolver gets the same random trees and operations, and must give
  * the same results, reasons and answers, and leave the same trees.
  */
+#include "support/child.h"
 #include "support/fs_fixture.h"
 #include "support/fs_operations.h"
 
@@ -114,9 +115,8 @@ static void play_tree(int seed, bool mounts, FILE *log)
 static void play(enum resolver resolver, bool mounts)
 {
     const char *name = resolver_names[resolver];
-    pid_t pid = fork();
+    pid_t pid = fork_child();
 
-    assert_sys(pid);
     if (pid != 0) {
         ck_assert_int_eq(wait_for_child(pid), 0);
         return;

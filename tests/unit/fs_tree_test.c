@@ -1,4 +1,5 @@
 /* Listing, making, moving and removing. */
+#include "support/child.h"
 #include "support/fs_fixture.h"
 
 #include <sys/resource.h>
@@ -140,8 +141,7 @@ static void run_rivals(bool removing)
 
     assert_sys(pipe(gate));
     for (int i = 0; i < RIVALS; i++) {
-        pids[i] = fork();
-        assert_sys(pids[i]);
+        pids[i] = fork_child();
         if (pids[i] != 0)
             continue;
         if (close(gate[1]) < 0 || read(gate[0], &byte, 1) != 0)

@@ -1,4 +1,5 @@
 /* Atomic writes and whole-file reads. */
+#include "support/child.h"
 #include "support/fs_fixture.h"
 
 #include <glob.h>
@@ -165,16 +166,15 @@ static bool survives_kill(bool naive, unsigned delay_us)
 
     assert_sys(pipe(started));
 
-    pid_t pid = fork();
+    pid_t pid = fork_child();
 
-    assert_sys(pid);
     if (pid == 0)
         write_until_killed(naive, started[1]);
     assert_sys(close(started[1]));
     ck_assert_int_eq(read(started[0], &byte, 1), 1);
     assert_sys(close(started[0]));
     (void)usleep(delay_us);
-    assert_sys(kill(pid, SIGKILL));
+    signal_child(pid, SIGKILL);
     ck_assert_int_eq(wait_for_child(pid), 128 + SIGKILL);
     assert_ok(cubby_file_read(dir, "file", BIG, NULL, &data, &size, NULL));
 
@@ -245,9 +245,8 @@ START_TEST(a_pinned_read_never_returns_rewritten_bytes)
     fs_begin(_i, 0);
     write_file("in/file", "abc");
 
-    pid_t parent = getpid(), pid = fork();
+    pid_t parent = getpid(), pid = fork_child();
 
-    assert_sys(pid);
     if (pid == 0) {
         int fd = open("in/file", O_WRONLY | O_CLOEXEC);
 
@@ -266,7 +265,7 @@ START_TEST(a_pinned_read_never_returns_rewritten_bytes)
         cubby_error_free(&failure);
         free(data);
     }
-    assert_sys(kill(pid, SIGKILL));
+    signal_child(pid, SIGKILL);
     ck_assert_int_eq(wait_for_child(pid), 128 + SIGKILL);
     fs_end();
 }

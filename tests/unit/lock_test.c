@@ -1,4 +1,5 @@
 /* Locks, flags and run-once through the C interface. Races are in tests/stress. */
+#include "support/child.h"
 #include "support/coord.h"
 
 #include "coord/root.h"
@@ -170,9 +171,8 @@ START_TEST(a_waiter_is_woken_while_a_forked_child_has_the_descriptors)
     cubby_root *root = open_root();
     cubby_lock *lock = acquire(root, endings[_i].flags);
     cubby_wait *wait;
-    pid_t child = fork();
+    pid_t child = fork_child();
 
-    assert_sys(child);
     if (child == 0)
         _exit(pause());
     assert_ok(cubby_wait_for_lock(root, "x", 0, -1, &wait, NULL));
@@ -185,7 +185,8 @@ START_TEST(a_waiter_is_woken_while_a_forked_child_has_the_descriptors)
     assert_ok(cubby_lock_release(&lock, NULL));
     cubby_wait_close(&wait);
     ck_assert_int_eq(count_entries("app"), 0);
-    assert_sys(kill(child, SIGKILL));
+    signal_child(child, SIGKILL);
+    ck_assert_int_eq(wait_for_child(child), 128 + SIGKILL);
     cubby_root_close(&root);
 }
 END_TEST

@@ -1,4 +1,5 @@
 /* Scratch directories, and what a cleaner does to them. */
+#include "support/child.h"
 #include "support/coord.h"
 
 #include <signal.h>
@@ -34,7 +35,7 @@ START_TEST(clean_collects_a_dead_one_and_spares_a_live_one)
 {
     cubby_root *root = open_root();
     cubby_report *report;
-    pid_t child = fork();
+    pid_t child = fork_child();
 
     if (child == 0 && fill_scratch(root) != NULL)
         (void)raise(SIGKILL);

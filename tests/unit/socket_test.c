@@ -1,4 +1,5 @@
 /* Listening and connecting through the C interface. */
+#include "support/child.h"
 #include "support/coord.h"
 
 #include "base/endpoint.h"
@@ -72,7 +73,7 @@ START_TEST(a_dead_servers_socket_is_recovered)
     const char *name = name_for(_i);
     cubby_root *root = open_root();
     cubby_error *error = NULL;
-    pid_t child = fork();
+    pid_t child = fork_child();
     int fd;
 
     if (child == 0 && serve(root, name) != NULL)
@@ -149,7 +150,7 @@ START_TEST(another_users_server_is_refused)
     cubby_root *root = open_root();
     int listener = cby_endpoint_bind("app/x.sock"), fd;
     cubby_error *error = NULL;
-    pid_t child = fork();
+    pid_t child = fork_child();
 
     if (child == 0)
         _exit(setuid(STRANGER) < 0 || listen(listener, 1) < 0);
