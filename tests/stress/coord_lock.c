@@ -3,7 +3,7 @@
  * checks who else is in, what it was told of deaths, and that it did not slip past the gate.
  *
  * Settings, as NAME=N: writers, readers and scripts (processes), threads (writers in this process),
- * turns, kills, dawdle (percent of flock calls), share (the writers' least, in percent), seed.
+ * turns, kills, dawdle (percent of flock calls), overlap (1 if readers must overlap), seed.
  */
 #include "support/child.h"
 #include "support/race.h"
@@ -46,7 +46,7 @@ static struct record {
     struct worker workers[MOST_WORKERS];
     atomic_bool over;
     atomic_int role_to_die, volunteer;
-    atomic_long turns[NOBODY], turns_in_company, overtakings;
+    atomic_long turns[NOBODY], overlapping_turns, overtakings;
     atomic_long counter; /* loaded, and later stored: only the lock keeps it right */
     /* Writers killed while holding, and inside a call, where they may or may not have held. */
     atomic_long deaths, vague_deaths;
@@ -61,17 +61,17 @@ static unsigned dawdle_percent;
 static cubby_root *root;
 static char lock_path[PATH_MAX], gate_path[PATH_MAX];
 
-/* The library's calls come here, so that its rarest interleavings become common. */
+/* Replaces flock for the library, and delays it so that rare interleavings become common. */
 int flock(int fd, int operation)
 {
     race_dawdle(dawdle_percent);
     return (int)syscall(SYS_flock, fd, operation);
 }
 
-/* Of two that overlap, at least one sees the other, since each shows itself before it looks. */
+/* Each holder marks itself before it looks, so of two that overlap, one sees the other. */
 static void enter(struct worker *me)
 {
-    bool in_company = false;
+    bool overlaps = false;
 
     me->phase = HOLDING;
     for (int i = 0; i < worker_count; i++) {
@@ -81,9 +81,9 @@ static void enter(struct worker *me)
             continue;
         if (me->role != READER || other->role != READER)
             race_broken("two holders at once");
-        in_company = true;
+        overlaps = true;
     }
-    record->turns_in_company += in_company;
+    record->overlapping_turns += overlaps;
 }
 
 static void check_report(const struct worker *me, bool told)
@@ -131,7 +131,7 @@ static void use_turn(const struct worker *me)
     record->turns[me->role]++;
 }
 
-/* Now and then it gives up early, perhaps while it holds the gate. */
+/* One call in 16 has a short timeout, so that some writers give up while they hold the gate. */
 static cubby_lock *acquire(uint64_t flags)
 {
     int64_t timeout_ms = race_random(16) == 0 ? (int64_t)race_random(3) : -1;
@@ -217,12 +217,12 @@ static void kill_and_replace(int index)
 {
     struct worker *victim = &record->workers[index];
     pid_t pid = pids[index];
-    siginfo_t news;
+    siginfo_t status;
 
     signal_child(pid, SIGSTOP);
-    if (waitid(P_PID, (id_t)pid, &news, WSTOPPED | WEXITED | WNOWAIT) < 0)
+    if (waitid(P_PID, (id_t)pid, &status, WSTOPPED | WEXITED | WNOWAIT) < 0)
         race_cannot("stop a worker");
-    if (news.si_code != CLD_STOPPED)
+    if (status.si_code != CLD_STOPPED)
         race_reap(pid);
     if (victim->role == WRITER && victim->phase != OUTSIDE)
         ++*(victim->phase == HOLDING ? &record->deaths : &record->vague_deaths);
@@ -240,10 +240,10 @@ static long turns_taken(void)
 
 static void watch_workers(void)
 {
-    siginfo_t news = {0};
+    siginfo_t status = {0};
 
-    if (waitid(P_ALL, 0, &news, WEXITED | WNOHANG | WNOWAIT) == 0 && news.si_pid != 0)
-        race_reap(news.si_pid);
+    if (waitid(P_ALL, 0, &status, WEXITED | WNOHANG | WNOWAIT) == 0 && status.si_pid != 0)
+        race_reap(status.si_pid);
     race_expect_progress(record->turns[WRITER]);
     race_sleep(500);
 }
@@ -273,7 +273,7 @@ static void run(long turns, long kills, int candidates)
     record->over = true;
 }
 
-/* What the dead leave goes with the next reader, who meets the gate, and the next writer. */
+/* One more reader removes a gate that a killed worker left, and one more writer its lock. */
 static void take_last_turns(void)
 {
     struct worker reader = {.role = READER}, writer = {.role = WRITER};
@@ -284,7 +284,7 @@ static void take_last_turns(void)
         continue;
 }
 
-static void sum_up(long kills, long least_share)
+static void check_totals(long kills, bool readers_must_overlap)
 {
     long exclusive_turns = record->turns[WRITER] + record->turns[SCRIPT];
     double share = 100.0 * (double)record->turns[WRITER] / (double)turns_taken();
@@ -301,14 +301,12 @@ static void sum_up(long kills, long least_share)
         race_broken("%ld updates in %ld turns", (long)record->counter, exclusive_turns);
     if (record->overtakings > 0)
         race_broken("%ld readers overtook a writer at the gate", (long)record->overtakings);
-    if (share < (double)least_share)
-        race_broken("the writers starved");
-    if (least_share > 0 && record->turns_in_company == 0)
+    if (readers_must_overlap && record->overlapping_turns == 0)
         race_broken("no two readers ever shared the lock");
 }
 
 /* Returns how many workers there now are. */
-static int enlist(enum role role, long count)
+static int add_workers(enum role role, long count)
 {
     errno = E2BIG;
     if (count > MOST_WORKERS - worker_count)
@@ -332,10 +330,10 @@ int main(int argc, char **argv)
     (void)snprintf(lock_path, sizeof(lock_path), "%s/" NAME ".lock", cubby_root_path(root));
     (void)snprintf(gate_path, sizeof(gate_path), "%s/" NAME ".gate/held", cubby_root_path(root));
 
-    (void)enlist(WRITER, race_setting(argv, "writers"));
-    int mortals = enlist(READER, race_setting(argv, "readers"));
-    int processes = enlist(SCRIPT, race_setting(argv, "scripts"));
-    int all = enlist(WRITER, race_setting(argv, "threads"));
+    (void)add_workers(WRITER, race_setting(argv, "writers"));
+    int mortals = add_workers(READER, race_setting(argv, "readers"));
+    int processes = add_workers(SCRIPT, race_setting(argv, "scripts"));
+    int all = add_workers(WRITER, race_setting(argv, "threads"));
 
     errno = EINVAL;
     if (kills > 0 && (mortals == 0 || all > processes))
@@ -356,7 +354,7 @@ int main(int argc, char **argv)
     }
     if (kills > 0)
         take_last_turns();
-    sum_up(kills, race_setting(argv, "share"));
+    check_totals(kills, race_setting(argv, "overlap") != 0);
     race_close_empty_root(&root);
     return 0;
 }

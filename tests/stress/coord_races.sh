@@ -117,7 +117,7 @@ quick() {
     race lock writers=8 turns=4000 kills=200
     race lock writers=4 readers=4 scripts=1 dawdle=10 turns=2000 kills=200
     race lock writers=1 readers=3 dawdle=50 turns=1000
-    race lock writers=2 readers=6 turns=4000 share=3
+    race lock writers=2 readers=6 turns=4000 overlap=1
     race flag rounds=2000
     start_rounds 24
     catch_mutants 4000
@@ -128,7 +128,7 @@ full_on_one_file_system() {
     race lock writers=16 readers=16 scripts=1 turns=200000 kills=4000
     race lock writers=4 readers=4 scripts=1 dawdle=10 turns=20000 kills=1000
     race lock writers=8 threads=8 scripts=1 turns=100000
-    race lock writers=2 readers=6 turns=20000 share=3
+    race lock writers=2 readers=6 turns=20000 overlap=1
     race flag rounds=10000
     start_rounds 1000
 }

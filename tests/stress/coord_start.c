@@ -41,7 +41,7 @@ static char program[PATH_MAX];
 static long round_number;
 static const struct sockaddr_un address = {AF_UNIX, NAME ".sock"};
 
-/* The library's calls come here, to widen the gap between finding a socket stale and its end. */
+/* Replaces unlinkat for the library, and delays the removal of a socket that was found stale. */
 int unlinkat(int fd, const char *name, int flag)
 {
     race_dawdle(DAWDLE_PERCENT);
@@ -259,8 +259,8 @@ static const struct contest {
     {"activate", start_activate, judge_ensure, true},
 };
 
-/* The pipe's end is the starting gun. */
-static pid_t fork_starter(const struct contest *contest, const int gun[2])
+/* Starters block on the pipe, so that closing it releases them all at once. */
+static pid_t fork_starter(const struct contest *contest, const int barrier[2])
 {
     unsigned seed = race_random(UINT_MAX);
     pid_t starter = race_fork();
@@ -269,7 +269,7 @@ static pid_t fork_starter(const struct contest *contest, const int gun[2])
     if (starter != 0)
         return starter;
     race_seed(seed);
-    if (close(gun[1]) < 0 || read(gun[0], &byte, 1) != 0)
+    if (close(barrier[1]) < 0 || read(barrier[0], &byte, 1) != 0)
         race_cannot("wait for the start");
     contest->start();
     _exit(0);
@@ -278,11 +278,11 @@ static pid_t fork_starter(const struct contest *contest, const int gun[2])
 /* Returns 1 for a starter that killed itself. */
 static int reap_starter(pid_t starter)
 {
-    siginfo_t news;
+    siginfo_t status;
 
-    if (waitid(P_PID, (id_t)starter, &news, WEXITED | WNOWAIT) < 0)
+    if (waitid(P_PID, (id_t)starter, &status, WEXITED | WNOWAIT) < 0)
         race_cannot("wait for a starter");
-    if (news.si_code == CLD_KILLED && news.si_status == SIGKILL)
+    if (status.si_code == CLD_KILLED && status.si_status == SIGKILL)
         return waitpid(starter, NULL, 0) == starter;
     race_reap(starter);
     return 0;
@@ -291,15 +291,15 @@ static int reap_starter(pid_t starter)
 static void play_round(const struct contest *contest)
 {
     pid_t starters[STARTERS];
-    int gun[2], killed = 0;
+    int barrier[2], killed = 0;
 
     (void)alarm(3 * PATIENCE_MS / 1000);
     *record = (struct record){0};
-    if (pipe2(gun, O_CLOEXEC) < 0)
+    if (pipe2(barrier, O_CLOEXEC) < 0)
         race_cannot("make a pipe");
     for (int i = 0; i < STARTERS; i++)
-        starters[i] = fork_starter(contest, gun);
-    if (close(gun[0]) < 0 || close(gun[1]) < 0)
+        starters[i] = fork_starter(contest, barrier);
+    if (close(barrier[0]) < 0 || close(barrier[1]) < 0)
         race_cannot("start the round");
     for (int i = 0; i < STARTERS; i++)
         killed += reap_starter(starters[i]);
