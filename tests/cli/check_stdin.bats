@@ -89,11 +89,19 @@ letters() {
 
 @test "non-blocking pipes lose nothing" {
     dd iflag=nonblock count=0 </dev/null 2>/dev/null || skip "skipped: needs GNU dd"
-    { sleep 0.2 && seq 20000; } | {
+    mkfifo questions answers
+    start bash -c 'exec <questions >answers
         dd iflag=nonblock oflag=nonblock count=0 status=none
-        cubby check --allow /w --stdin
-    } | { sleep 0.4 && cut -d '"' -f 4; } >inputs
-    seq 20000 | cmp - inputs
+        exec cubby check --allow /w --stdin'
+    exec 7>questions 8<answers
+    # cubby waits first on an empty pipe, and then on a full one: only the questions fit in a pipe.
+    eventually is_waiting $!
+    seq 8000 >&7
+    exec 7>&-
+    eventually is_waiting $!
+    cut -d '"' -f 4 <&8 >inputs
+    wait $!
+    seq 8000 | cmp - inputs
 }
 
 @test "lines and escapes survive the edges of the buffers" {

@@ -101,6 +101,15 @@ is_gone() {
     [[ $(ps -o stat= -p "$1") != [^Z]* ]]
 }
 
+is_stopped() {
+    [[ $(ps -o stat= -p "$1") == T* ]]
+}
+
+# Whether the process has become cubby and gone to sleep, with no CMD running.
+is_waiting() {
+    [[ $(ps -o stat=,comm= -p "$1") == S*' cubby' && -z $(pgrep -P "$1") ]]
+}
+
 # state_of KIND NAME
 state_of() {
     cubby status --json |

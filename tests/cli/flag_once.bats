@@ -22,14 +22,27 @@ load common
 @test "flag wait returns when the flag is set" {
     run -75 cubby flag wait x --timeout 0
     start cubby flag wait x
+    eventually is_waiting $!
     cubby flag set other
-    run ! is_gone $!
+    eventually is_waiting $!
     cubby flag set x
     wait $!
 }
 
 @test "twenty starters run the work once, and none goes on before it is done" {
-    seq 20 | xargs -P 20 -I N sh -c 'cubby once x -- sh -c "sleep 0.2; echo >>runs" && test -s runs'
+    local pid
+    touch unfinished
+    for _ in {1..20}; do
+        start cubby once x -- sh -c 'echo $PPID >>runs; while [ -e unfinished ]; do sleep 0.02; done'
+    done
+    eventually test -s runs
+    for pid in "${STARTED[@]}"; do
+        grep -qx "$pid" runs || eventually is_waiting "$pid"
+    done
+    rm unfinished
+    for pid in "${STARTED[@]}"; do
+        wait "$pid"
+    done
     [ "$(wc -l <runs)" -eq 1 ]
     [ "$(ls -A "$ROOT")" = x.done ]
 }
@@ -46,6 +59,7 @@ load common
     hold first once x
     run -75 cubby once x --timeout 50ms -- true
     start cubby once x -- touch second
+    eventually is_waiting $!
     signal_own KILL "$(cat first)"
     wait $!
     [ -e second ]

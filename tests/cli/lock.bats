@@ -25,6 +25,7 @@ died() {
     run -75 cubby lock x --shared --nowait -- true
     cubby lock y --nowait -- true
     start cubby lock x -- test ! -e first
+    eventually is_waiting $!
     let_go first
     wait $!
 }
@@ -89,6 +90,8 @@ died() {
     hold first lock x
     signal_own STOP $!
     signal_own STOP "$(cat first)"
+    eventually is_stopped $!
+    eventually is_stopped "$(cat first)"
     touch -d 2001-01-01 "$ROOT/x.lock" "$ROOT/x.lock/held"
     cubby clean --force
     run cubby lock x --timeout 0.2 -- true
@@ -114,6 +117,7 @@ died() {
     contains "$output" "plain mkdir"
     run -75 cubby lock x --shared --nowait -- true
     start cubby lock x -- true
+    eventually is_waiting $!
     rmdir "$ROOT/x.lock"
     wait $!
 }

@@ -154,5 +154,9 @@ case $* in
 *) timeout 60 cat meeting ;;
 esac && confirm
 SH
-    lint_with_stand_in 0 -j 1 a.c b.c <<<'mkdir alone && sleep 0.1 && rmdir alone && confirm'
+    lint_with_stand_in 0 -j 1 a.c b.c <<'SH'
+# Once cubby-lint sleeps, it has started all the jobs that it is going to run at once.
+until ps -o stat= -p $PPID | grep -q '^S'; do sleep 0.01; done
+[ "$(pgrep -c -P $PPID)" -eq 1 ] && confirm
+SH
 }

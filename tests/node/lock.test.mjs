@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import test from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 
-import { COMMAND, descriptorsUnder, isPending, newRoot } from './support.mjs';
+import { COMMAND, descriptorsUnder, eventually, isPending, newRoot } from './support.mjs';
 import { nodeCommand, start, startNode, warningsOf } from './support.mjs';
 
 /** Holds the lock until its input ends. */
@@ -98,8 +98,10 @@ test('a waiter learns that the holder was killed, or gave up', async (t) => {
 
 test('a paused holder keeps the lock', async (t) => {
   const root = newRoot(t);
+  const holder = await startHolder(t);
 
-  (await startHolder(t)).kill('SIGSTOP');
+  holder.kill('SIGSTOP');
+  await eventually(() => /^State:\tT/m.test(fs.readFileSync(`/proc/${holder.pid}/status`, 'utf8')));
   await assert.rejects(root.lock('n', { timeout: 50 }), { code: 'ETIMEDOUT' });
 });
 

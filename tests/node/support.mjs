@@ -106,8 +106,21 @@ export async function eventually(condition) {
   }
 }
 
+/**
+ * Whether a wait is still unsettled once the event loop has run all that was due. A wait takes its
+ * first step before its promise is returned, so only a timer or a descriptor can move it on. Timers
+ * of the shortest delay fire in order, and an immediate follows the poll for descriptors.
+ */
 export async function isPending(promise) {
-  return Promise.race([promise.then(() => false), setTimeout(30, true)]);
+  const drain = async () => {
+    for (let turn = 0; turn < 3; turn++) {
+      await setTimeout(1);
+      await setImmediate();
+    }
+    return true;
+  };
+
+  return Promise.race([promise.then(() => false), drain()]);
 }
 
 /** The warnings that `work` causes, which are kept off standard error. */

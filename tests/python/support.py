@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 import textwrap
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -42,6 +44,26 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+@contextlib.contextmanager
+def waiting(call, *arguments, **options):
+    """Runs the call in a thread, and gives its future once the call has had to wait."""
+    polled = threading.Event()
+
+    def notice_poll(_frame, event, function):
+        if event == "c_call" and function.__name__ == "poll":
+            polled.set()
+
+    def watched_call():
+        sys.setprofile(notice_poll)
+        return call(*arguments, **options)
+
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(watched_call)
+        eventually(lambda: polled.is_set() or future.done())
+        assert not future.done(), f"it gave {future.result()!r} without waiting"
+        yield future
 
 
 def open_descriptors():

@@ -5,14 +5,13 @@ import math
 import os
 import shutil
 import signal
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import cubby
-from support import COMMAND, PATIENCE, eventually, open_descriptors, python, run, running
+from support import COMMAND, PATIENCE, python, run, running, waiting
 
 
 def test_lock_excludes_the_command_and_is_excluded_by_it(root):
@@ -49,10 +48,10 @@ def test_bad_timeout(root, timeout):
 
 @pytest.mark.parametrize("timeout", [None, math.inf, 10**400, 1e18, 3e9])
 def test_long_timeout_waits(root, timeout):
-    releaser = threading.Timer(0.02, root.lock("n").release)
-    releaser.start()
-    root.lock("n", timeout=timeout).release()
-    releaser.join()
+    held = root.lock("n")
+    with waiting(root.lock, "n", timeout=timeout) as waiter:
+        held.release()
+        waiter.result().release()
 
 
 def test_shared_holders_exclude_only_writers(root):
@@ -133,10 +132,7 @@ def test_lock_object_serves_one_with(root):
 
 def test_waiter_and_holder_outlive_their_root(root):
     held = root.lock("n")
-    before = open_descriptors()
-    with ThreadPoolExecutor() as pool:
-        waiter = pool.submit(root.lock, "n", timeout=PATIENCE)
-        eventually(lambda: open_descriptors() > before)
+    with waiting(root.lock, "n", timeout=PATIENCE) as waiter:
         root.close()
         held.release()
         with waiter.result() as lock:
@@ -156,11 +152,23 @@ def test_waiter_and_holder_outlive_their_root(root):
     ],
 )
 def test_ctrl_c_ends_a_wait(root, wait):
-    # The timer's thread can run only if the wait has let go of the GIL.
+    # Another thread sends the signal, at the second poll: asyncio polls once before the wait.
     source = f"""
-        import threading
+        import queue, threading
+        polls = queue.SimpleQueue()
+
+        def notice_poll(frame, event, function):
+            if event == "c_call" and function.__name__ == "poll":
+                polls.put(None)
+
+        def interrupt():
+            polls.get()
+            polls.get()
+            os.kill(os.getpid(), signal.SIGINT)
+
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        threading.Thread(target=interrupt, daemon=True).start()
+        sys.setprofile(notice_poll)
         {wait}
     """
     with root.lock("n"), root.listen("n"), root.once("n"):

@@ -1,16 +1,16 @@
 """Listening, connecting and starting servers, and the example daemon."""
 
+import contextlib
 import errno
 import os
 import socket
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import cubby
-from support import PATIENCE, TOP, need_root, python, run, running
+from support import PATIENCE, TOP, need_root, python, run, running, waiting
 
 DAEMON = [sys.executable, TOP / "docs/examples/daemon.py"]
 
@@ -45,19 +45,19 @@ def test_second_server_and_idle_accept_are_busy(root, timeout, code):
 
 
 def test_standby_server_takes_over(root):
-    closer = threading.Timer(0.05, root.listen("n").close)
-    closer.start()
-    with root.listen("n", timeout=PATIENCE):
-        closer.join()
-        root.connect("n").close()
+    first = root.listen("n")
+    with waiting(root.listen, "n", timeout=PATIENCE) as standby:
+        first.close()
+        with standby.result():
+            root.connect("n").close()
 
 
 def test_closing_a_server_ends_accept_in_other_threads(root):
-    with ThreadPoolExecutor() as pool:
+    with contextlib.ExitStack() as threads:
         with root.listen("n") as server:
-            accepts = [pool.submit(server.accept, timeout=PATIENCE) for _ in range(3)]
-            with pytest.raises(TimeoutError):
-                server.accept(timeout=0.05)
+            accepts = [
+                threads.enter_context(waiting(server.accept, timeout=PATIENCE)) for _ in range(3)
+            ]
         for accept in accepts:
             with pytest.raises(ValueError, match="server is closed"):
                 accept.result()
