@@ -1,6 +1,6 @@
 /* The growing array. It is all in this header so that the command can share it. */
-#ifndef CBY_ARRAY_H
-#define CBY_ARRAY_H
+#ifndef CBY_BASE_ARRAY_H
+#define CBY_BASE_ARRAY_H
 
 #include <errno.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Words for errno values. */
-#ifndef CBY_ERRNO_NAME_H
-#define CBY_ERRNO_NAME_H
+#ifndef CBY_BASE_ERRNO_NAME_H
+#define CBY_BASE_ERRNO_NAME_H
 
 #include <stddef.h>
 

@@ -5,8 +5,8 @@
  * a NULL pointer and starts out holding NULL. The first failure stays, so clean-up cannot hide its
  * cause. A public function ends with cby_deliver.
  */
-#ifndef CBY_ERROR_H
-#define CBY_ERROR_H
+#ifndef CBY_BASE_ERROR_H
+#define CBY_BASE_ERROR_H
 
 #include <cubby.h>
 #include <errno.h>

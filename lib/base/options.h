@@ -1,6 +1,6 @@
 /* What stands behind cubby_options. */
-#ifndef CBY_OPTIONS_H
-#define CBY_OPTIONS_H
+#ifndef CBY_BASE_OPTIONS_H
+#define CBY_BASE_OPTIONS_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* The UTF-8 decoder. It is all in this header so that the command can share it. */
-#ifndef CBY_UTF8_H
-#define CBY_UTF8_H
+#ifndef CBY_BASE_UTF8_H
+#define CBY_BASE_UTF8_H
 
 #include <stddef.h>
 #include <stdint.h>

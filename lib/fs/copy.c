@@ -1,10 +1,10 @@
 /* cubby_dir_copy: its operands, and the rules that apply to each entry. */
 #include "fs/copy.h"
 
-#include "base/fd.h"
-#include "fs/deny.h"
-#include "fs/portable.h"
-#include "fs/resolve.h"
+#include "os/fd.h"
+#include "resolve/deny.h"
+#include "resolve/resolver.h"
+#include "resolve/windows_names.h"
 
 #define KNOWN_FLAGS (CUBBY_COPY_NO_REPLACE | CUBBY_COPY_NO_SYNC | CUBBY_COPY_SKIP_UNSAFE)
 

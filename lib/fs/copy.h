@@ -1,8 +1,8 @@
 /* The state of one cubby_dir_copy, which copy.c, copy_tree.c and copy_file.c share. */
-#ifndef CBY_COPY_H
-#define CBY_COPY_H
+#ifndef CBY_FS_COPY_H
+#define CBY_FS_COPY_H
 
-#include "fs/entry.h"
+#include "resolve/entry.h"
 
 struct cby_copy {
     const cubby_options *options;

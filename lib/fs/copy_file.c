@@ -1,9 +1,9 @@
 /* Copies one regular file. */
 #include "fs/copy.h"
 
-#include "base/fd.h"
-#include "fs/draft.h"
-#include "fs/transfer.h"
+#include "fs/copy_data.h"
+#include "fs/tempfile.h"
+#include "os/fd.h"
 
 #include <fcntl.h>
 #include <unistd.h>

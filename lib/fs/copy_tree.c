@@ -4,10 +4,10 @@
  */
 #include "fs/copy.h"
 
-#include "base/fd.h"
-#include "base/file_calls.h"
-#include "fs/draft.h"
-#include "fs/trail.h"
+#include "base/pathbuf.h"
+#include "fs/tempfile.h"
+#include "os/fd.h"
+#include "os/file.h"
 
 #include <stdlib.h>
 #include <string.h>

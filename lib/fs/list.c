@@ -1,8 +1,8 @@
 /* Looking without opening: stat, readlink and listing. */
-#include "base/fd.h"
-#include "base/file_calls.h"
-#include "fs/deny.h"
-#include "fs/resolve.h"
+#include "os/fd.h"
+#include "os/file.h"
+#include "resolve/deny.h"
+#include "resolve/resolver.h"
 
 #include <stdlib.h>
 

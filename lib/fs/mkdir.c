@@ -1,7 +1,7 @@
 /* Makes directories. */
-#include "base/fd.h"
-#include "base/file_calls.h"
-#include "fs/resolve.h"
+#include "os/fd.h"
+#include "os/file.h"
+#include "resolve/resolver.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Decide and open: the policy's answer on the string, enforced by a handle on the allowed root. */
-#include "fs/file.h"
+#include "fs/open.h"
 
 #include <stdio.h>
 #include <stdlib.h>

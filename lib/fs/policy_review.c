@@ -1,7 +1,7 @@
 /* Reviewing a policy, and comparing its roots with the disk. This only advises: it opens nothing.
  */
 #include "base/options.h"
-#include "path/policy.h"
+#include "policy/policy.h"
 
 #include <stdlib.h>
 #include <string.h>

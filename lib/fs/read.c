@@ -1,7 +1,7 @@
 /* Reads a whole file. A digest is taken of the very buffer that is returned. */
-#include "base/fd.h"
-#include "base/sha256.h"
-#include "fs/file.h"
+#include "fs/open.h"
+#include "os/fd.h"
+#include "os/sha256.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,9 +8,9 @@
  */
 #include "fs/remove.h"
 
-#include "base/fd.h"
-#include "base/file_calls.h"
-#include "fs/trail.h"
+#include "base/pathbuf.h"
+#include "os/fd.h"
+#include "os/file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Removing a tree. */
-#ifndef CBY_REMOVE_H
-#define CBY_REMOVE_H
+#ifndef CBY_FS_REMOVE_H
+#define CBY_FS_REMOVE_H
 
-#include "fs/entry.h"
+#include "resolve/entry.h"
 
 /* Removes the entry and all beneath it. It never leaves the parent's mount, whatever the options.
  */

@@ -1,7 +1,7 @@
 /* Moves an entry, whatever its type, within a handle or between two. */
-#include "base/fd.h"
-#include "base/file_calls.h"
-#include "fs/resolve.h"
+#include "os/fd.h"
+#include "os/file.h"
+#include "resolve/resolver.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* The public calls that remove things. */
-#include "base/fd.h"
 #include "fs/remove.h"
-#include "fs/resolve.h"
+#include "os/fd.h"
+#include "resolve/resolver.h"
 
 #include <fcntl.h>
 #include <unistd.h>

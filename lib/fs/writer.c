@@ -1,8 +1,8 @@
 /* Atomic, durable replacement of a file, from a buffer or in pieces. */
-#include "base/fd.h"
-#include "base/file_calls.h"
-#include "fs/draft.h"
-#include "fs/resolve.h"
+#include "fs/tempfile.h"
+#include "os/fd.h"
+#include "os/file.h"
+#include "resolve/resolver.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Opening a confined file, and opening a root. */
-#include "fs/dir.h"
+#include "resolve/dir.h"
 #include "support/bench_compare.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #include "fault/naive.h"
 
 #include "base/error.h"
-#include "base/fd.h"
+#include "os/fd.h"
 
 #include <fcntl.h>
 #include <stdio.h>

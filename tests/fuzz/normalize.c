@@ -2,7 +2,7 @@
  */
 #include "fuzz.h"
 
-#include "path/normalize.h"
+#include "policy/normalize.h"
 
 static enum cby_path_fault fault_of_bytes(const char *input, size_t length)
 {

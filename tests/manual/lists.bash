@@ -83,7 +83,7 @@ own_references() {
 
 # The strings of one word in the code that makes reports are its kinds and states.
 report_words() {
-    grep -ohE '"[a-z][a-z-]*"' lib/coord/{survey,status,diagnose,clean}.c | tr -d '"'
+    grep -ohE '"[a-z][a-z-]*"' lib/inspect/{scan,status,diagnose,clean}.c | tr -d '"'
 }
 
 # help_options [COMMAND]

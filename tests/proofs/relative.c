@@ -1,5 +1,5 @@
 /* Prints what the normaliser of confined access makes of each line, as the model does. */
-#include "path/normalize.h"
+#include "policy/normalize.h"
 #include "support/json.h"
 
 #include <stdlib.h>

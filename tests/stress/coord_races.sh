@@ -44,13 +44,13 @@ race() {
     echo "coord_races: $*: $figures ($((SECONDS - started)) s)"
 }
 
-# mutate GUARD FILE OLD NEW: compiles lib/coord/FILE with its one OLD made NEW.
+# mutate GUARD FILE OLD NEW: compiles lib/FILE with its one OLD made NEW.
 mutate() {
     local source flags
     GUARD=$1
-    source=$(<"lib/coord/$2")
+    source=$(<"lib/$2")
     [[ $source == *"$3"* && $source != *"$3"*"$3"* ]] ||
-        fail "cannot take out $GUARD: lib/coord/$2 no longer has '$3' exactly once"
+        fail "cannot take out $GUARD: lib/$2 no longer has '$3' exactly once"
     printf '%s\n' "${source%%"$3"*}$4${source#*"$3"}" >"$MUTANTS/mutant.c"
     read -ra flags < <(pkg-config --cflags libbsd libmd)
     compiler -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Ilib "${flags[@]}" -w \
@@ -81,25 +81,25 @@ catch_mutants() {
     move_to "${TMPDIR:-/tmp}"
     MUTANTS=$CUBBY_PARENT
 
-    mutate flock claim.c 'flock(claim->dir, operation | LOCK_NB)' 0
+    mutate flock sync/lockdir.c 'flock(claim->dir, operation | LOCK_NB)' 0
     caught 'two holders|did not happen|cubby_lock_[a-z]+.* failed' lock writers=8 turns=1000000
-    mutate 'the inode re-check' claim.c 'return still_named(claim, error);' 'return 0;'
+    mutate 'the inode re-check' sync/lockdir.c 'return still_named(claim, error);' 'return 0;'
     caught 'removed while it was held|remove the lock' lock writers=1 readers=3 dawdle=50 \
         turns=1000000
-    mutate 'death reports' claim.c 'claim->owner_died = !made;' ''
+    mutate 'death reports' sync/lockdir.c 'claim->owner_died = !made;' ''
     caught 'a death was not reported' lock writers=8 turns=100 kills=10
-    mutate 'the gate' lock.c 'result = pass_gate(wait, entry, error);' ';'
+    mutate 'the gate' sync/lock.c 'result = pass_gate(wait, entry, error);' ';'
     caught '.*overtook a writer at the gate' lock writers=2 readers=6 turns="$1"
-    mutate O_EXCL flag.c '| O_EXCL ' ''
+    mutate O_EXCL sync/flag.c '| O_EXCL ' ''
     caught '[0-9]+ winners' flag rounds=1000
-    mutate "run-once's second look" once.c 'return done > 0 ?' 'return 0; return done > 0 ?'
+    mutate "run-once's second look" sync/once.c 'return done > 0 ?' 'return 0; return done > 0 ?'
     caught 'two initialisations' start once rounds=10000
 
     # A shared lock keeps nobody out, and leaves the rest of the code as it is.
-    mutate "listen's server lock" server.c 'cby_lock_attempt(wait, lock, false,' \
+    mutate "listen's server lock" daemon/server.c 'cby_lock_attempt(wait, lock, false,' \
         'cby_lock_attempt(wait, lock, true,'
     caught 'two servers|cubby_[a-z_]+.* failed' start listen rounds=10000
-    mutate "ensure's server lock" lock.c 'cby_claim_init(&claim, wait->root, entry, false);' \
+    mutate "ensure's server lock" sync/lock.c 'cby_claim_init(&claim, wait->root, entry, false);' \
         'cby_claim_init(&claim, wait->root, entry, true);'
     caught 'two servers|did not answer|cubby_socket_ensure.* failed' start ensure rounds=10000
 }

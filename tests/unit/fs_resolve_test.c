@@ -1,5 +1,5 @@
 /* What a path may and may not reach: escapes, links, mounts, special files and odd names. */
-#include "fs/dir.h"
+#include "resolve/dir.h"
 #include "support/fs_fixture.h"
 #include "support/fs_operations.h"
 

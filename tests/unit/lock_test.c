@@ -2,7 +2,7 @@
 #include "support/child.h"
 #include "support/coord.h"
 
-#include "coord/root.h"
+#include "root/root.h"
 
 #include <fcntl.h>
 #include <signal.h>

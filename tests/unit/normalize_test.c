@@ -1,7 +1,7 @@
 /* The lexical normaliser. */
 #include "support/harness.h"
 
-#include "path/normalize.h"
+#include "policy/normalize.h"
 
 static const struct {
     const char *input;

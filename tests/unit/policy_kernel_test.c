@@ -8,8 +8,8 @@
 #include <stdlib.h>
 
 #if defined(__linux__) && __has_include(<linux/openat2.h>)
-#include "base/fd.h"
-#include "path/policy.h"
+#include "os/fd.h"
+#include "policy/policy.h"
 
 #include <fcntl.h>
 #include <linux/openat2.h>

@@ -2,7 +2,7 @@
 #include "support/child.h"
 #include "support/coord.h"
 
-#include "base/endpoint.h"
+#include "os/socket.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 /-! The path policy as functions on bytes: read this to know what the theorems are about.
-`Main.lean` runs it, for comparison with `lib/path`. -/
+`Main.lean` runs it, for comparison with `lib/policy`. -/
 namespace Cubby
 
 abbrev Text := List UInt8

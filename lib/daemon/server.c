@@ -1,0 +1,194 @@
+/* Being the one server of a name. */
+#include "daemon/socket.h"
+#include "daemon/supervisor.h"
+#include "os/bsd.h"
+#include "os/byte_lock.h"
+#include "os/clock.h"
+#include "os/fd.h"
+#include "os/socket.h"
+#include "sync/lock.h"
+#include "sync/lock_inherit.h"
+
+#include <fcntl.h>
+
+#define SERVED "another server has the name"
+
+struct cubby_server {
+    cubby_root *root;
+    char entry[CBY_ENTRY_SIZE];
+    cubby_lock *lock; /* NULL when a supervisor holds it for us */
+    int fd;
+    bool owns_file;
+    struct stat file;
+};
+
+static int bind_own(cubby_server *server, cubby_error **error)
+{
+    int result = cby_socket_bind(server->root, server->entry, &server->fd, error);
+
+    if (result != 0)
+        return result;
+    result = cby_root_find(server->root, server->entry, S_IFSOCK, &server->file, error);
+    server->owns_file = result > 0;
+    return result < 0 ? result : 0;
+}
+
+/* It is handed over blocking, and adopting it ends that, so it is adopted only once. */
+static bool was_handed_a_socket(void)
+{
+    return cby_getenv("LISTEN_FDS") != NULL && cby_endpoint_listens(CBY_ACTIVATED_FD) &&
+           (CBY_RETRY(fcntl(CBY_ACTIVATED_FD, F_GETFL)) & O_NONBLOCK) == 0;
+}
+
+/* The supervisor has vacated the name, so a socket that is there now is a sibling's. */
+static int serve_supervised(cubby_server *server, cubby_error **error)
+{
+    if (!was_handed_a_socket())
+        return bind_own(server, error);
+    server->fd = CBY_ACTIVATED_FD;
+    if (CBY_RETRY(fcntl(server->fd, F_SETFD, FD_CLOEXEC)) == 0 &&
+        cby_set_blocking(server->fd, false) == 0)
+        return 0;
+    return cby_root_fault(server->root, server->entry, "adopt the socket", error);
+}
+
+static int serve_with_lock(cubby_server *server, cubby_error **error)
+{
+    int result = cby_socket_vacate(server->root, server->entry, error);
+
+    if (result == 0)
+        result = bind_own(server, error);
+    if (result == 0 && cby_tag_set(server->lock->claim.dir, CBY_TAG_IN_USE) < 0)
+        return cby_root_fault(server->root, server->entry, "tag the server's lock", error);
+    return result;
+}
+
+static int remove_own_file(const cubby_server *server, cubby_error **error)
+{
+    struct stat now;
+    int found = cby_root_find(server->root, server->entry, S_IFSOCK, &now, error);
+
+    if (found < 0)
+        return found;
+    if (found > 0 && cby_same_inode(&now, &server->file))
+        return cby_root_remove(server->root, server->entry, S_IFSOCK, error);
+    return cby_fail_at(error, ESTALE, CUBBY_REASON_STALE, server->root->path, server->entry,
+                       "the socket was removed while it was served, so clients could not reach it");
+}
+
+static int end_server(cubby_server *server, cubby_error **error)
+{
+    /* First, or clients would take the missing socket for a deleted one. */
+    if (server->lock != NULL && cby_tag_clear(server->lock->claim.dir, CBY_TAG_IN_USE) < 0)
+        (void)cby_root_fault(server->root, server->entry, "untag the server's lock", error);
+    if (server->owns_file)
+        (void)remove_own_file(server, error);
+    cby_close(&server->fd);
+    if (server->lock != NULL)
+        (void)cby_lock_end(&server->lock, cby_claim_release, error);
+    cubby_root_close(&server->root);
+    free(server);
+    return *error != NULL ? cby_recorded(error) : 0;
+}
+
+static int attempt(cubby_wait *wait, cubby_error **error)
+{
+    char lock[CBY_ENTRY_SIZE];
+
+    cby_name_sibling(lock, wait->entry, ".server");
+
+    int supervised = cby_bequest_find(wait->root, lock, error);
+    int result = supervised == 0 ? cby_lock_attempt(wait, lock, false, error) : supervised;
+
+    if (result == CBY_PENDING)
+        wait->obstacle = SERVED;
+    if (result < 0 || result == CBY_PENDING)
+        return result;
+
+    cubby_server *server = calloc(1, sizeof(*server));
+
+    if (server == NULL)
+        return cby_fail_memory(error);
+    server->root = cby_root_keep(wait->root);
+    server->lock = cubby_wait_take_lock(wait);
+    server->fd = -1;
+    memcpy(server->entry, wait->entry, sizeof(server->entry));
+    result = supervised ? serve_supervised(server, error) : serve_with_lock(server, error);
+    if (result == 0) {
+        wait->server = server;
+        return 0;
+    }
+    /* A server that is dying may lose its lock a moment before its socket. */
+    return end_server(server, error) < 0 ? cby_recorded(error) : cby_wait_settle(wait, SERVED);
+}
+
+int cubby_socket_listen(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
+                        cubby_server **server, cubby_error **error)
+{
+    static const struct cby_quest quest = {".sock", 0, attempt};
+    cubby_error *failure = NULL;
+    cubby_wait wait;
+
+    if (cby_require(&failure, server) == 0) {
+        if (cby_wait_init(&wait, &quest, root, name, flags, timeout_ms, &failure) == 0)
+            (void)cby_wait_run(&wait, &failure);
+        *server = wait.server;
+        cby_wait_end(&wait, &failure);
+    }
+    return cby_root_deliver(root, failure, error);
+}
+
+int cubby_server_fd(const cubby_server *server)
+{
+    return server != NULL ? server->fd : -1;
+}
+
+static int accept_client(const cubby_server *server, int64_t timeout_ms, int *fd,
+                         cubby_error **error)
+{
+    int64_t deadline = cby_deadline_after(timeout_ms);
+
+    while ((*fd = cby_endpoint_accept(server->fd)) < 0) {
+        if (errno != EAGAIN && errno != ECONNABORTED)
+            return cby_root_fault(server->root, server->entry, "accept a client", error);
+
+        int64_t left = deadline - cby_now();
+
+        if (left <= 0)
+            return cby_fail_busy(server->root, server->entry, timeout_ms, "no client came", error);
+        if (cby_pause(server->fd, left < 60 * CBY_SECOND ? left : 60 * CBY_SECOND) < 0)
+            return cby_root_fault(server->root, server->entry, "wait for a client", error);
+    }
+
+    int result = cby_socket_check_peer(server->root, server->entry, *fd, error);
+
+    if (result < 0)
+        cby_close(fd);
+    return result;
+}
+
+int cubby_server_accept(cubby_server *server, int64_t timeout_ms, int *fd, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, server) < 0 || cby_require(&failure, fd) < 0)
+        return cby_deliver(NULL, failure, error);
+    *fd = -1;
+    if (cby_timeout_check(timeout_ms, &failure) == 0)
+        (void)accept_client(server, timeout_ms, fd, &failure);
+    return cby_root_deliver(server->root, failure, error);
+}
+
+int cubby_server_close(cubby_server **server, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (server == NULL || *server == NULL)
+        return 0;
+
+    struct cby_reporter reporter = (*server)->root->reporter;
+
+    (void)end_server(*server, &failure);
+    *server = NULL;
+    return cby_deliver(&reporter, failure, error);
+}

@@ -1,0 +1,233 @@
+/* Reaching a socket file, however long its path. */
+#include "daemon/socket.h"
+
+#include "os/bsd.h"
+#include "os/byte_lock.h"
+#include "os/fd.h"
+#include "os/owned.h"
+#include "os/socket.h"
+#include "sync/lockdir.h"
+
+#include <stdio.h>
+
+static size_t path_length(const cubby_root *root, const char *entry)
+{
+    return strlen(root->path) + strlen("/") + strlen(entry);
+}
+
+static int fail_too_long(const cubby_root *root, const char *entry, cubby_error **error)
+{
+    return cby_fail_at(error, ENAMETOOLONG, CUBBY_REASON_SYSTEM, root->path, entry,
+                       "the path has %zu bytes, but a socket address holds %zu (%zu with its NUL); "
+                       "shorten the app or the name, or pick a shorter place with CUBBY_PARENT",
+                       path_length(root, entry), CBY_SOCKET_PATH_MAX, CBY_SOCKET_PATH_MAX + 1);
+}
+
+/*
+ * The real path is preferred, since it needs no /proc and is what ss(8) and getsockname(2) show.
+ * Returns 1 if it fits and still leads into the root.
+ */
+static int real_path(const cubby_root *root, const char *entry,
+                     char path[static CBY_SOCKET_PATH_MAX + 1], cubby_error **error)
+{
+    struct stat opened, named;
+
+    if (snprintf(path, CBY_SOCKET_PATH_MAX + 1, "%s/%s", root->path, entry) >
+        (int)CBY_SOCKET_PATH_MAX)
+        return 0;
+    if (CBY_RETRY(fstat(root->fd, &opened)) < 0)
+        return cby_root_fault(root, "", "examine the root", error);
+    if (CBY_RETRY(stat(root->path, &named)) == 0)
+        return cby_same_inode(&opened, &named);
+    if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EACCES || errno == EPERM)
+        return 0;
+    return cby_root_fault(root, "", "examine the root", error);
+}
+
+/* Returns as cby_endpoint_connect does; ENAMETOOLONG when there is no /proc to go through. */
+static int connect_by_descriptor(const cubby_root *root, const char *entry)
+{
+#ifdef __linux__
+    int file = CBY_RETRY(openat(root->fd, entry, O_PATH | O_NOFOLLOW | O_CLOEXEC));
+    char path[CBY_FD_PATH_SIZE];
+
+    if (file < 0)
+        return -1;
+    cby_fd_path(path, file);
+
+    int fd = cby_endpoint_connect(path);
+
+    if (fd < 0 && errno == ENOENT)
+        errno = ENAMETOOLONG;
+    cby_close(&file);
+    return fd;
+#else
+    (void)root;
+    (void)entry;
+    errno = ENAMETOOLONG;
+    return -1;
+#endif
+}
+
+int cby_socket_check_peer(const cubby_root *root, const char *entry, int fd, cubby_error **error)
+{
+    uid_t peer;
+    gid_t group;
+
+    if (CBY_RETRY(getpeereid(fd, &peer, &group)) < 0)
+        return cby_root_fault(root, entry, "tell who is at the other end", error);
+    if (peer == root->plan.user.effective)
+        return 0;
+    return cby_fail_at(error, EACCES, CUBBY_REASON_PEER, root->path, entry,
+                       "the other end is uid %lu, not you (uid %lu)", (unsigned long)peer,
+                       (unsigned long)root->plan.user.effective);
+}
+
+static int explain_no_connection(const cubby_root *root, const char *entry, cubby_error **error)
+{
+    switch (errno) {
+    case ENOENT:
+        return CBY_SOCKET_ABSENT;
+    case ECONNREFUSED:
+        return CBY_SOCKET_REFUSES;
+    case EAGAIN:
+    case EINPROGRESS:
+        return CBY_SOCKET_CROWDED;
+    case ENAMETOOLONG:
+        return fail_too_long(root, entry, error);
+    default:
+        return cby_root_fault(root, entry, "connect", error);
+    }
+}
+
+/* Whether the socket is one that bind has made and its maker has yet to give a mode. */
+static bool lacks_mode(const struct stat *status)
+{
+    return (status->st_mode & S_IWUSR) == 0;
+}
+
+int cby_socket_dial(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
+{
+    char path[CBY_SOCKET_PATH_MAX + 1];
+    struct stat status;
+    int result = cby_root_find(root, entry, S_IFSOCK, &status, error);
+
+    *fd = -1;
+    if (result <= 0)
+        return result < 0 ? result : CBY_SOCKET_ABSENT;
+    if (lacks_mode(&status) && CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) < 0 && errno != ENOENT)
+        return cby_root_fault(root, entry, "set the socket's mode", error);
+    if ((result = real_path(root, entry, path, error)) < 0)
+        return result;
+    *fd = result > 0 ? cby_endpoint_connect(path) : connect_by_descriptor(root, entry);
+    if (*fd < 0)
+        return explain_no_connection(root, entry, error);
+    result = cby_socket_check_peer(root, entry, *fd, error);
+    if (result == 0 && cby_set_blocking(*fd, true) < 0)
+        result = cby_root_fault(root, entry, "prepare the connection", error);
+    if (result < 0)
+        cby_close(fd);
+    return result;
+}
+
+int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **error)
+{
+    int fd;
+    int result = cby_socket_dial(root, entry, &fd, error);
+
+    cby_close(&fd);
+    return result == 0 || result == CBY_SOCKET_CROWDED ? CBY_SOCKET_TAKEN : result;
+}
+
+int cby_socket_is_served(const cubby_root *root, const char *entry, cubby_error **error)
+{
+    char lock[CBY_ENTRY_SIZE];
+
+    cby_name_sibling(lock, entry, ".server");
+    return cby_root_tag_test(root, lock, CBY_TAG_IN_USE, error);
+}
+
+int cby_socket_vacate(const cubby_root *root, const char *entry, cubby_error **error)
+{
+    int result = cby_socket_probe(root, entry, error);
+
+    if (result == CBY_SOCKET_REFUSES)
+        return cby_root_remove(root, entry, S_IFSOCK, error);
+    return result == CBY_SOCKET_ABSENT ? 0 : result;
+}
+
+/* Even a name alone may be too long, so the socket is bound inside the lock and then moved. */
+static int bind_by_descriptor(const cubby_root *root, const char *entry)
+{
+#ifdef __linux__
+    char lock[CBY_ENTRY_SIZE], path[CBY_FD_PATH_SIZE + sizeof("/" CBY_STAGING)];
+    int fd = -1;
+
+    cby_name_sibling(lock, entry, ".server");
+
+    int dir = cby_open_owned(root->fd, lock, O_RDONLY | O_DIRECTORY);
+
+    if (dir < 0)
+        return -1;
+    cby_fd_path(path, dir);
+    (void)strlcat(path, "/" CBY_STAGING, sizeof(path));
+    if (CBY_RETRY(unlinkat(dir, CBY_STAGING, 0)) == 0 || errno == ENOENT)
+        fd = cby_endpoint_bind(path);
+    if (fd < 0 && errno == ENOENT)
+        errno = ENAMETOOLONG;
+    /* Unlike rename, link never replaces. The lock's release removes the spare name. */
+    if (fd >= 0 && CBY_RETRY(linkat(dir, CBY_STAGING, root->fd, entry, 0)) < 0)
+        cby_close(&fd);
+    cby_close(&dir);
+    return fd;
+#else
+    return connect_by_descriptor(root, entry);
+#endif
+}
+
+int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
+{
+    char path[CBY_SOCKET_PATH_MAX + 1];
+    int result = real_path(root, entry, path, error);
+
+    *fd = -1;
+    if (result < 0)
+        return result;
+    *fd = result > 0 ? cby_endpoint_bind(path) : bind_by_descriptor(root, entry);
+    if (*fd < 0 && (errno == EADDRINUSE || errno == EEXIST))
+        return CBY_SOCKET_TAKEN;
+    if (*fd < 0)
+        return errno == ENAMETOOLONG ? fail_too_long(root, entry, error)
+                                     : cby_root_fault(root, entry, "bind the socket", error);
+    /* By way of the root's descriptor, this also proves that the socket landed in the root. */
+    if (CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) == 0 &&
+        CBY_RETRY(listen(*fd, SOMAXCONN)) == 0)
+        return 0;
+    result = cby_root_fault(root, entry, "listen", error);
+    (void)CBY_RETRY(unlinkat(root->fd, entry, 0));
+    cby_close(fd);
+    return result;
+}
+
+static int socket_path(cubby_root *root, const char *name, char **path, cubby_error **error)
+{
+    char entry[CBY_ENTRY_SIZE];
+    struct stat status;
+
+    *path = NULL;
+    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, ".sock", error) < 0 ||
+        cby_root_find(root, entry, S_IFSOCK, &status, error) < 0)
+        return cby_recorded(error);
+    if (path_length(root, entry) > CBY_SOCKET_PATH_MAX)
+        return fail_too_long(root, entry, error);
+    return cby_root_entry_path(root, entry, path, error);
+}
+
+int cubby_socket_path(cubby_root *root, const char *name, char **path, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, path) == 0)
+        (void)socket_path(root, name, path, &failure);
+    return cby_root_deliver(root, failure, error);
+}

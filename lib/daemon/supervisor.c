@@ -1,0 +1,270 @@
+/*
+ * Everything but cby_supervisor_start runs in a forked copy of the caller, which may have had
+ * threads. So it takes none of stdio's locks, allocates only to word a failure, and keeps every
+ * signal blocked, lest one of the caller's handlers run.
+ */
+#include "daemon/supervisor.h"
+
+#include "daemon/socket.h"
+#include "os/bsd.h"
+#include "os/byte_lock.h"
+#include "os/clock.h"
+#include "os/fd.h"
+#include "os/socket.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#define SHORTEST_LOOK (CBY_MILLISECOND / 2)
+#define LONGEST_LOOK (250 * CBY_MILLISECOND)
+
+static const int forwarded[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
+
+/* The reader may be gone, which is its own business. One that is there would wait in vain. */
+static void send_whole(int fd, const void *data, size_t size)
+{
+    while (cby_write_all(fd, data, size) < 0 && errno == ENOMEM)
+        (void)cby_pause(-1, SHORTEST_LOOK);
+}
+
+static void tell(const struct cby_launch *launch, struct cby_news news)
+{
+    send_whole(launch->news, &news, sizeof(news));
+}
+
+static void close_from(int lowest)
+{
+#ifdef __APPLE__
+    for (int fd = lowest, end = getdtablesize(); fd < end; fd++)
+        (void)close(fd);
+#else
+    closefrom(lowest);
+#endif
+}
+
+/* Moves our descriptors to 0, 1, 2... and closes all the caller's. */
+static int arrange_descriptors(struct cby_launch *launch)
+{
+    int errors = launch->log, listener = launch->listener >= 0 ? launch->listener : launch->input;
+    int *kept[] = {&launch->input,
+                   &launch->log,
+                   &errors,
+                   &listener,
+                   &launch->news,
+                   &launch->lock->root->fd,
+                   &launch->lock->claim.dir,
+                   &launch->lock->claim.fifo};
+    const int count = sizeof(kept) / sizeof(*kept);
+
+    for (int i = 0; i < count; i++) {
+        int copy = CBY_RETRY(fcntl(*kept[i], F_DUPFD, count));
+
+        if (copy < 0)
+            return -1;
+        *kept[i] = copy;
+    }
+    for (int i = 0; i < count; i++) {
+        bool inherited = i < CBY_ACTIVATED_FD || (i == CBY_ACTIVATED_FD && launch->listener >= 0);
+
+        if (CBY_RETRY(dup2(*kept[i], i)) < 0 ||
+            CBY_RETRY(fcntl(i, F_SETFD, inherited ? 0 : FD_CLOEXEC)) < 0)
+            return -1;
+        *kept[i] = i;
+    }
+    close_from(count);
+    return 0;
+}
+
+static void set_handler(int signal_number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler};
+
+    (void)sigaction(signal_number, &action, NULL);
+}
+
+static void do_nothing(int signal_number)
+{
+    (void)signal_number;
+}
+
+_Noreturn static void become_server(const struct cby_launch *launch, int failures)
+{
+    sigset_t none;
+
+    if (launch->listen_pid != NULL)
+        (void)snprintf(launch->listen_pid, CBY_PID_DIGITS + 1, "%ld", (long)getpid());
+    (void)sigemptyset(&none);
+    (void)sigprocmask(SIG_SETMASK, &none, NULL);
+    environ = (char **)launch->environment;
+    execvp(launch->argv[0], launch->argv);
+
+    int code = errno;
+
+    send_whole(failures, &code, sizeof(code));
+    _exit(127);
+}
+
+/* Returns once the server has been executed, or -1 with the news of why not. */
+static pid_t start_server(const struct cby_launch *launch, struct cby_news *news)
+{
+    int ends[2], code;
+
+    for (int signal_number = 1; signal_number < NSIG; signal_number++)
+        set_handler(signal_number, SIG_DFL);
+    /* Some systems discard a signal that is ignored by default, even while it is blocked. */
+    set_handler(SIGCHLD, do_nothing);
+
+    pid_t server = cby_pipe(ends) < 0 ? -1 : fork();
+
+    *news = (struct cby_news){CBY_NEWS_FAULT, errno};
+    if (server == 0)
+        become_server(launch, ends[1]);
+    if (server < 0)
+        return -1;
+    cby_close(&ends[1]);
+
+    bool failed = CBY_RETRY(read(ends[0], &code, sizeof(code))) == (ssize_t)sizeof(code);
+
+    cby_close(&ends[0]);
+    if (!failed)
+        return server;
+    *news = (struct cby_news){CBY_NEWS_CANNOT_RUN, code};
+    (void)CBY_RETRY(waitpid(server, NULL, 0));
+    return -1;
+}
+
+static void forward_signal(pid_t server, bool may_block)
+{
+    sigset_t wanted, pending;
+    int signal_number;
+
+    (void)sigemptyset(&wanted);
+    (void)sigaddset(&wanted, SIGCHLD);
+    (void)sigpending(&pending);
+    for (size_t i = 0; i < sizeof(forwarded) / sizeof(*forwarded); i++) {
+        (void)sigaddset(&wanted, forwarded[i]);
+        may_block |= sigismember(&pending, forwarded[i]) == 1;
+    }
+    if (may_block && sigwait(&wanted, &signal_number) == 0 && signal_number != SIGCHLD)
+        (void)kill(server, signal_number);
+}
+
+/* Whether the starter has been told. A fault is news too, or the start would seem to time out. */
+static bool notice_socket(const struct cby_launch *launch)
+{
+    const cubby_lock *lock = launch->lock;
+    struct stat status;
+    bool found = launch->listener >= 0 || CBY_RETRY(fstatat(lock->root->fd, launch->socket, &status,
+                                                            AT_SYMLINK_NOFOLLOW)) == 0;
+
+    if (!found && errno == ENOENT)
+        return false;
+    if (found && cby_tag_set(lock->claim.dir, CBY_TAG_IN_USE) == 0)
+        tell(launch, (struct cby_news){CBY_NEWS_BOUND, 0});
+    else
+        tell(launch, (struct cby_news){CBY_NEWS_FAULT, errno});
+    return true;
+}
+
+static struct cby_news attend(const struct cby_launch *launch, pid_t server)
+{
+    int64_t started = cby_now();
+    bool bound = notice_socket(launch);
+    pid_t ended;
+    int status;
+
+    while ((ended = CBY_RETRY(waitpid(server, &status, WNOHANG))) == 0) {
+        if (!bound) {
+            int64_t delay = SHORTEST_LOOK + (cby_now() - started) / 16;
+
+            (void)cby_pause(-1, delay < LONGEST_LOOK ? delay : LONGEST_LOOK);
+            bound = notice_socket(launch);
+        }
+        forward_signal(server, bound);
+    }
+    if (ended < 0)
+        return (struct cby_news){CBY_NEWS_FAULT, errno};
+    return (struct cby_news){CBY_NEWS_EXITED,
+                             WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status)};
+}
+
+/* Failures go to the log. */
+static void tidy_up(const struct cby_launch *launch)
+{
+    struct cby_claim *claim = &launch->lock->claim;
+    cubby_error *error = NULL;
+
+    if (cby_tag_clear(claim->dir, CBY_TAG_IN_USE) < 0)
+        (void)cby_root_fault(claim->root, claim->entry, "untag the server's lock", &error);
+    if (cby_claim_check(claim, &error) == 0)
+        (void)cby_socket_vacate(claim->root, launch->socket, &error);
+    if (cby_claim_release(claim, &error) < 0 &&
+        cby_write_all(STDERR_FILENO, error->message, strlen(error->message)) == 0)
+        (void)cby_write_all(STDERR_FILENO, "\n", 1);
+}
+
+_Noreturn static void supervise(struct cby_launch *launch)
+{
+    struct cby_news news;
+
+    if (arrange_descriptors(launch) < 0) {
+        news = (struct cby_news){CBY_NEWS_FAULT, errno};
+        /* It listens until we have ended, and a starter that tries again must not get through. */
+        if (launch->listener >= 0)
+            (void)CBY_RETRY(unlinkat(launch->lock->root->fd, launch->socket, 0));
+        tell(launch, news);
+        _exit(1);
+    }
+
+    pid_t server = start_server(launch, &news);
+
+    /* With these, we would keep a dead server's socket listening, and a file system busy. */
+    (void)close(CBY_ACTIVATED_FD);
+    (void)!chdir("/");
+#ifdef __linux__
+    (void)prctl(PR_SET_NAME, "cubby-supervise");
+#endif
+    if (server > 0)
+        news = attend(launch, server);
+    tidy_up(launch);
+    tell(launch, news);
+    _exit(0);
+}
+
+/* The second fork leaves the caller no child, and the supervisor no way to gain a terminal. */
+_Noreturn static void detach(struct cby_launch *launch)
+{
+    pid_t supervisor = setsid() < 0 ? -1 : fork();
+
+    if (supervisor == 0)
+        supervise(launch);
+    if (supervisor < 0)
+        tell(launch, (struct cby_news){CBY_NEWS_FAULT, errno});
+    _exit(0);
+}
+
+int cby_supervisor_start(struct cby_launch *launch)
+{
+    sigset_t all, before;
+
+    (void)sigfillset(&all);
+    (void)pthread_sigmask(SIG_SETMASK, &all, &before);
+
+    pid_t child = fork();
+    int code = errno;
+
+    if (child == 0)
+        detach(launch);
+    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+    /* The caller may reap children itself. Either way, the news tells how it went. */
+    if (child > 0)
+        (void)CBY_RETRY(waitpid(child, NULL, 0));
+    errno = code;
+    return child < 0 ? -1 : 0;
+}

@@ -1,0 +1,86 @@
+/* Opens regular files. */
+#include "fs/open.h"
+
+#include "os/fd.h"
+#include "resolve/resolver.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define CREATING (CUBBY_OPEN_CREATE | CUBBY_OPEN_EXCLUSIVE)
+#define CHANGING (CUBBY_OPEN_TRUNCATE | CUBBY_OPEN_APPEND)
+
+int cby_file_check_request(uint64_t flags, uint32_t mode, cubby_error **error)
+{
+    if (cby_check_flags(flags, CUBBY_OPEN_READ | CUBBY_OPEN_WRITE | CREATING | CHANGING, error) < 0)
+        return cby_recorded(error);
+    if ((flags & CHANGING) != 0 && (flags & CUBBY_OPEN_WRITE) == 0)
+        return cby_fail_invalid(error, "truncating and appending need CUBBY_OPEN_WRITE");
+    return cby_check_mode(mode, error);
+}
+
+static int system_flags(uint64_t flags)
+{
+    int access = (flags & CUBBY_OPEN_READ) != 0 ? O_RDWR : O_WRONLY;
+
+    return ((flags & CUBBY_OPEN_WRITE) != 0 ? access : O_RDONLY) |
+           ((flags & CREATING) != 0 ? O_CREAT : 0) |
+           ((flags & CUBBY_OPEN_EXCLUSIVE) != 0 ? O_EXCL : 0) |
+           ((flags & CUBBY_OPEN_APPEND) != 0 ? O_APPEND : 0);
+}
+
+/* Truncation comes last: O_TRUNC would empty a hard-linked file before it could be refused. */
+static int open_in_parent(struct cby_place *place, uint64_t flags, mode_t mode, int *fd,
+                          cubby_error **error)
+{
+    const struct cby_entry *entry = &place->entry;
+    bool writing = (flags & CUBBY_OPEN_WRITE) != 0;
+    struct cby_status status;
+    int result = cby_place_reach(place, error);
+
+    if (result == 0 && place->must_be_directory) {
+        if ((flags & CREATING) == 0)
+            result = cby_entry_status(entry, &status, error);
+        return result < 0 ? result : cby_entry_need_file(entry, S_IFDIR, error);
+    }
+    if (result == 0)
+        result = cby_entry_open_file(entry, system_flags(flags), mode, writing, fd, &status, error);
+    if (result < 0)
+        return result;
+    if (CBY_RETRY(fcntl(*fd, F_SETFL, system_flags(flags) & O_APPEND)) < 0 ||
+        ((flags & CUBBY_OPEN_TRUNCATE) != 0 && CBY_RETRY(ftruncate(*fd, 0)) < 0)) {
+        cby_close(fd);
+        return cby_entry_fail_errno(error, entry, "cannot prepare the file");
+    }
+    return 0;
+}
+
+int cby_file_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode, int *fd,
+                  cubby_error **error)
+{
+    bool exclusive = (flags & CUBBY_OPEN_EXCLUSIVE) != 0;
+    struct cby_place place;
+    int result =
+        cby_place_parse(&place, dir, path, exclusive ? CBY_FOLLOW_PARENTS : CBY_FOLLOW_ALL, error);
+
+    *fd = -1;
+    if (result == 0 && (flags & ~CUBBY_OPEN_READ) == 0 && !place.must_be_directory)
+        result = cby_resolve_file(dir, place.path, fd, error);
+    if (result == 0 && *fd < 0)
+        result = open_in_parent(&place, flags, mode != 0 ? (mode_t)mode : 0600, fd, error);
+    cby_place_close(&place);
+    return result;
+}
+
+int cubby_file_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode, int *fd,
+                    cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, fd) == 0) {
+        *fd = -1;
+        if (cby_file_check_request(flags, mode, &failure) == 0)
+            (void)cby_file_open(dir, path, flags, mode, fd, &failure);
+    }
+    return cby_dir_finish(dir, "open", failure, error);
+}

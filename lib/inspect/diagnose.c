@@ -1,0 +1,167 @@
+/* cubby_root_diagnose: the judgements of cubby_root_open, as a list instead of a root. */
+#include "inspect/report.h"
+#include "root/create.h"
+#include "root/other_roots.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct diagnosis {
+    const char *app;
+    const cubby_options *options;
+    cubby_report *report;
+    struct cby_plan plan;
+    bool is_decided;  /* opening would end at a step that has been looked at */
+    struct stat root; /* of the chosen one, if it exists */
+};
+
+static void ignore(void *context, cubby_severity severity, const cubby_error *error)
+{
+    (void)context;
+    (void)severity;
+    (void)error;
+}
+
+/* What opening would warn of is an error only when strict. */
+static int warning_errno(const struct diagnosis *diagnosis)
+{
+    return diagnosis->options->reporter.strict ? EACCES : 0;
+}
+
+static int add_volume(const struct diagnosis *diagnosis, const struct cby_site *site,
+                      cubby_error **error)
+{
+    static const char *const states[] = {
+        [CBY_VOLUME_LOCAL] = "local",
+        [CBY_VOLUME_FOREIGN] = "foreign",
+        [CBY_VOLUME_NETWORK] = "network",
+    };
+    cubby_item item = {"filesystem", site->volume.name, states[site->volume.kind],
+                       .path = site->base};
+
+    if (site->volume.kind == CBY_VOLUME_NETWORK &&
+        !cby_plan_is_per_boot(&diagnosis->plan, site->step)) {
+        item.error = ENOLCK;
+        item.detail =
+            "locks here would not exclude other machines; use scope boot, or a local place";
+    }
+    return cby_report_add(diagnosis->report, item, error);
+}
+
+static int add_root(struct diagnosis *diagnosis, const struct cby_site *site, cubby_error **error)
+{
+    cubby_item item = {"root", diagnosis->app, "failed", .path = site->root};
+    cubby_error *failure = NULL;
+
+    if (cby_settle_preview(site, &diagnosis->plan, &diagnosis->root, &failure) < 0)
+        return cby_report_add_failure(diagnosis->report, item, &failure, error);
+    item.state = diagnosis->root.st_mode != 0 ? "ok" : "missing";
+    if (diagnosis->root.st_mode == 0) {
+        item.detail = "it will be made on first use";
+    } else if ((diagnosis->root.st_mode & 077) != 0) {
+        item.state = "loose";
+        item.detail = "others can read it; chmod it to 0700, as its next use will";
+        item.error = warning_errno(diagnosis);
+    }
+    return cby_report_add(diagnosis->report, item, error);
+}
+
+static int add_chosen(struct diagnosis *diagnosis, const struct cby_site *site, cubby_item item,
+                      cubby_error **error)
+{
+    diagnosis->is_decided = true;
+    item.state = "chosen";
+    if (site->step == CBY_STEP_TMP) {
+        item.detail = "there is no usable home; set HOME, or pick a place with CUBBY_PARENT";
+        item.error = warning_errno(diagnosis);
+    }
+    if (cby_report_add(diagnosis->report, item, error) < 0 || add_root(diagnosis, site, error) < 0)
+        return cby_recorded(error);
+    return add_volume(diagnosis, site, error);
+}
+
+static int add_verdict(struct diagnosis *diagnosis, const struct cby_site *site, cubby_item item,
+                       cubby_error **error)
+{
+    char detail[sizeof(site->why) + 64];
+
+    if (site->fitness == CBY_SITE_FIT && !diagnosis->is_decided)
+        return add_chosen(diagnosis, site, item, error);
+    item.state = site->fitness == CBY_SITE_UNSET ? "unset"
+                 : site->fitness == CBY_SITE_FIT ? "unused"
+                                                 : "skipped";
+    if (site->fitness == CBY_SITE_UNFIT) {
+        (void)snprintf(detail, sizeof(detail), "%s; %s", site->why,
+                       site->step < CBY_STEP_HOME ? "unset it, or point it at a directory of yours"
+                                                  : "mend it, or pick a place with CUBBY_PARENT");
+        item.detail = detail;
+    }
+    return cby_report_add(diagnosis->report, item, error);
+}
+
+static int add_step(struct diagnosis *diagnosis, enum cby_step step, cubby_error **error)
+{
+    struct cby_reporter quiet = {ignore, NULL, diagnosis->options->reporter.strict};
+    cubby_error *failure = NULL;
+    struct cby_site site;
+    int result = cby_site_judge(&site, &diagnosis->plan, step, &failure);
+    cubby_item item = {"step", cby_step_name(step), "failed", .path = site.base};
+
+    if (result == 0 && site.fitness != CBY_SITE_FIT && !diagnosis->is_decided)
+        result = cby_site_pass_over(&site, &quiet, &failure);
+    if (result == 0) {
+        result = add_verdict(diagnosis, &site, item, error);
+    } else if (diagnosis->is_decided && failure->code != ENOMEM) {
+        /* Opening never comes this far, so the failure is nobody's. */
+        item.state = "unused";
+        item.detail = failure->message + strlen("cubby: ");
+        result = cby_report_add(diagnosis->report, item, error);
+    } else {
+        diagnosis->is_decided = true;
+        result = cby_report_add_failure(diagnosis->report, item, &failure, error);
+    }
+    cubby_error_free(&failure);
+    cby_site_free(&site);
+    return result;
+}
+
+static int add_other_root(void *context, const char *path, bool in_use, cubby_error **error)
+{
+    const struct diagnosis *diagnosis = context;
+    cubby_item item = {"other-root", diagnosis->app, in_use ? "live" : "idle", .path = path};
+
+    if (in_use && diagnosis->plan.scope == CUBBY_SCOPE_AUTO && diagnosis->plan.parent == NULL) {
+        item.detail = "processes there and here do not meet, and " CBY_SPLIT_CURE;
+        item.error = warning_errno(diagnosis);
+    }
+    return cby_report_add(diagnosis->report, item, error);
+}
+
+static int fill(const void *context, cubby_report *report, cubby_error **error)
+{
+    struct diagnosis diagnosis = *(const struct diagnosis *)context;
+    int result = cby_plan_make(&diagnosis.plan, diagnosis.app, diagnosis.options, error);
+    cubby_error *failure = NULL;
+
+    diagnosis.report = report;
+    for (enum cby_step step = 0; result == 0 && step < CBY_STEP_COUNT; step++) {
+        if (cby_plan_includes(&diagnosis.plan, step))
+            result = add_step(&diagnosis, step, error);
+    }
+    if (result == 0 && !diagnosis.is_decided && cby_fail_homeless(&failure) < 0)
+        result = cby_report_add_failure(
+            report, (cubby_item){"root", diagnosis.app, .state = "failed"}, &failure, error);
+    if (result < 0)
+        return result;
+    return cby_other_roots(&diagnosis.plan, &diagnosis.root, add_other_root, &diagnosis, error);
+}
+
+int cubby_root_diagnose(const char *app, const cubby_options *options, cubby_report **report,
+                        cubby_error **error)
+{
+    struct diagnosis diagnosis = {app, .options = cby_options_or_defaults(options)};
+    cubby_error *failure = NULL;
+
+    (void)cby_report_make(report, fill, &diagnosis, &failure);
+    return cby_deliver(&diagnosis.options->reporter, failure, error);
+}

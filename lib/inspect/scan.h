@@ -1,0 +1,42 @@
+/* Looking at what is in a root, without taking any lock. */
+#ifndef CBY_INSPECT_SCAN_H
+#define CBY_INSPECT_SCAN_H
+
+#include "root/root.h"
+
+#include <limits.h>
+
+enum cby_form {
+    CBY_FORM_FILE,
+    CBY_FORM_LOCK,
+    CBY_FORM_SOCKET,
+    CBY_FORM_SCRATCH,
+    CBY_FORM_DRAFT
+};
+
+enum cby_life {
+    CBY_LIFE_KEPT,   /* in use, or nothing that dies */
+    CBY_LIFE_SCRIPT, /* a plain mkdir's lock, of which nothing can be proved */
+    CBY_LIFE_DEAD,
+    CBY_LIFE_MOURNED, /* dead, and the next holder is to learn of it */
+};
+
+struct cby_sighting {
+    const char *entry;
+    char name[NAME_MAX + 1];
+    enum cby_form form;
+    bool tells_of_death;
+    enum cby_life life;
+    cubby_item item; /* without holders */
+    bool has_fifo;
+    struct stat fifo; /* what the holders have open */
+    /* Why the entry is wrong or could not be examined, or NULL. The visitor may take it. */
+    cubby_error *failure;
+};
+
+typedef int cby_sighting_fn(void *context, struct cby_sighting *sighting, cubby_error **error);
+
+/* Visits the entries in the order of their names. */
+int cby_survey(const cubby_root *root, cby_sighting_fn *visit, void *context, cubby_error **error);
+
+#endif

@@ -1,0 +1,17 @@
+/* strlcpy, strtonum, getpeereid, arc4random and closefrom: from libbsd, or the system's own. */
+#ifndef CBY_OS_BSD_H
+#define CBY_OS_BSD_H
+
+#ifdef __linux__
+#include <bsd/stdlib.h>
+#include <bsd/string.h>
+#include <bsd/unistd.h>
+#else
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+extern char **environ;
+#endif
+
+#endif

@@ -1,0 +1,31 @@
+/* Deadlines and sleeping. */
+#include "os/clock.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <time.h>
+
+int64_t cby_now(void)
+{
+    struct timespec now = {0};
+
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * CBY_SECOND + now.tv_nsec / 1000;
+}
+
+int64_t cby_deadline_after(int64_t timeout_ms)
+{
+    if (timeout_ms < 0 || timeout_ms > CBY_NEVER / 2 / CBY_MILLISECOND)
+        return CBY_NEVER;
+    return cby_now() + timeout_ms * CBY_MILLISECOND;
+}
+
+int cby_pause(int fd, int64_t delay)
+{
+    struct timespec span = {(time_t)(delay / CBY_SECOND), (long)(delay % CBY_SECOND * 1000)};
+    struct pollfd watched = {.fd = fd, .events = POLLIN};
+    int result = fd < 0 ? nanosleep(&span, NULL)
+                        : poll(&watched, 1, (int)((delay + CBY_MILLISECOND - 1) / CBY_MILLISECOND));
+
+    return result < 0 && errno != EINTR ? -1 : 0;
+}

@@ -1,0 +1,20 @@
+/* Deadlines, in microseconds on the monotonic clock. */
+#ifndef CBY_OS_CLOCK_H
+#define CBY_OS_CLOCK_H
+
+#include <stdint.h>
+
+#define CBY_MILLISECOND INT64_C(1000)
+#define CBY_SECOND INT64_C(1000000)
+#define CBY_NEVER INT64_MAX
+
+int64_t cby_now(void);
+
+/* CBY_NEVER for -1, and for a timeout too long to count. */
+int64_t cby_deadline_after(int64_t timeout_ms);
+
+/* Sleeps until fd (if not -1) has an event, the delay has passed or a signal comes. -1 on a fault.
+ */
+int cby_pause(int fd, int64_t delay);
+
+#endif

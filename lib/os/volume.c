@@ -1,0 +1,75 @@
+/* Classes file systems by what statfs(2) tells. */
+#include "os/volume.h"
+
+#include "os/fd.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __linux__
+#include <sys/statvfs.h>
+#include <sys/vfs.h>
+
+static const struct {
+    const char *name;
+    uint32_t magic;
+    enum cby_volume_kind kind;
+} known[] = {
+    {"tmpfs", 0x01021994, CBY_VOLUME_LOCAL},    {"ext4", 0xef53, CBY_VOLUME_LOCAL},
+    {"xfs", 0x58465342, CBY_VOLUME_LOCAL},      {"btrfs", 0x9123683e, CBY_VOLUME_LOCAL},
+    {"overlay", 0x794c7630, CBY_VOLUME_LOCAL},  {"zfs", 0x2fc12fc1, CBY_VOLUME_LOCAL},
+    {"fuse", 0x65735546, CBY_VOLUME_FOREIGN},   {"9p", 0x01021997, CBY_VOLUME_FOREIGN},
+    {"vfat", 0x4d44, CBY_VOLUME_FOREIGN},       {"exfat", 0x2011bab0, CBY_VOLUME_FOREIGN},
+    {"ntfs", 0x5346544e, CBY_VOLUME_FOREIGN},   {"ntfs3", 0x7366746e, CBY_VOLUME_FOREIGN},
+    {"vboxsf", 0x786f4256, CBY_VOLUME_FOREIGN}, {"nfs", 0x6969, CBY_VOLUME_NETWORK},
+    {"cifs", 0xff534d42, CBY_VOLUME_NETWORK},   {"smb2", 0xfe534d42, CBY_VOLUME_NETWORK},
+    {"ceph", 0x00c36400, CBY_VOLUME_NETWORK},   {"afs", 0x5346414f, CBY_VOLUME_NETWORK},
+    {"kafs", 0x6b414653, CBY_VOLUME_NETWORK},   {"coda", 0x73757245, CBY_VOLUME_NETWORK},
+    {"lustre", 0x0bd00bd0, CBY_VOLUME_NETWORK}, {"gpfs", 0x47504653, CBY_VOLUME_NETWORK},
+    {"gfs2", 0x01161970, CBY_VOLUME_NETWORK},   {"ocfs2", 0x7461636f, CBY_VOLUME_NETWORK},
+};
+
+static void classify(const struct statfs *status, struct cby_volume *volume)
+{
+    volume->read_only = (status->f_flags & ST_RDONLY) != 0;
+    volume->kind = CBY_VOLUME_LOCAL;
+    for (size_t i = 0; i < sizeof(known) / sizeof(*known); i++) {
+        if (known[i].magic == (uint32_t)status->f_type) {
+            volume->kind = known[i].kind;
+            (void)snprintf(volume->name, sizeof(volume->name), "%s", known[i].name);
+            return;
+        }
+    }
+    (void)snprintf(volume->name, sizeof(volume->name), "type 0x%x", (unsigned)status->f_type);
+}
+
+#else
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/param.h>
+
+static void classify(const struct statfs *status, struct cby_volume *volume)
+{
+    static const char *const foreign[] = {"fuse", "msdos", "exfat", "ntfs"};
+
+    volume->read_only = (status->f_flags & MNT_RDONLY) != 0;
+    volume->kind = CBY_VOLUME_LOCAL;
+    (void)snprintf(volume->name, sizeof(volume->name), "%s", status->f_fstypename);
+    for (size_t i = 0; i < sizeof(foreign) / sizeof(*foreign); i++) {
+        if (strstr(volume->name, foreign[i]) != NULL)
+            volume->kind = CBY_VOLUME_FOREIGN;
+    }
+    if ((status->f_flags & MNT_LOCAL) == 0)
+        volume->kind = CBY_VOLUME_NETWORK;
+}
+#endif
+
+int cby_volume_examine(int fd, struct cby_volume *volume)
+{
+    struct statfs status;
+
+    if (CBY_RETRY(fstatfs(fd, &status)) < 0)
+        return -1;
+    classify(&status, volume);
+    return 0;
+}

@@ -1,0 +1,33 @@
+/* What kind of file system a descriptor is on. */
+#ifndef CBY_OS_VOLUME_H
+#define CBY_OS_VOLUME_H
+
+#include <stdbool.h>
+
+enum cby_volume_kind {
+    CBY_VOLUME_LOCAL,
+    CBY_VOLUME_FOREIGN, /* may ignore modes, or be another machine's: FUSE, FAT, a VM's share */
+    CBY_VOLUME_NETWORK,
+};
+
+struct cby_volume {
+    enum cby_volume_kind kind;
+    bool read_only;
+    char name[24];
+};
+
+/* -1, with errno, on failure. */
+int cby_volume_examine(int fd, struct cby_volume *volume);
+
+/* The BSDs drop the sticky bit from the mode given to mkdir(2), and so may a file server. */
+static inline bool cby_mkdir_sets_sticky(const struct cby_volume *volume)
+{
+#ifdef __linux__
+    return volume->kind == CBY_VOLUME_LOCAL;
+#else
+    (void)volume;
+    return false;
+#endif
+}
+
+#endif

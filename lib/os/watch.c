@@ -1,0 +1,37 @@
+/* inotify(7), on Linux. */
+#include "os/watch.h"
+
+#include "os/fd.h"
+#include "os/owned.h"
+
+#include <unistd.h>
+
+#ifdef __linux__
+#include <sys/inotify.h>
+#endif
+
+int cby_notify_open(int directory)
+{
+#ifdef __linux__
+    char path[CBY_FD_PATH_SIZE];
+    int fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+
+    cby_fd_path(path, directory);
+    if (fd >= 0 && inotify_add_watch(fd, path, IN_CREATE | IN_MOVED_TO) < 0)
+        cby_close(&fd);
+    return fd;
+#else
+    (void)directory;
+    return -1;
+#endif
+}
+
+bool cby_notify_drain(int fd)
+{
+    char events[4096];
+    bool any = false;
+
+    while (read(fd, events, sizeof(events)) > 0)
+        any = true;
+    return any;
+}

@@ -1,0 +1,13 @@
+/* Hearing that a directory has gained an entry, where the system can tell. */
+#ifndef CBY_OS_WATCH_H
+#define CBY_OS_WATCH_H
+
+#include <stdbool.h>
+
+/* A descriptor that becomes readable then, or -1: the caller must look from time to time. */
+int cby_notify_open(int directory);
+
+/* Empties the descriptor. False if there was nothing in it. */
+bool cby_notify_drain(int fd);
+
+#endif

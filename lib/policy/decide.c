@@ -1,0 +1,95 @@
+/* The policy's answer for one input. tests/proofs holds the model that this is tested against. */
+#include "policy/normalize.h"
+#include "policy/policy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct cby_path everything = {(char *)"/", 1};
+
+const struct cby_path *cby_policy_base(const cubby_policy *policy)
+{
+    if (policy->base.text != NULL)
+        return &policy->base;
+    return policy->allowed.count > 0 ? &policy->allowed.items[0] : &everything;
+}
+
+const struct cby_path *cby_policy_root_of(const cubby_policy *policy, const char *path,
+                                          size_t length)
+{
+    const struct cby_path *root = cby_roots_holding(&policy->allowed, path, length);
+
+    return root == NULL && policy->allows_all ? &everything : root;
+}
+
+static cubby_verdict rejection(enum cby_path_fault fault)
+{
+    return fault == CBY_PATH_EMPTY ? CUBBY_VERDICT_REJECT_EMPTY
+           : fault == CBY_PATH_NUL ? CUBBY_VERDICT_REJECT_NUL
+                                   : CUBBY_VERDICT_REJECT_ESCAPES;
+}
+
+/* The root is copied in behind the path, so that the decision may outlive the policy. */
+static cubby_decision judge(const cubby_policy *policy, char *path, size_t length)
+{
+    const struct cby_path *root = cby_policy_root_of(policy, path, length);
+
+    if (root == NULL || cby_roots_holding(&policy->denied, path, length) != NULL)
+        return (cubby_decision){.verdict = CUBBY_VERDICT_DENY, .path = path};
+    return (cubby_decision){
+        .verdict = CUBBY_VERDICT_ALLOW,
+        .path = path,
+        .root = memcpy(path + length + 1, root->text, root->length + 1),
+        .rel = cby_path_beneath(path, length, root->length),
+    };
+}
+
+int cby_policy_decide(const cubby_policy *policy, const char *input, size_t length,
+                      cubby_decision **decision, bool *must_be_directory, cubby_error **error)
+{
+    const struct cby_path *base = cby_policy_base(policy);
+    struct cby_normal normal = {0};
+    cubby_decision *answer = NULL;
+
+    /* Room for the path and for its root, which is no longer. */
+    if (length < SIZE_MAX / 8 && base->length < SIZE_MAX / 8)
+        answer = malloc(sizeof(*answer) + 2 * CBY_NORMAL_SIZE(base->length, length));
+    if (answer == NULL)
+        return cby_fail_memory(error);
+
+    char *path = (char *)(answer + 1);
+    enum cby_path_fault fault =
+        cby_normalize(base->text, base->length, input, length, path, &normal);
+
+    *answer = fault == CBY_PATH_OK ? judge(policy, path, normal.length)
+                                   : (cubby_decision){.verdict = rejection(fault)};
+    if (must_be_directory != NULL)
+        *must_be_directory = fault == CBY_PATH_OK && normal.must_be_directory;
+    *decision = answer;
+    return 0;
+}
+
+int cubby_policy_decide(const cubby_policy *policy, const char *input, size_t length,
+                        cubby_decision **decision, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, decision) == 0) {
+        *decision = NULL;
+        if (cby_require(&failure, policy) == 0 && cby_require(&failure, input) == 0)
+            (void)cby_policy_decide(policy, input, length, decision, NULL, &failure);
+    }
+    return cby_deliver(NULL, failure, error);
+}
+
+void cubby_decision_free(cubby_decision **decision)
+{
+    if (decision == NULL)
+        return;
+
+    int saved = errno;
+
+    free(*decision);
+    *decision = NULL;
+    errno = saved;
+}

@@ -1,0 +1,124 @@
+/* Building a policy. Roots are refused rather than tidied, since "/w/$EMPTY/.." tidies to "/". */
+#include "policy/policy.h"
+
+#include "policy/normalize.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_with_canonical(const char *what, const char *path, char *buffer,
+                                  cubby_error **error)
+{
+    struct cby_normal normal;
+
+    if (*path != '/' || cby_normalize("/", 1, path, strlen(path), buffer, &normal) != CBY_PATH_OK)
+        return cby_fail(error, EINVAL, CUBBY_REASON_INVALID, path,
+                        "%s must be an absolute path, such as realpath(1) prints", what);
+    if (strcmp(path, buffer) != 0)
+        return cby_fail(error, EINVAL, CUBBY_REASON_INVALID, path,
+                        "%s must be canonical; this one would be spelled '%s'", what, buffer);
+    return 0;
+}
+
+static int check_canonical(const char *what, const char *path, cubby_error **error)
+{
+    if (*path == '\0')
+        return cby_fail_invalid(error, "%s is empty; it must be an absolute path", what);
+
+    char *buffer = malloc(CBY_NORMAL_SIZE(1, strlen(path)));
+    int result =
+        buffer != NULL ? compare_with_canonical(what, path, buffer, error) : cby_fail_memory(error);
+
+    free(buffer);
+    return result;
+}
+
+static int allow(cubby_policy *policy, const char *root, cubby_error **error)
+{
+    if (check_canonical("an allowed root", root, error) < 0)
+        return cby_recorded(error);
+    /* This is what "$ROOT/" becomes when the variable is unset. */
+    if (strcmp(root, "/") == 0)
+        return cby_fail(error, EINVAL, CUBBY_REASON_INVALID, root,
+                        "this root would allow every path; if that is meant, use --allow-all "
+                        "(cubby_policy_allow_all)");
+    return cby_roots_add(&policy->allowed, root, error);
+}
+
+static int set_base(cubby_policy *policy, const char *base, cubby_error **error)
+{
+    if (check_canonical("the base", base, error) < 0)
+        return cby_recorded(error);
+
+    char *text = strdup(base);
+
+    if (text == NULL)
+        return cby_fail_memory(error);
+    free(policy->base.text);
+    policy->base = (struct cby_path){text, strlen(text)};
+    return 0;
+}
+
+int cubby_policy_new(cubby_policy **policy, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, policy) == 0) {
+        *policy = calloc(1, sizeof(**policy));
+        if (*policy == NULL)
+            (void)cby_fail_memory(&failure);
+    }
+    return cby_deliver(NULL, failure, error);
+}
+
+int cubby_policy_allow(cubby_policy *policy, const char *root, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, policy) == 0 && cby_require(&failure, root) == 0)
+        (void)allow(policy, root, &failure);
+    return cby_deliver(NULL, failure, error);
+}
+
+int cubby_policy_allow_all(cubby_policy *policy, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, policy) == 0)
+        policy->allows_all = true;
+    return cby_deliver(NULL, failure, error);
+}
+
+int cubby_policy_deny(cubby_policy *policy, const char *root, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, policy) == 0 && cby_require(&failure, root) == 0 &&
+        check_canonical("a denied root", root, &failure) == 0)
+        (void)cby_roots_add(&policy->denied, root, &failure);
+    return cby_deliver(NULL, failure, error);
+}
+
+int cubby_policy_set_base(cubby_policy *policy, const char *base, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, policy) == 0 && cby_require(&failure, base) == 0)
+        (void)set_base(policy, base, &failure);
+    return cby_deliver(NULL, failure, error);
+}
+
+void cubby_policy_free(cubby_policy **policy)
+{
+    if (policy == NULL || *policy == NULL)
+        return;
+
+    int saved = errno;
+
+    cby_roots_free(&(*policy)->allowed);
+    cby_roots_free(&(*policy)->denied);
+    free((*policy)->base.text);
+    free(*policy);
+    *policy = NULL;
+    errno = saved;
+}

@@ -1,0 +1,58 @@
+/* What stands behind cubby_policy. Nothing in lib/policy makes a system call. */
+#ifndef CBY_POLICY_POLICY_H
+#define CBY_POLICY_POLICY_H
+
+#include "base/error.h"
+
+/* A canonical absolute path: "/", or real names with one slash before each. Terminated. */
+struct cby_path {
+    char *text;
+    size_t length;
+};
+
+/* In the order given, duplicates included. */
+struct cby_roots {
+    struct cby_path *items;
+    size_t count;
+};
+
+struct cubby_policy {
+    struct cby_roots allowed; /* never holds "/" */
+    bool allows_all;          /* "/" is an allowed root too, after all the others */
+    struct cby_roots denied;  /* may hold "/" */
+    struct cby_path base;     /* text is NULL unless it was set; see cby_policy_base */
+};
+
+/* Whether path is root or lies beneath it, by whole segments. Both are canonical and absolute. */
+bool cby_path_within(const char *path, size_t length, const char *root, size_t root_length);
+
+/* The part of path, which is within a root of this length, beneath it; "." for the root itself. */
+const char *cby_path_beneath(const char *path, size_t length, size_t root_length);
+
+/* The first of the roots that holds path, or NULL. */
+const struct cby_path *cby_roots_holding(const struct cby_roots *roots, const char *path,
+                                         size_t length);
+
+/* Appends a copy of root, which is canonical. */
+int cby_roots_add(struct cby_roots *roots, const char *root, cubby_error **error);
+void cby_roots_free(struct cby_roots *roots);
+
+/* Where relative inputs start: the base that was set, else the first allowed root, else "/". */
+const struct cby_path *cby_policy_base(const cubby_policy *policy);
+
+/* The first allowed root that holds path, or NULL. Deny rules play no part. */
+const struct cby_path *cby_policy_root_of(const cubby_policy *policy, const char *path,
+                                          size_t length);
+
+/*
+ * cubby_policy_decide; it fails only for want of memory. The decision owns its strings. Unless
+ * must_be_directory is NULL, it is told whether the input ended in a slash, "." or "..".
+ */
+int cby_policy_decide(const cubby_policy *policy, const char *input, size_t length,
+                      cubby_decision **decision, bool *must_be_directory, cubby_error **error);
+
+/* Warns of each mistake that shows in the rules themselves. */
+int cby_policy_review_rules(const cubby_policy *policy, const struct cby_reporter *reporter,
+                            cubby_error **error);
+
+#endif

@@ -1,0 +1,55 @@
+/* Lists of roots, and what it means for a path to be within one. */
+#include "policy/policy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool cby_path_within(const char *path, size_t length, const char *root, size_t root_length)
+{
+    if (root_length == 1)
+        return true;
+    if (length < root_length || (length > root_length && path[root_length] != '/'))
+        return false;
+    return memcmp(path, root, root_length) == 0;
+}
+
+const char *cby_path_beneath(const char *path, size_t length, size_t root_length)
+{
+    if (length == root_length)
+        return ".";
+    return path + (root_length == 1 ? 1 : root_length + 1);
+}
+
+const struct cby_path *cby_roots_holding(const struct cby_roots *roots, const char *path,
+                                         size_t length)
+{
+    for (size_t i = 0; i < roots->count; i++) {
+        if (cby_path_within(path, length, roots->items[i].text, roots->items[i].length))
+            return &roots->items[i];
+    }
+    return NULL;
+}
+
+int cby_roots_add(struct cby_roots *roots, const char *root, cubby_error **error)
+{
+    struct cby_path *items = realloc(roots->items, (roots->count + 1) * sizeof(*items));
+
+    if (items == NULL)
+        return cby_fail_memory(error);
+    roots->items = items;
+
+    char *text = strdup(root);
+
+    if (text == NULL)
+        return cby_fail_memory(error);
+    items[roots->count++] = (struct cby_path){text, strlen(text)};
+    return 0;
+}
+
+void cby_roots_free(struct cby_roots *roots)
+{
+    for (size_t i = 0; i < roots->count; i++)
+        free(roots->items[i].text);
+    free(roots->items);
+    *roots = (struct cby_roots){0};
+}

@@ -1,0 +1,203 @@
+/* Directory handles: opening, narrowing and closing them. */
+#include "resolve/dir.h"
+
+#include "os/fd.h"
+#include "os/file.h"
+#include "resolve/deny.h"
+#include "resolve/resolver.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Takes over fd and label, which is NULL if there was no memory for it. */
+static int assemble(int fd, char *label, const cubby_options *options, cubby_dir **dir,
+                    cubby_error **error)
+{
+    cubby_dir *made = label != NULL ? calloc(1, sizeof(*made)) : NULL;
+
+    if (made == NULL) {
+        free(label);
+        cby_close(&fd);
+        return cby_fail_memory(error);
+    }
+    made->fd = fd;
+    made->label = label;
+    made->flags = options->flags;
+    made->reporter = options->reporter;
+    made->audit = options->audit;
+    made->audit_context = options->audit_context;
+    atomic_init(&made->lacks, 0);
+    if (cby_status_at(fd, "", &made->status) < 0) {
+        int result = cby_dir_fail_errno(error, made, ".", "cannot examine the directory");
+
+        cubby_dir_close(&made);
+        return result;
+    }
+    *dir = made;
+    return 0;
+}
+
+static int open_at(int start, const char *path, const char *label, const cubby_options *options,
+                   cubby_dir **dir, cubby_error **error)
+{
+    int fd = CBY_RETRY(openat(start, path, CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC));
+
+    if (fd < 0)
+        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, label, "cannot open the directory");
+    return assemble(fd, strdup(label), options, dir, error);
+}
+
+int cby_dir_open(const char *path, const cubby_options *options, cubby_dir **dir,
+                 cubby_error **error)
+{
+    if (*path == '\0')
+        return cby_fail_invalid(error, "the directory's path is empty");
+    return open_at(AT_FDCWD, path, path, options, dir, error);
+}
+
+/* Opened afresh, because a dup would keep the caller's flock alive for as long as the handle. */
+static int reopen(int fd, const char *label, const cubby_options *options, cubby_dir **dir,
+                  cubby_error **error)
+{
+    if (fd < 0)
+        return cby_fail(error, EBADF, CUBBY_REASON_SYSTEM, label, "%d is not a descriptor", fd);
+    return open_at(fd, ".", label, options, dir, error);
+}
+
+int cby_dir_adopt(int fd, const char *label, const struct cby_reporter *reporter, cubby_dir **dir,
+                  cubby_error **error)
+{
+    cubby_options options = {0};
+
+    if (reporter != NULL)
+        options.reporter = *reporter;
+    return reopen(fd, label, &options, dir, error);
+}
+
+static char *join_label(const cubby_dir *dir, const char *path)
+{
+    const char *name = strcmp(path, ".") == 0 ? "" : path;
+    size_t length = strlen(dir->label);
+    bool joined = length == 0 || dir->label[length - 1] == '/' || *name == '\0';
+    char *label;
+
+    return asprintf(&label, "%s%s%s", dir->label, joined ? "" : "/", name) < 0 ? NULL : label;
+}
+
+int cby_dir_narrow(const cubby_dir *dir, const char *path, int fd, cubby_dir **sub,
+                   cubby_error **error)
+{
+    cubby_options options = {.reporter = dir->reporter,
+                             .flags = dir->flags,
+                             .audit = dir->audit,
+                             .audit_context = dir->audit_context};
+    int result = assemble(fd, join_label(dir, path), &options, sub, error);
+
+    if (result < 0)
+        return result;
+    atomic_store(&(*sub)->lacks, atomic_load(&dir->lacks));
+    result = cby_deny_inherit(dir, path, *sub, error);
+    if (result < 0)
+        cubby_dir_close(sub);
+    return result;
+}
+
+int cby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_error **error)
+{
+    struct cby_place place;
+    int fd = -1;
+    int result = cby_place_parse(&place, dir, path, CBY_FOLLOW_ALL, error);
+
+    if (result == 0)
+        result = cby_resolve_directory(dir, place.path, CBY_O_SEARCH, &fd, error);
+    if (result == 0)
+        result = cby_dir_narrow(dir, place.path, fd, sub, error);
+    cby_place_close(&place);
+    return result;
+}
+
+bool cby_forgive(cubby_error **error, int code)
+{
+    if (*error == NULL || (*error)->code != code || (*error)->reason != CUBBY_REASON_SYSTEM)
+        return false;
+    cubby_error_free(error);
+    return true;
+}
+
+int cby_dir_finish(const cubby_dir *dir, const char *operation, cubby_error *failure,
+                   cubby_error **error)
+{
+    if (failure == NULL)
+        return 0;
+    if (dir != NULL && dir->audit != NULL && cby_error_is_refusal(failure))
+        dir->audit(dir->audit_context, operation, failure);
+    return cby_deliver(dir != NULL ? &dir->reporter : NULL, failure, error);
+}
+
+int cby_check_mode(uint32_t mode, cubby_error **error)
+{
+    return mode <= 07777 ? 0 : cby_fail_invalid(error, "the mode %#o is above 07777", mode);
+}
+
+int cubby_dir_open(const char *path, const cubby_options *options, cubby_dir **dir,
+                   cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    options = cby_options_or_defaults(options);
+    if (cby_require(&failure, dir) == 0) {
+        *dir = NULL;
+        if (cby_require(&failure, path) == 0)
+            (void)cby_dir_open(path, options, dir, &failure);
+    }
+    return cby_deliver(&options->reporter, failure, error);
+}
+
+int cubby_dir_open_fd(int fd, const cubby_options *options, cubby_dir **dir, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    options = cby_options_or_defaults(options);
+    if (cby_require(&failure, dir) == 0) {
+        *dir = NULL;
+        (void)reopen(fd, "", options, dir, &failure);
+    }
+    return cby_deliver(&options->reporter, failure, error);
+}
+
+int cubby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, sub) == 0) {
+        *sub = NULL;
+        (void)cby_dir_open_sub(dir, path, sub, &failure);
+    }
+    return cby_dir_finish(dir, "open", failure, error);
+}
+
+void cubby_dir_close(cubby_dir **dir)
+{
+    if (dir == NULL || *dir == NULL)
+        return;
+    cby_close(&(*dir)->fd);
+    cby_roots_free(&(*dir)->denied);
+    free((*dir)->label);
+    free(*dir);
+    *dir = NULL;
+}
+
+uint64_t cubby_dir_guarantees(cubby_dir *dir)
+{
+    struct cby_status now;
+    uint64_t guarantees = 0;
+
+    if (dir == NULL)
+        return 0;
+    if (cby_kernel_confines(dir))
+        guarantees |= CUBBY_GUARANTEE_KERNEL;
+    if (dir->status.has_mount_id && cby_status_at(dir->fd, "", &now) == 0 && now.has_mount_id)
+        guarantees |= CUBBY_GUARANTEE_BIND_MOUNTS;
+    return guarantees;
+}

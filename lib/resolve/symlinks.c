@@ -1,0 +1,154 @@
+/*
+ * Following symlinks that stay inside. This only works out a path that has none; a resolver then
+ * opens that path as strictly as any other. So a race can cause a refusal but never an escape, and
+ * deny rules see where a link really leads.
+ */
+#include "resolve/resolver.h"
+
+#include "base/pathbuf.h"
+#include "os/fd.h"
+#include "os/file.h"
+#include "resolve/deny.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LINK_LIMIT 40
+
+struct chase {
+    cubby_dir *dir;
+    const char *original;
+    struct cby_trail done; /* real names alone */
+    int here;              /* the directory that done names, or -1 until it is needed */
+    const char *rest;
+    char *spliced; /* holds rest once a link has been met */
+    int links;
+    size_t target_bytes;
+    bool ends_as_directory;
+    cubby_error **error;
+};
+
+static int refuse_escape(const struct chase *chase)
+{
+    return cby_dir_fail(chase->error, EXDEV, CUBBY_REASON_ESCAPE, chase->dir, chase->original,
+                        "a symlink on the path is absolute or leaves the directory");
+}
+
+/* The limit on bytes bounds the work that "a/../a/.." can cause. */
+static int splice_target(struct chase *chase, const char *target)
+{
+    char *spliced;
+
+    chase->target_bytes += strlen(target);
+    if (*target == '/')
+        return refuse_escape(chase);
+    if (++chase->links > LINK_LIMIT || chase->target_bytes >= CBY_PATH_LIMIT)
+        return cby_dir_fail(chase->error, ELOOP, CUBBY_REASON_SYMLINK, chase->dir, chase->original,
+                            "its symlinks loop, number over %d or hold over %d bytes", LINK_LIMIT,
+                            CBY_PATH_LIMIT - 1);
+    if (asprintf(&spliced, "%s%s", target, chase->rest) < 0)
+        return cby_fail_memory(chase->error);
+    free(chase->spliced);
+    chase->rest = chase->spliced = spliced;
+    cby_trail_pop(&chase->done);
+    return 0;
+}
+
+static int follow_link(struct chase *chase, const struct cby_entry *entry)
+{
+    char *target = NULL;
+    int result = cby_entry_readlink(entry, &target, chase->error);
+
+    /* It was a link a moment ago, so the tree is changing under us. */
+    if (cby_forgive(chase->error, EINVAL))
+        return cby_refuse_symlink(chase->error, entry->dir, entry->path);
+    if (result == 0)
+        result = splice_target(chase, target);
+    free(target);
+    return result;
+}
+
+/* Looks at the name that was just added to done. */
+static int visit(struct chase *chase, bool *missing)
+{
+    const char *path = cby_trail_path(&chase->done), *name = cby_trail_name(&chase->done);
+    struct cby_status status = {0};
+    int result = cby_deny_check(chase->dir, path, chase->error);
+
+    if (result == 0 && chase->here < 0 && name != path)
+        result = cby_resolve_parent(chase->dir, chase->done.text, &chase->here, chase->error);
+
+    int parent = chase->here;
+    struct cby_entry entry = {chase->dir, path, parent >= 0 ? parent : chase->dir->fd, name};
+
+    if (result == 0)
+        result = cby_entry_probe(&entry, &status, chase->error);
+    if (result < 0)
+        return result;
+    if (S_ISLNK(status.stat.st_mode))
+        return follow_link(chase, &entry);
+    *missing = status.stat.st_mode == 0;
+    if (*missing || *chase->rest == '\0')
+        return 0;
+    result = cby_entry_open_directory(&entry, CBY_O_SEARCH, &chase->here, chase->error);
+    cby_close(&parent);
+    return result;
+}
+
+static int climb(struct chase *chase, bool missing)
+{
+    if (missing)
+        return cby_dir_fail(chase->error, ENOENT, CUBBY_REASON_SYSTEM, chase->dir, chase->original,
+                            "a symlink on the path leads through a missing directory");
+    if (chase->done.length == 0)
+        return refuse_escape(chase);
+    cby_trail_pop(&chase->done);
+    cby_close(&chase->here);
+    return 0;
+}
+
+/* Names beneath a missing one are kept as they are, for an operation that creates them. */
+static int chase_all(struct chase *chase, bool follow_last)
+{
+    bool missing = false;
+    int result = 0;
+
+    while (result == 0 && *chase->rest != '\0') {
+        const char *name = chase->rest + (*chase->rest == '/');
+        size_t length = strcspn(name, "/");
+
+        chase->rest = name + length;
+        chase->ends_as_directory = length <= 2 && strncmp(name, "..", length) == 0;
+        if (chase->ends_as_directory) {
+            result = length == 2 ? climb(chase, missing) : 0;
+            continue;
+        }
+        result = cby_trail_push(&chase->done, name, length, chase->error);
+        if (result == 0 && chase->done.length >= CBY_PATH_LIMIT)
+            result = cby_dir_fail(chase->error, ENAMETOOLONG, CUBBY_REASON_LIMIT, chase->dir,
+                                  chase->original, "its symlinks make it longer than %d bytes",
+                                  CBY_PATH_LIMIT - 1);
+        if (result == 0 && !missing && (follow_last || *chase->rest != '\0'))
+            result = visit(chase, &missing);
+    }
+    return result;
+}
+
+int cby_follow_links(cubby_dir *dir, const char *path, bool follow_last, char **expanded,
+                     bool *must_be_directory, cubby_error **error)
+{
+    struct chase chase = {.dir = dir, .original = path, .here = -1, .rest = path, .error = error};
+    int result = chase_all(&chase, follow_last);
+
+    if (result == 0) {
+        *must_be_directory |= chase.ends_as_directory;
+        *expanded = strdup(cby_trail_path(&chase.done));
+        if (*expanded == NULL)
+            result = cby_fail_memory(error);
+    }
+    cby_close(&chase.here);
+    cby_trail_free(&chase.done);
+    free(chase.spliced);
+    return result;
+}

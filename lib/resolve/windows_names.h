@@ -1,0 +1,10 @@
+/* Names that would mean something else on Windows. */
+#ifndef CBY_RESOLVE_WINDOWS_NAMES_H
+#define CBY_RESOLVE_WINDOWS_NAMES_H
+
+#include "resolve/dir.h"
+
+/* Refuses a normalised path that holds one, if dir has CUBBY_OPTION_PORTABLE_NAMES. */
+int cby_portable_check(const cubby_dir *dir, const char *path, cubby_error **error);
+
+#endif

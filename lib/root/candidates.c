@@ -1,0 +1,119 @@
+/* Turns options and the environment into paths. It judges and changes nothing. */
+#include "root/candidates.h"
+
+#include "os/bsd.h"
+#include "root/name.h"
+
+#include <stdio.h>
+
+static int read_scope(const char *word, cubby_scope *scope, cubby_error **error)
+{
+    if (word == NULL || strcmp(word, "auto") == 0)
+        *scope = CUBBY_SCOPE_AUTO;
+    else if (strcmp(word, "boot") == 0)
+        *scope = CUBBY_SCOPE_BOOT;
+    else if (strcmp(word, "persistent") == 0)
+        *scope = CUBBY_SCOPE_PERSISTENT;
+    else
+        return cby_fail_invalid(error, "CUBBY_SCOPE is '%s'; use auto, boot or persistent", word);
+    return 0;
+}
+
+int cby_plan_make(struct cby_plan *plan, const char *app, const cubby_options *options,
+                  cubby_error **error)
+{
+    *plan = (struct cby_plan){.scope = options->scope};
+    if (cby_name_check("app", app, error) < 0 ||
+        (!options->has_scope && read_scope(cby_getenv("CUBBY_SCOPE"), &plan->scope, error) < 0))
+        return cby_recorded(error);
+    (void)strlcpy(plan->app, app, sizeof(plan->app));
+    plan->parent = options->parent != NULL ? options->parent : cby_getenv("CUBBY_PARENT");
+    return cby_user_identify(&plan->user, error);
+}
+
+bool cby_plan_includes(const struct cby_plan *plan, enum cby_step step)
+{
+    if (plan->parent != NULL || step == CBY_STEP_PARENT)
+        return plan->parent != NULL && step == CBY_STEP_PARENT;
+    switch (plan->scope) {
+    case CUBBY_SCOPE_BOOT:
+        return step == CBY_STEP_HOME || step == CBY_STEP_TMP;
+    case CUBBY_SCOPE_PERSISTENT:
+        return cby_step_is_state(step);
+    default:
+        return true;
+    }
+}
+
+const char *cby_step_name(enum cby_step step)
+{
+    static const char *const names[] = {
+        [CBY_STEP_PARENT] = "CUBBY_PARENT", [CBY_STEP_RUNTIME] = "XDG_RUNTIME_DIR",
+        [CBY_STEP_TMPDIR] = "TMPDIR",       [CBY_STEP_STATE] = "XDG_STATE_HOME",
+        [CBY_STEP_HOME] = "~/.local/state", [CBY_STEP_TMP] = "/tmp",
+    };
+
+    return names[step];
+}
+
+static int length_without_slashes(const char *path)
+{
+    size_t length = strlen(path);
+
+    while (length > 0 && path[length - 1] == '/')
+        length--;
+    return (int)length;
+}
+
+static int join(char **joined, const char *path, const char *tail, cubby_error **error)
+{
+    int length = length_without_slashes(path);
+
+    if (asprintf(joined, "%.*s%s", length, path, length == 0 && *tail == '\0' ? "/" : tail) >= 0)
+        return 0;
+    *joined = NULL;
+    return cby_fail_memory(error);
+}
+
+static int home_base(const struct cby_plan *plan, char **base, cubby_error **error)
+{
+    char *home;
+    int result = cby_user_home(&plan->user, &home, error);
+
+    if (result == 0 && home != NULL)
+        result = join(base, home, "/.local/state", error);
+    free(home);
+    return result;
+}
+
+int cby_plan_base(const struct cby_plan *plan, enum cby_step step, char **base, cubby_error **error)
+{
+    *base = NULL;
+    if (step == CBY_STEP_HOME)
+        return home_base(plan, base, error);
+
+    const char *value = step == CBY_STEP_PARENT ? plan->parent
+                        : step == CBY_STEP_TMP  ? cby_step_name(step)
+                                                : cby_getenv(cby_step_name(step));
+
+    return value != NULL ? join(base, value, "", error) : 0;
+}
+
+int cby_plan_root(const struct cby_plan *plan, enum cby_step step, const char *base, char **root,
+                  cubby_error **error)
+{
+    char tail[sizeof(plan->app) + 32], boot[CBY_BOOT_ID_LENGTH + 1];
+
+    *root = NULL;
+    if (step == CBY_STEP_RUNTIME)
+        (void)snprintf(tail, sizeof(tail), "/%s", plan->app);
+    else if (!cby_step_is_state(step))
+        (void)snprintf(tail, sizeof(tail), "/%s-%lu", plan->app, (unsigned long)plan->user.named);
+    else if (plan->scope == CUBBY_SCOPE_PERSISTENT)
+        (void)snprintf(tail, sizeof(tail), "/%s/keep", plan->app);
+    else if (cby_boot_id(boot, error) == 0)
+        (void)snprintf(tail, sizeof(tail), "/%s/run-%s", plan->app, boot);
+    else
+        return cby_recorded(error);
+    return join(root, base, tail, error);
+}

@@ -1,0 +1,54 @@
+/* The steps that a root is looked for in, and the path that each would give. See docs/root.md. */
+#ifndef CBY_ROOT_CANDIDATES_H
+#define CBY_ROOT_CANDIDATES_H
+
+#include "base/options.h"
+#include "os/identity.h"
+
+/* In the order that they are tried. */
+enum cby_step {
+    CBY_STEP_PARENT,
+    CBY_STEP_RUNTIME,
+    CBY_STEP_TMPDIR,
+    CBY_STEP_STATE,
+    CBY_STEP_HOME,
+    CBY_STEP_TMP,
+    CBY_STEP_COUNT,
+};
+
+struct cby_plan {
+    char app[CUBBY_NAME_MAX + 1];
+    struct cby_user user;
+    cubby_scope scope;
+    const char *parent; /* borrowed from the options or the environment; NULL for none */
+};
+
+int cby_plan_make(struct cby_plan *plan, const char *app, const cubby_options *options,
+                  cubby_error **error);
+
+bool cby_plan_includes(const struct cby_plan *plan, enum cby_step step);
+
+/* The step's base, malloc'ed and without trailing slashes, or NULL when it is unset. */
+int cby_plan_base(const struct cby_plan *plan, enum cby_step step, char **base,
+                  cubby_error **error);
+
+/* The root beneath that base, malloc'ed. */
+int cby_plan_root(const struct cby_plan *plan, enum cby_step step, const char *base, char **root,
+                  cubby_error **error);
+
+/* What a user would call the step's base: "TMPDIR". */
+const char *cby_step_name(enum cby_step step);
+
+/* Whether the root lies in BASE/APP, beside the app's other files. */
+static inline bool cby_step_is_state(enum cby_step step)
+{
+    return step == CBY_STEP_STATE || step == CBY_STEP_HOME;
+}
+
+/* Whether the step's root is named after the boot, and so is no other machine's. */
+static inline bool cby_plan_is_per_boot(const struct cby_plan *plan, enum cby_step step)
+{
+    return cby_step_is_state(step) && plan->scope != CUBBY_SCOPE_PERSISTENT;
+}
+
+#endif

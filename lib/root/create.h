@@ -1,0 +1,18 @@
+/* Making, checking and holding the root in a place that is fit. */
+#ifndef CBY_ROOT_CREATE_H
+#define CBY_ROOT_CREATE_H
+
+#include "root/base_dir.h"
+
+#include <sys/stat.h>
+
+/* Gives a descriptor of the root, private and marked as in use. */
+int cby_settle_root(struct cby_site *site, const struct cby_plan *plan,
+                    const struct cby_reporter *reporter, int *fd, cubby_error **error);
+
+/* Fails as cby_settle_root would on what is there now, and changes nothing. st_mode 0: no root yet.
+ */
+int cby_settle_preview(const struct cby_site *site, const struct cby_plan *plan, struct stat *root,
+                       cubby_error **error);
+
+#endif

@@ -1,0 +1,119 @@
+/* Entries directly in a root: telling "absent" from "wrong" and from "the root is gone". */
+#include "root/root.h"
+
+#include "os/byte_lock.h"
+#include "os/fd.h"
+#include "os/owned.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static int fail_stale(const cubby_root *root, cubby_error **error)
+{
+    return cby_fail(error, ESTALE, CUBBY_REASON_STALE, root->path,
+                    "the root was removed, perhaps at logout or by a cleaner; open it again, and "
+                    "use scope boot for what must outlive a login");
+}
+
+int cby_root_check(const cubby_root *root, cubby_error **error)
+{
+    struct stat opened, named;
+
+    if (CBY_RETRY(fstat(root->fd, &opened)) < 0)
+        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, root->path, "cannot examine the root");
+    if (opened.st_nlink == 0)
+        return fail_stale(root, error);
+#ifdef __linux__
+    if (opened.st_nlink > 1)
+        return 0;
+#endif
+    /* This file system does not count a directory's links, so only the name can tell. */
+    if (CBY_RETRY(stat(root->path, &named)) == 0)
+        return cby_same_inode(&opened, &named) ? 0 : fail_stale(root, error);
+    if (errno == ENOENT)
+        return fail_stale(root, error);
+    return cby_fail(error, errno, CUBBY_REASON_SYSTEM, root->path, "cannot examine the root");
+}
+
+int cby_root_fault(const cubby_root *root, const char *entry, const char *doing,
+                   cubby_error **error)
+{
+    int code = errno;
+
+    if ((code == ENOENT || code == EPERM) && cby_root_check(root, error) < 0)
+        return cby_recorded(error);
+    return cby_fail_at(error, code, CUBBY_REASON_SYSTEM, root->path, entry, "cannot %s", doing);
+}
+
+int cby_root_judge(const cubby_root *root, const char *entry, const struct stat *status,
+                   mode_t type, cubby_error **error)
+{
+    unsigned long owner = status->st_uid, you = root->plan.user.effective;
+
+    if ((status->st_mode & S_IFMT) != type)
+        return cby_fail_at(error, EACCES, CUBBY_REASON_SQUATTED, root->path, entry,
+                           "%s stands where %s belongs; remove it",
+                           cby_type_phrase(status->st_mode), cby_type_phrase(type));
+    if (owner != you)
+        return cby_fail_at(error, EACCES, CUBBY_REASON_SQUATTED, root->path, entry,
+                           "owned by uid %lu, not by you (uid %lu); have its owner remove it",
+                           owner, you);
+    return 0;
+}
+
+int cby_root_explain(const cubby_root *root, const char *entry, mode_t type, const char *doing,
+                     cubby_error **error)
+{
+    int code = errno;
+    struct stat status;
+
+    if (CBY_RETRY(fstatat(root->fd, entry, &status, AT_SYMLINK_NOFOLLOW)) == 0 &&
+        cby_root_judge(root, entry, &status, type, error) < 0)
+        return cby_recorded(error);
+    errno = code;
+    return cby_root_fault(root, entry, doing, error);
+}
+
+int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
+                  cubby_error **error)
+{
+    if (CBY_RETRY(fstatat(root->fd, entry, status, AT_SYMLINK_NOFOLLOW)) == 0)
+        return cby_root_judge(root, entry, status, type, error) < 0 ? cby_recorded(error) : 1;
+    return errno == ENOENT ? cby_root_check(root, error)
+                           : cby_root_fault(root, entry, "examine it", error);
+}
+
+int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error)
+{
+    struct stat status;
+    int found = cby_root_find(root, entry, type, &status, error);
+
+    if (found <= 0)
+        return found;
+    if (CBY_RETRY(unlinkat(root->fd, entry, 0)) == 0)
+        return 0;
+    return errno == ENOENT ? cby_root_check(root, error)
+                           : cby_root_fault(root, entry, "remove it", error);
+}
+
+int cby_root_tag_test(const cubby_root *root, const char *entry, int64_t tag, cubby_error **error)
+{
+    int fd = cby_open_owned(root->fd, entry, O_RDONLY | O_DIRECTORY);
+
+    if (fd < 0)
+        return errno == ENOENT ? 0 : cby_root_explain(root, entry, S_IFDIR, "open it", error);
+
+    int found = cby_tag_test(fd, tag);
+
+    cby_close(&fd);
+    return found < 0 ? cby_root_fault(root, entry, "tell whether it is in use", error) : found;
+}
+
+int cby_root_entry_path(const cubby_root *root, const char *entry, char **path, cubby_error **error)
+{
+    if (asprintf(path, "%s/%s", root->path, entry) >= 0)
+        return 0;
+    *path = NULL;
+    return cby_fail_memory(error);
+}

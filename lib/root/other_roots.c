@@ -1,0 +1,103 @@
+/* Looks for an app's other roots. It makes nothing and locks nothing. */
+#include "root/other_roots.h"
+
+#include "os/byte_lock.h"
+#include "os/fd.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct search {
+    const struct cby_plan *plan;
+    cby_other_root_fn *visit;
+    void *context;
+    struct stat seen[CBY_STEP_COUNT + 1];
+    size_t seen_count;
+};
+
+static bool is_new(struct search *search, const struct stat *status)
+{
+    for (size_t i = 0; i < search->seen_count; i++) {
+        if (cby_same_inode(&search->seen[i], status))
+            return false;
+    }
+    search->seen[search->seen_count++] = *status;
+    return true;
+}
+
+static int look_at(struct search *search, const char *path, cubby_error **error)
+{
+    int fd = CBY_RETRY(open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    struct stat status;
+
+    if (fd < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EMLINK ||
+                   errno == EACCES || errno == EPERM || errno == ENAMETOOLONG))
+        return 0;
+
+    int in_use =
+        fd < 0 || CBY_RETRY(fstat(fd, &status)) < 0 ? -1 : cby_tag_test(fd, CBY_TAG_IN_USE);
+
+    cby_close(&fd);
+    if (in_use < 0)
+        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path,
+                        "cannot tell whether this other root is in use");
+    if (status.st_uid != search->plan->user.effective || !is_new(search, &status))
+        return 0;
+    return search->visit(search->context, path, in_use, error);
+}
+
+/* A home or boot id that a sandbox hides is no reason to refuse the root that is in hand. */
+static int forgive_hidden(cubby_error **error)
+{
+    int code = -cby_recorded(error);
+
+    if (code != ENOENT && code != EACCES && code != EPERM && code != EBADMSG && code != ELOOP)
+        return -code;
+    cubby_error_free(error);
+    return 0;
+}
+
+static int look_beneath(struct search *search, enum cby_step step, const char *base,
+                        cubby_error **error)
+{
+    char *root;
+
+    if (cby_plan_root(search->plan, step, base, &root, error) < 0)
+        return forgive_hidden(error);
+
+    int result = look_at(search, root, error);
+
+    free(root);
+    return result;
+}
+
+static int look_in_step(struct search *search, enum cby_step step, cubby_error **error)
+{
+    char *base;
+
+    if (cby_plan_base(search->plan, step, &base, error) < 0)
+        return forgive_hidden(error);
+
+    int result = base != NULL && *base == '/' ? look_beneath(search, step, base, error) : 0;
+
+    free(base);
+    return result;
+}
+
+int cby_other_roots(const struct cby_plan *plan, const struct stat *own, cby_other_root_fn *visit,
+                    void *context, cubby_error **error)
+{
+    struct cby_plan automatic = *plan;
+    struct search search = {&automatic, visit, context, {*own}, 1};
+    char login[sizeof("/run/user/") + 20];
+
+    automatic.scope = CUBBY_SCOPE_AUTO;
+    (void)snprintf(login, sizeof(login), "/run/user/%lu", (unsigned long)plan->user.named);
+
+    int result = look_beneath(&search, CBY_STEP_RUNTIME, login, error);
+
+    for (enum cby_step step = CBY_STEP_STATE; result == 0 && step < CBY_STEP_COUNT; step++)
+        result = look_in_step(&search, step, error);
+    return result;
+}

@@ -1,0 +1,61 @@
+/* An open root, and the entries directly in it. */
+#ifndef CBY_ROOT_ROOT_H
+#define CBY_ROOT_ROOT_H
+
+#include "os/volume.h"
+#include "root/candidates.h"
+#include "root/name.h"
+
+#include <stdatomic.h>
+#include <sys/stat.h>
+
+struct cubby_root {
+    int fd;
+    char *path;
+    struct cby_reporter reporter;
+    struct cby_plan plan; /* without its parent, which was only borrowed */
+    enum cby_step step;
+    struct cby_volume volume;
+    /* Locks and the like keep the root open, so that a garbage collector may end them last. */
+    atomic_uint references;
+    atomic_uint watchers; /* see flag.c */
+};
+
+cubby_root *cby_root_keep(cubby_root *root);
+
+/* cby_deliver with the root's reporter. root may be NULL. */
+int cby_root_deliver(const cubby_root *root, cubby_error *failure, cubby_error **error);
+
+/* 0, or -ESTALE if the root has been removed. */
+int cby_root_check(const cubby_root *root, cubby_error **error);
+
+/* Whether other machines could share the root, which flock(2) on a directory would not exclude. */
+bool cby_root_spans_hosts(const cubby_root *root);
+
+/* Records errno as "cannot DOING" for entry, or as -ESTALE if the root's removal is the cause. */
+int cby_root_fault(const cubby_root *root, const char *entry, const char *doing,
+                   cubby_error **error);
+
+/* 0 if status is that of the user's own entry of this type (S_IFREG...); otherwise -EACCES. */
+int cby_root_judge(const cubby_root *root, const char *entry, const struct stat *status,
+                   mode_t type, cubby_error **error);
+
+/* After entry failed to open: -EACCES if it is of the wrong type or owner, else the fault. */
+int cby_root_explain(const cubby_root *root, const char *entry, mode_t type, const char *doing,
+                     cubby_error **error);
+
+/* 1 if entry is there and right, 0 if it is absent from a root that still exists. */
+int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
+                  cubby_error **error);
+
+/* Unlinks entry, if it is there and right. */
+int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error);
+
+/* 1 if entry is a directory that carries the tag; 0 if it does not, or is absent. */
+int cby_root_tag_test(const cubby_root *root, const char *entry, int64_t tag, cubby_error **error);
+
+/* The entry's whole path, malloc'ed. */
+int cby_root_entry_path(const cubby_root *root, const char *entry, char **path,
+                        cubby_error **error);
+
+#endif

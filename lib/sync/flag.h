@@ -1,0 +1,13 @@
+/* Marks: the empty files behind flags and run-once. */
+#ifndef CBY_SYNC_FLAG_H
+#define CBY_SYNC_FLAG_H
+
+#include "root/root.h"
+
+/* 1 if this call made the mark, 0 if it was there. */
+int cby_mark_set(const cubby_root *root, const char *entry, cubby_error **error);
+
+/* 1 if it is there, else 0. */
+int cby_mark_test(const cubby_root *root, const char *entry, cubby_error **error);
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * Run-once: a lock for the attempt and a mark for its success. A flag alone would let the others go
+ * on before the work is done.
+ */
+#include "sync/flag.h"
+#include "sync/lock.h"
+
+#include <string.h>
+
+#define SUFFIX ".once"
+
+static int is_done(const cubby_root *root, const char *lock_entry, cubby_error **error)
+{
+    char mark[CBY_ENTRY_SIZE];
+
+    cby_name_sibling(mark, lock_entry, ".done");
+    return cby_mark_test(root, mark, error);
+}
+
+static int attempt(cubby_wait *wait, cubby_error **error)
+{
+    int done = is_done(wait->root, wait->entry, error);
+
+    if (done != 0)
+        return done < 0 ? done : 0;
+
+    int result = cby_lock_attempt(wait, wait->entry, false, error);
+
+    if (result != 0)
+        return result;
+    /* The last holder may have finished since the first look. */
+    done = is_done(wait->root, wait->entry, error);
+    return done > 0 ? cby_lock_end(&wait->lock, cby_claim_release, error) : done;
+}
+
+static const struct cby_quest quest = {SUFFIX, 0, attempt};
+
+int cubby_once_begin(cubby_root *root, const char *name, int64_t timeout_ms, cubby_lock **turn,
+                     cubby_error **error)
+{
+    return cby_lock_await(&quest, root, name, 0, timeout_ms, turn, error);
+}
+
+int cubby_wait_for_once(cubby_root *root, const char *name, int64_t timeout_ms, cubby_wait **wait,
+                        cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    (void)cby_wait_new(wait, &quest, root, name, 0, timeout_ms, &failure);
+    return cby_root_deliver(root, failure, error);
+}
+
+static int mark_and_release(struct cby_claim *claim, cubby_error **error)
+{
+    char mark[CBY_ENTRY_SIZE];
+
+    cby_name_sibling(mark, claim->entry, ".done");
+    if (strcmp(strrchr(claim->entry, '.'), SUFFIX) != 0)
+        (void)cby_fail_invalid(error, "%s is not a turn from cubby_once_begin", claim->entry);
+    else
+        (void)cby_mark_set(claim->root, mark, error);
+    return cby_claim_release(claim, error);
+}
+
+int cubby_once_commit(cubby_lock **turn, cubby_error **error)
+{
+    return cby_lock_finish(turn, mark_and_release, error);
+}

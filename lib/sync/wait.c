@@ -1,0 +1,241 @@
+/* Deadlines, sleeping between attempts, and the cubby_wait handle. */
+#include "sync/wait.h"
+
+#include "os/clock.h"
+#include "os/fd.h"
+#include "sync/lock.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+#define FIRST_NAP INT64_C(20)
+#define LONGEST_NAP (50 * CBY_MILLISECOND)
+/* Nothing wakes a waiter when the root or the lock is deleted, so it looks this often anyway. */
+#define LONGEST_SLEEP CBY_SECOND
+#define SETTLING_TIME (500 * CBY_MILLISECOND)
+
+int cby_timeout_check(int64_t timeout_ms, cubby_error **error)
+{
+    if (timeout_ms >= -1)
+        return 0;
+    return cby_fail_invalid(error, "the timeout is %lld; give milliseconds, or -1 for no limit",
+                            (long long)timeout_ms);
+}
+
+int cby_fail_busy(const cubby_root *root, const char *entry, int64_t timeout_ms,
+                  const char *obstacle, cubby_error **error)
+{
+    if (timeout_ms == 0)
+        return cby_fail_at(error, EWOULDBLOCK, CUBBY_REASON_BUSY, root->path, entry, "busy: %s",
+                           obstacle);
+    return cby_fail_at(error, ETIMEDOUT, CUBBY_REASON_BUSY, root->path, entry,
+                       "gave up after %lld ms: %s", (long long)timeout_ms, obstacle);
+}
+
+int cby_wait_init(cubby_wait *wait, const struct cby_quest *quest, cubby_root *root,
+                  const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error)
+{
+    *wait = (cubby_wait){
+        .flags = flags,
+        .timeout_ms = timeout_ms,
+        .deadline = cby_deadline_after(timeout_ms),
+        .attempt = quest->attempt,
+        .fd = -1,
+        .gate = {.dir = -1, .fifo = -1},
+        .kept_fd = -1,
+        .connection = -1,
+    };
+    if (cby_require(error, root) < 0 || cby_check_flags(flags, quest->known_flags, error) < 0 ||
+        cby_timeout_check(timeout_ms, error) < 0 ||
+        cby_name_entry(wait->entry, name, quest->suffix, error) < 0)
+        return cby_recorded(error);
+    wait->root = cby_root_keep(root);
+    return 0;
+}
+
+int cby_wait_new(cubby_wait **wait, const struct cby_quest *quest, cubby_root *root,
+                 const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error)
+{
+    if (cby_require(error, wait) < 0)
+        return cby_recorded(error);
+    *wait = malloc(sizeof(**wait));
+    if (*wait == NULL)
+        return cby_fail_memory(error);
+
+    int result = cby_wait_init(*wait, quest, root, name, flags, timeout_ms, error);
+
+    if (result < 0)
+        cubby_wait_close(wait);
+    return result;
+}
+
+int cby_wait_on(cubby_wait *wait, int fd, const char *obstacle)
+{
+    wait->fd = fd;
+    wait->delay = LONGEST_SLEEP;
+    wait->backoff = 0;
+    wait->obstacle = obstacle;
+    return CBY_PENDING;
+}
+
+int cby_wait_nap(cubby_wait *wait, const char *obstacle)
+{
+    wait->delay = wait->backoff;
+    wait->backoff = wait->backoff * 2 + FIRST_NAP;
+    if (wait->backoff > LONGEST_NAP)
+        wait->backoff = LONGEST_NAP;
+    wait->obstacle = obstacle;
+    return CBY_PENDING;
+}
+
+int cby_wait_settle(cubby_wait *wait, const char *obstacle)
+{
+    wait->unsettled = true;
+    return cby_wait_nap(wait, obstacle);
+}
+
+bool cby_wait_is_late(const cubby_wait *wait)
+{
+    return cby_now() >= wait->deadline;
+}
+
+static void stop_watching(cubby_wait *wait)
+{
+    if (wait->fd != wait->kept_fd)
+        cby_close(&wait->fd);
+    wait->fd = -1;
+    wait->delay = 0;
+    wait->unsettled = false;
+}
+
+static void stop_waiting(cubby_wait *wait, cubby_error **error)
+{
+    stop_watching(wait);
+    cby_close(&wait->kept_fd);
+    if (wait->is_watcher)
+        atomic_fetch_sub(&wait->root->watchers, 1);
+    wait->is_watcher = false;
+    if (wait->gate.fifo >= 0)
+        (void)cby_claim_release(&wait->gate, error);
+    wait->over = true;
+}
+
+static void drop_results(cubby_wait *wait, cubby_error **error)
+{
+    cby_close(&wait->connection);
+    if (wait->lock != NULL)
+        (void)cby_lock_end(&wait->lock, cby_claim_decline, error);
+}
+
+static int keep_to_deadline(cubby_wait *wait, cubby_error **error)
+{
+    int64_t left = wait->deadline - cby_now();
+
+    if (left > 0 && left < wait->delay)
+        wait->delay = left;
+    if (left > 0 || (wait->unsettled && left > -SETTLING_TIME))
+        return CBY_PENDING;
+    return cby_fail_busy(wait->root, wait->entry, wait->timeout_ms, wait->obstacle, error);
+}
+
+static int step(cubby_wait *wait, cubby_error **error)
+{
+    stop_watching(wait);
+
+    int result = wait->attempt(wait, error);
+
+    wait->attempts++;
+    if (result == CBY_PENDING)
+        result = keep_to_deadline(wait, error);
+    if (result == CBY_PENDING)
+        return result;
+    stop_waiting(wait, error);
+    if (*error == NULL)
+        return 0;
+    drop_results(wait, error);
+    return cby_recorded(error);
+}
+
+int cby_wait_run(cubby_wait *wait, cubby_error **error)
+{
+    int result;
+
+    while ((result = step(wait, error)) == CBY_PENDING) {
+        if (wait->delay == 0)
+            (void)sched_yield();
+        else if (cby_pause(wait->fd, wait->delay) < 0)
+            return cby_root_fault(wait->root, wait->entry, "wait", error);
+    }
+    return result;
+}
+
+void cby_wait_end(cubby_wait *wait, cubby_error **error)
+{
+    stop_waiting(wait, error);
+    drop_results(wait, error);
+    free(wait->argv);
+    cubby_root_close(&wait->root);
+}
+
+int cubby_wait_step(cubby_wait *wait, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, wait) < 0)
+        return cby_deliver(NULL, failure, error);
+    if (wait->over) {
+        (void)cby_fail_invalid(&failure, "the wait is already over");
+    } else if (step(wait, &failure) == CBY_PENDING) {
+        errno = EINPROGRESS;
+        return -EINPROGRESS;
+    }
+    return cby_root_deliver(wait->root, failure, error);
+}
+
+int cubby_wait_fd(const cubby_wait *wait)
+{
+    return wait != NULL ? wait->fd : -1;
+}
+
+int cubby_wait_delay_ms(const cubby_wait *wait)
+{
+    return wait != NULL ? (int)((wait->delay + CBY_MILLISECOND - 1) / CBY_MILLISECOND) : 0;
+}
+
+cubby_lock *cubby_wait_take_lock(cubby_wait *wait)
+{
+    cubby_lock *lock = wait != NULL ? wait->lock : NULL;
+
+    if (lock != NULL)
+        wait->lock = NULL;
+    return lock;
+}
+
+int cubby_wait_take_connection(cubby_wait *wait)
+{
+    /* A server that is being started is connected to before the wait is over. */
+    int connection = wait != NULL && wait->over ? wait->connection : -1;
+
+    if (connection >= 0)
+        wait->connection = -1;
+    return connection;
+}
+
+void cubby_wait_close(cubby_wait **wait)
+{
+    cubby_error *failure = NULL;
+
+    if (wait == NULL || *wait == NULL)
+        return;
+
+    int saved = errno;
+    struct cby_reporter reporter = {0};
+
+    if ((*wait)->root != NULL)
+        reporter = (*wait)->root->reporter;
+    cby_wait_end(*wait, &failure);
+    free(*wait);
+    *wait = NULL;
+    (void)cby_deliver(&reporter, failure, NULL);
+    errno = saved;
+}

@@ -1,0 +1,101 @@
+/* Scratch directories. One is locked while it is in use, so a cleaner can tell a dead one. */
+#include "os/bsd.h"
+#include "os/byte_lock.h"
+#include "os/fd.h"
+#include "root/root.h"
+#include "temp/leftover.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+
+struct cubby_scratch {
+    cubby_root *root;
+    char entry[sizeof("0123456789abcdef.tmp")];
+    char *path;
+    int fd;
+};
+
+static struct cby_litter as_litter(const cubby_scratch *scratch)
+{
+    return (struct cby_litter){scratch->root->fd, scratch->root->path, scratch->entry};
+}
+
+/* Positive if a cleaner took the directory before it was locked. */
+static int make_directory(cubby_scratch *scratch, cubby_error **error)
+{
+    const cubby_root *root = scratch->root;
+    struct cby_litter litter = as_litter(scratch);
+
+    (void)snprintf(scratch->entry, sizeof(scratch->entry), "%08x%08x.tmp", arc4random(),
+                   arc4random());
+    if (CBY_RETRY(mkdirat(root->fd, scratch->entry, 0700)) < 0)
+        return cby_root_fault(root, scratch->entry, "make a scratch directory", error);
+
+    int result = cby_sweep_lock(&litter, &scratch->fd, error);
+
+    if (result == 0 &&
+        (CBY_RETRY(fchmod(scratch->fd, 0700)) < 0 || cby_tag_set(scratch->fd, CBY_TAG_IN_USE) < 0))
+        result = cby_root_fault(root, scratch->entry, "prepare the scratch directory", error);
+    if (result == 0)
+        result = cby_root_entry_path(root, scratch->entry, &scratch->path, error);
+    if (result < 0)
+        (void)CBY_RETRY(unlinkat(root->fd, scratch->entry, AT_REMOVEDIR));
+    return result;
+}
+
+static void free_scratch(cubby_scratch **scratch)
+{
+    cby_close(&(*scratch)->fd);
+    cubby_root_close(&(*scratch)->root);
+    free((*scratch)->path);
+    free(*scratch);
+    *scratch = NULL;
+}
+
+static int open_scratch(cubby_root *root, cubby_scratch **scratch, cubby_error **error)
+{
+    int result;
+
+    *scratch = NULL;
+    if (cby_require(error, root) < 0)
+        return cby_recorded(error);
+    *scratch = malloc(sizeof(**scratch));
+    if (*scratch == NULL)
+        return cby_fail_memory(error);
+    **scratch = (cubby_scratch){.root = cby_root_keep(root), .fd = -1};
+    while ((result = make_directory(*scratch, error)) > 0)
+        continue;
+    if (result < 0)
+        free_scratch(scratch);
+    return result;
+}
+
+int cubby_scratch_open(cubby_root *root, cubby_scratch **scratch, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, scratch) == 0)
+        (void)open_scratch(root, scratch, &failure);
+    return cby_root_deliver(root, failure, error);
+}
+
+const char *cubby_scratch_path(const cubby_scratch *scratch)
+{
+    return scratch != NULL ? scratch->path : NULL;
+}
+
+int cubby_scratch_close(cubby_scratch **scratch, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (scratch == NULL || *scratch == NULL)
+        return 0;
+
+    struct cby_reporter reporter = (*scratch)->root->reporter;
+    struct cby_litter litter = as_litter(*scratch);
+
+    if (cby_sweep_remove(&litter, &failure) == 0)
+        (void)cby_root_check((*scratch)->root, &failure);
+    free_scratch(scratch);
+    return cby_deliver(&reporter, failure, error);
+}

@@ -1,0 +1,108 @@
+/* Private files in the root, named or nameless. */
+#include "os/fd.h"
+#include "os/file.h"
+#include "os/owned.h"
+#include "resolve/dir.h"
+#include "root/root.h"
+
+#include <unistd.h>
+
+#define SUFFIX ".spill"
+
+/* Without O_TMPFILE it has a name for a moment, of the kind that cubby_root_clean collects. */
+static int create_nameless(int directory)
+{
+    char name[CBY_TEMPORARY_NAME_SIZE];
+    int fd = cby_open_nameless(directory, O_EXCL, 0600);
+
+    if (fd >= 0 || errno != ENOSYS)
+        return fd;
+    cby_temporary_name(name);
+    fd = CBY_RETRY(openat(directory, name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
+    if (fd >= 0 && CBY_RETRY(unlinkat(directory, name, 0)) < 0 && errno != ENOENT)
+        cby_close(&fd);
+    return fd;
+}
+
+static int open_nameless(const cubby_root *root, int *fd, cubby_error **error)
+{
+    *fd = -1;
+    if (cby_require(error, root) < 0 || cby_root_check(root, error) < 0)
+        return cby_recorded(error);
+    *fd = create_nameless(root->fd);
+    if (*fd >= 0 && CBY_RETRY(fchmod(*fd, 0600)) == 0)
+        return 0;
+    cby_close(fd);
+    return cby_root_fault(root, "", "make a nameless file", error);
+}
+
+int cubby_spill_open(cubby_root *root, int *fd, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, fd) == 0)
+        (void)open_nameless(root, fd, &failure);
+    return cby_root_deliver(root, failure, error);
+}
+
+/* Names the entry, and refuses one of the wrong type. */
+static int locate(const cubby_root *root, const char *name, char entry[static CBY_ENTRY_SIZE],
+                  cubby_error **error)
+{
+    struct stat status;
+
+    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, SUFFIX, error) < 0 ||
+        cby_root_find(root, entry, S_IFREG, &status, error) < 0)
+        return cby_recorded(error);
+    return 0;
+}
+
+static int begin(const cubby_root *root, const char *name, cubby_writer **writer,
+                 cubby_error **error)
+{
+    char entry[CBY_ENTRY_SIZE];
+    cubby_dir *dir;
+
+    *writer = NULL;
+    if (locate(root, name, entry, error) < 0 ||
+        cby_dir_adopt(root->fd, root->path, &root->reporter, &dir, error) < 0)
+        return cby_recorded(error);
+
+    int result = cubby_writer_open(dir, entry, 0, 0600, writer, error);
+
+    cubby_dir_close(&dir);
+    return result;
+}
+
+int cubby_spill_begin(cubby_root *root, const char *name, cubby_writer **writer,
+                      cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, writer) == 0)
+        (void)begin(root, name, writer, &failure);
+    return cby_root_deliver(root, failure, error);
+}
+
+int cubby_spill_path(cubby_root *root, const char *name, char **path, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    char entry[CBY_ENTRY_SIZE];
+
+    if (cby_require(&failure, path) == 0) {
+        *path = NULL;
+        if (locate(root, name, entry, &failure) == 0)
+            (void)cby_root_entry_path(root, entry, path, &failure);
+    }
+    return cby_root_deliver(root, failure, error);
+}
+
+int cubby_spill_remove(cubby_root *root, const char *name, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    char entry[CBY_ENTRY_SIZE];
+
+    if (cby_require(&failure, root) == 0 && cby_name_entry(entry, name, SUFFIX, &failure) == 0)
+        (void)cby_root_remove(root, entry, S_IFREG, &failure);
+    return cby_root_deliver(root, failure, error);
+}
