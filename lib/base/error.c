@@ -69,8 +69,8 @@ static int honest_code(int code, cubby_reason reason)
     return code <= 0 || (looks_like_an_answer && reason != CUBBY_REASON_BUSY) ? EIO : code;
 }
 
-void cby_record(cubby_error **error, int code, cubby_reason reason, const char *path,
-                const char *format, ...)
+void cby_error_set(cubby_error **error, int code, cubby_reason reason, const char *path,
+                   const char *format, ...)
 {
     va_list arguments;
 
@@ -82,8 +82,8 @@ void cby_record(cubby_error **error, int code, cubby_reason reason, const char *
     va_end(arguments);
 }
 
-void cby_record_at(cubby_error **error, int code, cubby_reason reason, const char *parent,
-                   const char *name, const char *format, ...)
+void cby_error_set_at(cubby_error **error, int code, cubby_reason reason, const char *parent,
+                      const char *name, const char *format, ...)
 {
     size_t length = strlen(parent);
     const char *slash = length == 0 || parent[length - 1] == '/' || *name == '\0' ? "" : "/";
@@ -140,15 +140,15 @@ int cby_warn(const struct cby_reporter *reporter, cubby_error **error, cubby_rea
         *error = warning;
     else
         cubby_error_free(&warning);
-    return cby_recorded(error);
+    return cby_error_result(error);
 }
 
-int cby_deliver(const struct cby_reporter *reporter, cubby_error *failure, cubby_error **error)
+int cby_api_return(const struct cby_reporter *reporter, cubby_error *failure, cubby_error **error)
 {
     if (failure == NULL)
         return 0;
 
-    int result = cby_recorded(&failure);
+    int result = cby_error_result(&failure);
 
     if (error != NULL) {
         *error = failure;

@@ -3,7 +3,7 @@
  *
  * Internal functions return 0 or a negative errno and describe a failure in *error, which is never
  * a NULL pointer and starts out holding NULL. The first failure stays, so clean-up cannot hide its
- * cause. A public function ends with cby_deliver.
+ * cause. A public function ends with cby_api_return.
  */
 #ifndef CBY_BASE_ERROR_H
 #define CBY_BASE_ERROR_H
@@ -30,15 +30,15 @@ struct cby_reporter {
 };
 
 /* Records "cubby: PATH: strerror (NAME): DETAIL", escaping all of it. path may be NULL. */
-void cby_record(cubby_error **error, int code, cubby_reason reason, const char *path,
-                const char *format, ...) CBY_PRINTF(5);
+void cby_error_set(cubby_error **error, int code, cubby_reason reason, const char *path,
+                   const char *format, ...) CBY_PRINTF(5);
 
 /* The same, for the entry `name` of the directory at `parent`. */
-void cby_record_at(cubby_error **error, int code, cubby_reason reason, const char *parent,
-                   const char *name, const char *format, ...) CBY_PRINTF(6);
+void cby_error_set_at(cubby_error **error, int code, cubby_reason reason, const char *parent,
+                      const char *name, const char *format, ...) CBY_PRINTF(6);
 
 /* Lets a failure be recorded and returned in one expression. */
-static inline int cby_recorded(cubby_error *const *error)
+static inline int cby_error_result(cubby_error *const *error)
 {
     int code = (*error)->code;
 
@@ -46,8 +46,8 @@ static inline int cby_recorded(cubby_error *const *error)
 }
 
 /* Record a failure, and evaluate to the negative errno of *error. */
-#define cby_fail(error, ...) (cby_record(error, __VA_ARGS__), cby_recorded(error))
-#define cby_fail_at(error, ...) (cby_record_at(error, __VA_ARGS__), cby_recorded(error))
+#define cby_fail(error, ...) (cby_error_set(error, __VA_ARGS__), cby_error_result(error))
+#define cby_fail_at(error, ...) (cby_error_set_at(error, __VA_ARGS__), cby_error_result(error))
 #define cby_fail_invalid(error, ...)                                                               \
     cby_fail(error, EINVAL, CUBBY_REASON_INVALID, NULL, __VA_ARGS__)
 #define cby_fail_memory(error) cby_fail(error, ENOMEM, CUBBY_REASON_SYSTEM, NULL, "out of memory")
@@ -71,7 +71,7 @@ void cby_report(const struct cby_reporter *reporter, cubby_severity severity,
  * Ends a public call: passes failure, which is NULL on success, to the caller or else the reporter.
  * Returns 0 or the negative errno, and sets errno.
  */
-int cby_deliver(const struct cby_reporter *reporter, cubby_error *failure, cubby_error **error);
+int cby_api_return(const struct cby_reporter *reporter, cubby_error *failure, cubby_error **error);
 
 /* Sets what cubby_error_exit_status returns. */
 void cby_error_set_exit_status(cubby_error *error, int status);

@@ -24,7 +24,7 @@ const cubby_options *cby_options_or_defaults(const cubby_options *options)
 
 static int finish(const cubby_options *options, cubby_error *failure, cubby_error **error)
 {
-    return cby_deliver(&cby_options_or_defaults(options)->reporter, failure, error);
+    return cby_api_return(&cby_options_or_defaults(options)->reporter, failure, error);
 }
 
 int cubby_options_new(cubby_options **options, cubby_error **error)

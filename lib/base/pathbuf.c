@@ -16,53 +16,54 @@ void *cby_reserve(void *items, size_t *capacity, size_t count, size_t item_size)
     return items;
 }
 
-int cby_trail_push(struct cby_trail *trail, const char *name, size_t length, cubby_error **error)
+int cby_pathbuf_push(struct cby_pathbuf *pathbuf, const char *name, size_t length,
+                     cubby_error **error)
 {
     if (length == 1 && *name == '.')
         return 0;
 
-    char *text = cby_reserve(trail->text, &trail->capacity, trail->length + length + 2, 1);
+    char *text = cby_reserve(pathbuf->text, &pathbuf->capacity, pathbuf->length + length + 2, 1);
 
     if (text == NULL)
         return cby_fail_memory(error);
-    trail->text = text;
-    if (trail->length > 0)
-        text[trail->length++] = '/';
-    memcpy(text + trail->length, name, length);
-    cby_trail_cut(trail, trail->length + length);
+    pathbuf->text = text;
+    if (pathbuf->length > 0)
+        text[pathbuf->length++] = '/';
+    memcpy(text + pathbuf->length, name, length);
+    cby_pathbuf_cut(pathbuf, pathbuf->length + length);
     return 0;
 }
 
-void cby_trail_pop(struct cby_trail *trail)
+void cby_pathbuf_pop(struct cby_pathbuf *pathbuf)
 {
-    size_t start = (size_t)(cby_trail_name(trail) - trail->text);
+    size_t start = (size_t)(cby_pathbuf_name(pathbuf) - pathbuf->text);
 
-    cby_trail_cut(trail, start > 0 ? start - 1 : 0);
+    cby_pathbuf_cut(pathbuf, start > 0 ? start - 1 : 0);
 }
 
-void cby_trail_cut(struct cby_trail *trail, size_t length)
+void cby_pathbuf_cut(struct cby_pathbuf *pathbuf, size_t length)
 {
-    trail->length = length;
-    if (trail->text != NULL)
-        trail->text[length] = '\0';
+    pathbuf->length = length;
+    if (pathbuf->text != NULL)
+        pathbuf->text[length] = '\0';
 }
 
-const char *cby_trail_path(const struct cby_trail *trail)
+const char *cby_pathbuf_path(const struct cby_pathbuf *pathbuf)
 {
-    return trail->length > 0 ? trail->text : ".";
+    return pathbuf->length > 0 ? pathbuf->text : ".";
 }
 
-const char *cby_trail_name(const struct cby_trail *trail)
+const char *cby_pathbuf_name(const struct cby_pathbuf *pathbuf)
 {
-    size_t start = trail->length;
+    size_t start = pathbuf->length;
 
-    while (start > 0 && trail->text[start - 1] != '/')
+    while (start > 0 && pathbuf->text[start - 1] != '/')
         start--;
-    return cby_trail_path(trail) + start;
+    return cby_pathbuf_path(pathbuf) + start;
 }
 
-void cby_trail_free(struct cby_trail *trail)
+void cby_pathbuf_free(struct cby_pathbuf *pathbuf)
 {
-    free(trail->text);
-    *trail = (struct cby_trail){0};
+    free(pathbuf->text);
+    *pathbuf = (struct cby_pathbuf){0};
 }

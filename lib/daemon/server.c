@@ -36,7 +36,7 @@ static int bind_own(cubby_server *server, cubby_error **error)
 /* It is handed over blocking, and adopting it ends that, so it is adopted only once. */
 static bool was_handed_a_socket(void)
 {
-    return cby_getenv("LISTEN_FDS") != NULL && cby_endpoint_listens(CBY_ACTIVATED_FD) &&
+    return cby_getenv("LISTEN_FDS") != NULL && cby_unix_listens(CBY_ACTIVATED_FD) &&
            (CBY_RETRY(fcntl(CBY_ACTIVATED_FD, F_GETFL)) & O_NONBLOCK) == 0;
 }
 
@@ -49,17 +49,17 @@ static int serve_supervised(cubby_server *server, cubby_error **error)
     if (CBY_RETRY(fcntl(server->fd, F_SETFD, FD_CLOEXEC)) == 0 &&
         cby_set_blocking(server->fd, false) == 0)
         return 0;
-    return cby_root_fault(server->root, server->entry, "adopt the socket", error);
+    return cby_root_fail_errno(server->root, server->entry, "adopt the socket", error);
 }
 
 static int serve_with_lock(cubby_server *server, cubby_error **error)
 {
-    int result = cby_socket_vacate(server->root, server->entry, error);
+    int result = cby_socket_remove_stale(server->root, server->entry, error);
 
     if (result == 0)
         result = bind_own(server, error);
-    if (result == 0 && cby_tag_set(server->lock->claim.dir, CBY_TAG_IN_USE) < 0)
-        return cby_root_fault(server->root, server->entry, "tag the server's lock", error);
+    if (result == 0 && cby_byte_lock_set(server->lock->lockdir.dir, CBY_BYTE_IN_USE) < 0)
+        return cby_root_fail_errno(server->root, server->entry, "tag the server's lock", error);
     return result;
 }
 
@@ -79,16 +79,16 @@ static int remove_own_file(const cubby_server *server, cubby_error **error)
 static int end_server(cubby_server *server, cubby_error **error)
 {
     /* First, or clients would take the missing socket for a deleted one. */
-    if (server->lock != NULL && cby_tag_clear(server->lock->claim.dir, CBY_TAG_IN_USE) < 0)
-        (void)cby_root_fault(server->root, server->entry, "untag the server's lock", error);
+    if (server->lock != NULL && cby_byte_lock_clear(server->lock->lockdir.dir, CBY_BYTE_IN_USE) < 0)
+        (void)cby_root_fail_errno(server->root, server->entry, "untag the server's lock", error);
     if (server->owns_file)
         (void)remove_own_file(server, error);
     cby_close(&server->fd);
     if (server->lock != NULL)
-        (void)cby_lock_end(&server->lock, cby_claim_release, error);
+        (void)cby_lock_end(&server->lock, cby_lockdir_release, error);
     cubby_root_close(&server->root);
     free(server);
-    return *error != NULL ? cby_recorded(error) : 0;
+    return *error != NULL ? cby_error_result(error) : 0;
 }
 
 static int attempt(cubby_wait *wait, cubby_error **error)
@@ -97,11 +97,11 @@ static int attempt(cubby_wait *wait, cubby_error **error)
 
     cby_name_sibling(lock, wait->entry, ".server");
 
-    int supervised = cby_bequest_find(wait->root, lock, error);
+    int supervised = cby_lock_is_inherited(wait->root, lock, error);
     int result = supervised == 0 ? cby_lock_attempt(wait, lock, false, error) : supervised;
 
     if (result == CBY_PENDING)
-        wait->obstacle = SERVED;
+        wait->busy_reason = SERVED;
     if (result < 0 || result == CBY_PENDING)
         return result;
 
@@ -109,7 +109,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
 
     if (server == NULL)
         return cby_fail_memory(error);
-    server->root = cby_root_keep(wait->root);
+    server->root = cby_root_ref(wait->root);
     server->lock = cubby_wait_take_lock(wait);
     server->fd = -1;
     memcpy(server->entry, wait->entry, sizeof(server->entry));
@@ -119,23 +119,24 @@ static int attempt(cubby_wait *wait, cubby_error **error)
         return 0;
     }
     /* A server that is dying may lose its lock a moment before its socket. */
-    return end_server(server, error) < 0 ? cby_recorded(error) : cby_wait_settle(wait, SERVED);
+    return end_server(server, error) < 0 ? cby_error_result(error)
+                                         : cby_wait_transient(wait, SERVED);
 }
 
 int cubby_socket_listen(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
                         cubby_server **server, cubby_error **error)
 {
-    static const struct cby_quest quest = {".sock", 0, attempt};
+    static const struct cby_wait_ops ops = {".sock", 0, attempt};
     cubby_error *failure = NULL;
     cubby_wait wait;
 
     if (cby_require(&failure, server) == 0) {
-        if (cby_wait_init(&wait, &quest, root, name, flags, timeout_ms, &failure) == 0)
+        if (cby_wait_init(&wait, &ops, root, name, flags, timeout_ms, &failure) == 0)
             (void)cby_wait_run(&wait, &failure);
         *server = wait.server;
         cby_wait_end(&wait, &failure);
     }
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }
 
 int cubby_server_fd(const cubby_server *server)
@@ -148,16 +149,16 @@ static int accept_client(const cubby_server *server, int64_t timeout_ms, int *fd
 {
     int64_t deadline = cby_deadline_after(timeout_ms);
 
-    while ((*fd = cby_endpoint_accept(server->fd)) < 0) {
+    while ((*fd = cby_unix_accept(server->fd)) < 0) {
         if (errno != EAGAIN && errno != ECONNABORTED)
-            return cby_root_fault(server->root, server->entry, "accept a client", error);
+            return cby_root_fail_errno(server->root, server->entry, "accept a client", error);
 
         int64_t left = deadline - cby_now();
 
         if (left <= 0)
             return cby_fail_busy(server->root, server->entry, timeout_ms, "no client came", error);
-        if (cby_pause(server->fd, left < 60 * CBY_SECOND ? left : 60 * CBY_SECOND) < 0)
-            return cby_root_fault(server->root, server->entry, "wait for a client", error);
+        if (cby_sleep(server->fd, left < 60 * CBY_SECOND ? left : 60 * CBY_SECOND) < 0)
+            return cby_root_fail_errno(server->root, server->entry, "wait for a client", error);
     }
 
     int result = cby_socket_check_peer(server->root, server->entry, *fd, error);
@@ -172,11 +173,11 @@ int cubby_server_accept(cubby_server *server, int64_t timeout_ms, int *fd, cubby
     cubby_error *failure = NULL;
 
     if (cby_require(&failure, server) < 0 || cby_require(&failure, fd) < 0)
-        return cby_deliver(NULL, failure, error);
+        return cby_api_return(NULL, failure, error);
     *fd = -1;
     if (cby_timeout_check(timeout_ms, &failure) == 0)
         (void)accept_client(server, timeout_ms, fd, &failure);
-    return cby_root_deliver(server->root, failure, error);
+    return cby_root_return(server->root, failure, error);
 }
 
 int cubby_server_close(cubby_server **server, cubby_error **error)
@@ -190,5 +191,5 @@ int cubby_server_close(cubby_server **server, cubby_error **error)
 
     (void)end_server(*server, &failure);
     *server = NULL;
-    return cby_deliver(&reporter, failure, error);
+    return cby_api_return(&reporter, failure, error);
 }

@@ -36,15 +36,15 @@ static int real_path(const cubby_root *root, const char *entry,
         (int)CBY_SOCKET_PATH_MAX)
         return 0;
     if (CBY_RETRY(fstat(root->fd, &opened)) < 0)
-        return cby_root_fault(root, "", "examine the root", error);
+        return cby_root_fail_errno(root, "", "examine the root", error);
     if (CBY_RETRY(stat(root->path, &named)) == 0)
         return cby_same_inode(&opened, &named);
     if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EACCES || errno == EPERM)
         return 0;
-    return cby_root_fault(root, "", "examine the root", error);
+    return cby_root_fail_errno(root, "", "examine the root", error);
 }
 
-/* Returns as cby_endpoint_connect does; ENAMETOOLONG when there is no /proc to go through. */
+/* Returns as cby_unix_connect does; ENAMETOOLONG when there is no /proc to go through. */
 static int connect_by_descriptor(const cubby_root *root, const char *entry)
 {
 #ifdef __linux__
@@ -55,7 +55,7 @@ static int connect_by_descriptor(const cubby_root *root, const char *entry)
         return -1;
     cby_fd_path(path, file);
 
-    int fd = cby_endpoint_connect(path);
+    int fd = cby_unix_connect(path);
 
     if (fd < 0 && errno == ENOENT)
         errno = ENAMETOOLONG;
@@ -75,12 +75,12 @@ int cby_socket_check_peer(const cubby_root *root, const char *entry, int fd, cub
     gid_t group;
 
     if (CBY_RETRY(getpeereid(fd, &peer, &group)) < 0)
-        return cby_root_fault(root, entry, "tell who is at the other end", error);
-    if (peer == root->plan.user.effective)
+        return cby_root_fail_errno(root, entry, "tell who is at the other end", error);
+    if (peer == root->candidates.user.effective)
         return 0;
     return cby_fail_at(error, EACCES, CUBBY_REASON_PEER, root->path, entry,
                        "the other end is uid %lu, not you (uid %lu)", (unsigned long)peer,
-                       (unsigned long)root->plan.user.effective);
+                       (unsigned long)root->candidates.user.effective);
 }
 
 static int explain_no_connection(const cubby_root *root, const char *entry, cubby_error **error)
@@ -92,21 +92,21 @@ static int explain_no_connection(const cubby_root *root, const char *entry, cubb
         return CBY_SOCKET_REFUSES;
     case EAGAIN:
     case EINPROGRESS:
-        return CBY_SOCKET_CROWDED;
+        return CBY_SOCKET_BACKLOG_FULL;
     case ENAMETOOLONG:
         return fail_too_long(root, entry, error);
     default:
-        return cby_root_fault(root, entry, "connect", error);
+        return cby_root_fail_errno(root, entry, "connect", error);
     }
 }
 
 /* Whether the socket is one that bind has made and its maker has yet to give a mode. */
-static bool lacks_mode(const struct stat *status)
+static bool is_mode_unset(const struct stat *status)
 {
     return (status->st_mode & S_IWUSR) == 0;
 }
 
-int cby_socket_dial(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
+int cby_socket_connect(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
 {
     char path[CBY_SOCKET_PATH_MAX + 1];
     struct stat status;
@@ -115,16 +115,17 @@ int cby_socket_dial(const cubby_root *root, const char *entry, int *fd, cubby_er
     *fd = -1;
     if (result <= 0)
         return result < 0 ? result : CBY_SOCKET_ABSENT;
-    if (lacks_mode(&status) && CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) < 0 && errno != ENOENT)
-        return cby_root_fault(root, entry, "set the socket's mode", error);
+    if (is_mode_unset(&status) && CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) < 0 &&
+        errno != ENOENT)
+        return cby_root_fail_errno(root, entry, "set the socket's mode", error);
     if ((result = real_path(root, entry, path, error)) < 0)
         return result;
-    *fd = result > 0 ? cby_endpoint_connect(path) : connect_by_descriptor(root, entry);
+    *fd = result > 0 ? cby_unix_connect(path) : connect_by_descriptor(root, entry);
     if (*fd < 0)
         return explain_no_connection(root, entry, error);
     result = cby_socket_check_peer(root, entry, *fd, error);
     if (result == 0 && cby_set_blocking(*fd, true) < 0)
-        result = cby_root_fault(root, entry, "prepare the connection", error);
+        result = cby_root_fail_errno(root, entry, "prepare the connection", error);
     if (result < 0)
         cby_close(fd);
     return result;
@@ -133,10 +134,10 @@ int cby_socket_dial(const cubby_root *root, const char *entry, int *fd, cubby_er
 int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **error)
 {
     int fd;
-    int result = cby_socket_dial(root, entry, &fd, error);
+    int result = cby_socket_connect(root, entry, &fd, error);
 
     cby_close(&fd);
-    return result == 0 || result == CBY_SOCKET_CROWDED ? CBY_SOCKET_TAKEN : result;
+    return result == 0 || result == CBY_SOCKET_BACKLOG_FULL ? CBY_SOCKET_TAKEN : result;
 }
 
 int cby_socket_is_served(const cubby_root *root, const char *entry, cubby_error **error)
@@ -144,10 +145,10 @@ int cby_socket_is_served(const cubby_root *root, const char *entry, cubby_error 
     char lock[CBY_ENTRY_SIZE];
 
     cby_name_sibling(lock, entry, ".server");
-    return cby_root_tag_test(root, lock, CBY_TAG_IN_USE, error);
+    return cby_root_byte_is_locked(root, lock, CBY_BYTE_IN_USE, error);
 }
 
-int cby_socket_vacate(const cubby_root *root, const char *entry, cubby_error **error)
+int cby_socket_remove_stale(const cubby_root *root, const char *entry, cubby_error **error)
 {
     int result = cby_socket_probe(root, entry, error);
 
@@ -172,7 +173,7 @@ static int bind_by_descriptor(const cubby_root *root, const char *entry)
     cby_fd_path(path, dir);
     (void)strlcat(path, "/" CBY_STAGING, sizeof(path));
     if (CBY_RETRY(unlinkat(dir, CBY_STAGING, 0)) == 0 || errno == ENOENT)
-        fd = cby_endpoint_bind(path);
+        fd = cby_unix_bind(path);
     if (fd < 0 && errno == ENOENT)
         errno = ENAMETOOLONG;
     /* Unlike rename, link never replaces. The lock's release removes the spare name. */
@@ -193,17 +194,17 @@ int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_er
     *fd = -1;
     if (result < 0)
         return result;
-    *fd = result > 0 ? cby_endpoint_bind(path) : bind_by_descriptor(root, entry);
+    *fd = result > 0 ? cby_unix_bind(path) : bind_by_descriptor(root, entry);
     if (*fd < 0 && (errno == EADDRINUSE || errno == EEXIST))
         return CBY_SOCKET_TAKEN;
     if (*fd < 0)
         return errno == ENAMETOOLONG ? fail_too_long(root, entry, error)
-                                     : cby_root_fault(root, entry, "bind the socket", error);
+                                     : cby_root_fail_errno(root, entry, "bind the socket", error);
     /* By way of the root's descriptor, this also proves that the socket landed in the root. */
     if (CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) == 0 &&
         CBY_RETRY(listen(*fd, SOMAXCONN)) == 0)
         return 0;
-    result = cby_root_fault(root, entry, "listen", error);
+    result = cby_root_fail_errno(root, entry, "listen", error);
     (void)CBY_RETRY(unlinkat(root->fd, entry, 0));
     cby_close(fd);
     return result;
@@ -217,7 +218,7 @@ static int socket_path(cubby_root *root, const char *name, char **path, cubby_er
     *path = NULL;
     if (cby_require(error, root) < 0 || cby_name_entry(entry, name, ".sock", error) < 0 ||
         cby_root_find(root, entry, S_IFSOCK, &status, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     if (path_length(root, entry) > CBY_SOCKET_PATH_MAX)
         return fail_too_long(root, entry, error);
     return cby_root_entry_path(root, entry, path, error);
@@ -229,5 +230,5 @@ int cubby_socket_path(cubby_root *root, const char *name, char **path, cubby_err
 
     if (cby_require(&failure, path) == 0)
         (void)socket_path(root, name, path, &failure);
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }

@@ -10,13 +10,13 @@
 /* Besides 0 for success and a negative errno. */
 enum {
     CBY_SOCKET_ABSENT = 1,
-    CBY_SOCKET_REFUSES, /* it is there, and nobody listens */
-    CBY_SOCKET_CROWDED, /* a server listens, but its queue is full */
-    CBY_SOCKET_TAKEN,   /* a server listens */
+    CBY_SOCKET_REFUSES,      /* it is there, and nobody listens */
+    CBY_SOCKET_BACKLOG_FULL, /* a server listens, but its queue is full */
+    CBY_SOCKET_TAKEN,        /* a server listens */
 };
 
 /* Connects to a server of this user: 0, or ABSENT, REFUSES or CROWDED. */
-int cby_socket_dial(const cubby_root *root, const char *entry, int *fd, cubby_error **error);
+int cby_socket_connect(const cubby_root *root, const char *entry, int *fd, cubby_error **error);
 
 /* ABSENT, REFUSES or TAKEN. A server sees a client that says nothing. */
 int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **error);
@@ -25,7 +25,7 @@ int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **er
 int cby_socket_is_served(const cubby_root *root, const char *entry, cubby_error **error);
 
 /* With the lock: removes a socket that refuses. 0, or TAKEN for a server that holds no lock. */
-int cby_socket_vacate(const cubby_root *root, const char *entry, cubby_error **error);
+int cby_socket_remove_stale(const cubby_root *root, const char *entry, cubby_error **error);
 
 /* With the lock, and vacant: gives a listening, non-blocking socket of mode 0600. 0 or TAKEN. */
 int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_error **error);

@@ -59,12 +59,12 @@ static int open_log(const cubby_wait *wait, int *fd, cubby_error **error)
                            O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
                            0600));
     if (*fd < 0 || CBY_RETRY(fstat(*fd, &status)) < 0)
-        return cby_root_explain(root, entry, S_IFREG, "open the server's log", error);
-    if (cby_root_judge(root, entry, &status, S_IFREG, error) < 0)
-        return cby_recorded(error);
+        return cby_root_fail_open(root, entry, S_IFREG, "open the server's log", error);
+    if (cby_root_check_entry(root, entry, &status, S_IFREG, error) < 0)
+        return cby_error_result(error);
     if (CBY_RETRY(fchmod(*fd, 0600)) < 0 || cby_set_blocking(*fd, true) < 0 ||
         (status.st_size > LARGEST_KEPT_LOG && CBY_RETRY(ftruncate(*fd, 0)) < 0))
-        return cby_root_fault(root, entry, "prepare the server's log", error);
+        return cby_root_fail_errno(root, entry, "prepare the server's log", error);
     return 0;
 }
 
@@ -76,8 +76,8 @@ static int activate(cubby_wait *wait, int *listener, cubby_error **error)
     if (result != 0)
         return result;
     if (cby_set_blocking(*listener, true) < 0)
-        return cby_root_fault(wait->root, wait->entry, "prepare the socket", error);
-    result = cby_socket_dial(wait->root, wait->entry, &wait->connection, error);
+        return cby_root_fail_errno(wait->root, wait->entry, "prepare the socket", error);
+    result = cby_socket_connect(wait->root, wait->entry, &wait->connection, error);
     return result < 0 ? result : 0;
 }
 
@@ -86,16 +86,16 @@ static int open_descriptors(cubby_wait *wait, struct cby_launch *launch, cubby_e
     int ends[2];
 
     if (open_log(wait, &launch->log, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     launch->input = CBY_RETRY(open("/dev/null", O_RDONLY | O_CLOEXEC));
     if (launch->input < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, "/dev/null", "cannot open it");
     if (cby_pipe(ends) < 0)
-        return cby_root_fault(wait->root, wait->entry, "make a pipe", error);
+        return cby_root_fail_errno(wait->root, wait->entry, "make a pipe", error);
     wait->kept_fd = ends[0];
-    launch->news = ends[1];
+    launch->report = ends[1];
     if (cby_set_blocking(wait->kept_fd, false) < 0)
-        return cby_root_fault(wait->root, wait->entry, "make a pipe", error);
+        return cby_root_fail_errno(wait->root, wait->entry, "make a pipe", error);
     return (wait->flags & CUBBY_SOCKET_ACTIVATE) != 0 ? activate(wait, &launch->listener, error)
                                                       : 0;
 }
@@ -105,8 +105,8 @@ static int fork_supervisor(cubby_wait *wait, struct cby_launch launch, cubby_err
     char listen_pid[sizeof("LISTEN_PID=") + CBY_PID_DIGITS] = "LISTEN_PID=";
     char listen_fds[] = "LISTEN_FDS=1", *socket;
 
-    if (cby_bequest_tag(wait->lock, NULL, error) < 0)
-        return cby_recorded(error);
+    if (cby_lock_set_token(wait->lock, NULL, error) < 0)
+        return cby_error_result(error);
     if (asprintf(&socket, "CUBBY_SOCKET=%s/%s", wait->root->path, wait->entry) < 0)
         return cby_fail_memory(error);
 
@@ -118,30 +118,30 @@ static int fork_supervisor(cubby_wait *wait, struct cby_launch launch, cubby_err
     launch.environment = environment;
     launch.listen_pid = launch.listener >= 0 ? listen_pid + strlen(listen_pid) : NULL;
     if (result == 0 && cby_supervisor_start(&launch) < 0)
-        result = cby_root_fault(wait->root, wait->entry, "fork the server", error);
+        result = cby_root_fail_errno(wait->root, wait->entry, "fork the server", error);
     free(environment);
     free(socket);
     return result;
 }
 
-static int leave_to_supervisor(struct cby_claim *claim, cubby_error **error)
+static int leave_to_supervisor(struct cby_lockdir *lockdir, cubby_error **error)
 {
     (void)error;
-    cby_claim_close(claim);
+    cby_lockdir_close(lockdir);
     return 0;
 }
 
 int cby_launch(cubby_wait *wait, cubby_error **error)
 {
     struct cby_launch launch = {wait->lock, wait->entry, wait->argv, NULL, NULL, -1, -1, -1, -1};
-    int result = cby_socket_vacate(wait->root, wait->entry, error);
+    int result = cby_socket_remove_stale(wait->root, wait->entry, error);
 
     if (result == 0)
         result = open_descriptors(wait, &launch, error);
     if (result == 0)
         result = fork_supervisor(wait, launch, error);
     if (result == 0)
-        wait->lock->tag = 0;
+        wait->lock->token = 0;
     else if (launch.listener >= 0)
         (void)cby_root_remove(wait->root, wait->entry, S_IFSOCK, error);
     if (result != 0)
@@ -149,50 +149,52 @@ int cby_launch(cubby_wait *wait, cubby_error **error)
     cby_close(&launch.listener);
     cby_close(&launch.input);
     cby_close(&launch.log);
-    cby_close(&launch.news);
-    if (cby_lock_end(&wait->lock, result == 0 ? leave_to_supervisor : cby_claim_release, error) < 0)
-        return cby_recorded(error);
+    cby_close(&launch.report);
+    if (cby_lock_end(&wait->lock, result == 0 ? leave_to_supervisor : cby_lockdir_release, error) <
+        0)
+        return cby_error_result(error);
     return result;
 }
 
-static int fail_with(const cubby_wait *wait, struct cby_news news, cubby_error **error)
+static int fail_with(const cubby_wait *wait, struct cby_start_status report, cubby_error **error)
 {
     const char *root = wait->root->path, *program = wait->argv[0];
     char log[CBY_ENTRY_SIZE];
 
     cby_name_sibling(log, wait->entry, ".log");
-    if (news.kind == CBY_NEWS_FAULT)
-        return cby_fail_at(error, news.value, CUBBY_REASON_SYSTEM, root, wait->entry,
+    if (report.kind == CBY_START_FAULT)
+        return cby_fail_at(error, report.value, CUBBY_REASON_SYSTEM, root, wait->entry,
                            "cannot start the server '%s'", program);
-    if (news.kind == CBY_NEWS_CANNOT_RUN) {
-        cby_record_at(error, news.value, CUBBY_REASON_SERVER, root, wait->entry,
-                      "cannot run the server '%s'", program);
-        news.value = news.value == ENOENT ? 127 : 126;
+    if (report.kind == CBY_START_CANNOT_RUN) {
+        cby_error_set_at(error, report.value, CUBBY_REASON_SERVER, root, wait->entry,
+                         "cannot run the server '%s'", program);
+        report.value = report.value == ENOENT ? 127 : 126;
     } else {
-        cby_record_at(error, ECONNREFUSED, CUBBY_REASON_SERVER, root, wait->entry,
-                      "the server '%s' ended with status %d before it answered%s; its output is in "
-                      "%s/%s",
-                      program, news.value,
-                      news.value == 0 ? " (it must stay in the foreground)" : "", root, log);
+        cby_error_set_at(
+            error, ECONNREFUSED, CUBBY_REASON_SERVER, root, wait->entry,
+            "the server '%s' ended with status %d before it answered%s; its output is in "
+            "%s/%s",
+            program, report.value, report.value == 0 ? " (it must stay in the foreground)" : "",
+            root, log);
     }
-    cby_error_set_exit_status(*error, news.value);
-    return cby_recorded(error);
+    cby_error_set_exit_status(*error, report.value);
+    return cby_error_result(error);
 }
 
-int cby_launch_hear(cubby_wait *wait, cubby_error **error)
+int cby_start_read_status(cubby_wait *wait, cubby_error **error)
 {
-    struct cby_news news;
-    ssize_t count = CBY_RETRY(read(wait->kept_fd, &news, sizeof(news)));
+    struct cby_start_status report;
+    ssize_t count = CBY_RETRY(read(wait->kept_fd, &report, sizeof(report)));
 
     if (count < 0)
         return errno == EAGAIN
                    ? 0
-                   : cby_root_fault(wait->root, wait->entry, "hear from the server", error);
-    if (count != (ssize_t)sizeof(news))
+                   : cby_root_fail_errno(wait->root, wait->entry, "hear from the server", error);
+    if (count != (ssize_t)sizeof(report))
         return cby_fail_at(error, ECHILD, CUBBY_REASON_SYSTEM, wait->root->path, wait->entry,
                            "the server's supervisor was killed while the server was starting");
-    if (news.kind != CBY_NEWS_BOUND)
-        return fail_with(wait, news, error);
+    if (report.kind != CBY_START_BOUND)
+        return fail_with(wait, report, error);
     wait->is_bound = true;
     wait->backoff = 0;
     return 0;

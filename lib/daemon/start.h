@@ -8,6 +8,6 @@
 int cby_launch(cubby_wait *wait, cubby_error **error);
 
 /* Reads the news so far. It sets wait->is_bound, or fails if the server has ended. */
-int cby_launch_hear(cubby_wait *wait, cubby_error **error);
+int cby_start_read_status(cubby_wait *wait, cubby_error **error);
 
 #endif

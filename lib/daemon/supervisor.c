@@ -21,21 +21,21 @@
 #include <sys/prctl.h>
 #endif
 
-#define SHORTEST_LOOK (CBY_MILLISECOND / 2)
-#define LONGEST_LOOK (250 * CBY_MILLISECOND)
+#define SHORTEST_POLL (CBY_MILLISECOND / 2)
+#define LONGEST_POLL (250 * CBY_MILLISECOND)
 
 static const int forwarded[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
 
 /* The reader may be gone, which is its own business. One that is there would wait in vain. */
-static void send_whole(int fd, const void *data, size_t size)
+static void send_all(int fd, const void *data, size_t size)
 {
     while (cby_write_all(fd, data, size) < 0 && errno == ENOMEM)
-        (void)cby_pause(-1, SHORTEST_LOOK);
+        (void)cby_sleep(-1, SHORTEST_POLL);
 }
 
-static void tell(const struct cby_launch *launch, struct cby_news news)
+static void send_status(const struct cby_launch *launch, struct cby_start_status report)
 {
-    send_whole(launch->news, &news, sizeof(news));
+    send_all(launch->report, &report, sizeof(report));
 }
 
 static void close_from(int lowest)
@@ -56,10 +56,10 @@ static int arrange_descriptors(struct cby_launch *launch)
                    &launch->log,
                    &errors,
                    &listener,
-                   &launch->news,
+                   &launch->report,
                    &launch->lock->root->fd,
-                   &launch->lock->claim.dir,
-                   &launch->lock->claim.fifo};
+                   &launch->lock->lockdir.dir,
+                   &launch->lock->lockdir.fifo};
     const int count = sizeof(kept) / sizeof(*kept);
 
     for (int i = 0; i < count; i++) {
@@ -106,12 +106,12 @@ _Noreturn static void become_server(const struct cby_launch *launch, int failure
 
     int code = errno;
 
-    send_whole(failures, &code, sizeof(code));
+    send_all(failures, &code, sizeof(code));
     _exit(127);
 }
 
 /* Returns once the server has been executed, or -1 with the news of why not. */
-static pid_t start_server(const struct cby_launch *launch, struct cby_news *news)
+static pid_t start_server(const struct cby_launch *launch, struct cby_start_status *report)
 {
     int ends[2], code;
 
@@ -122,7 +122,7 @@ static pid_t start_server(const struct cby_launch *launch, struct cby_news *news
 
     pid_t server = cby_pipe(ends) < 0 ? -1 : fork();
 
-    *news = (struct cby_news){CBY_NEWS_FAULT, errno};
+    *report = (struct cby_start_status){CBY_START_FAULT, errno};
     if (server == 0)
         become_server(launch, ends[1]);
     if (server < 0)
@@ -134,7 +134,7 @@ static pid_t start_server(const struct cby_launch *launch, struct cby_news *news
     cby_close(&ends[0]);
     if (!failed)
         return server;
-    *news = (struct cby_news){CBY_NEWS_CANNOT_RUN, code};
+    *report = (struct cby_start_status){CBY_START_CANNOT_RUN, code};
     (void)CBY_RETRY(waitpid(server, NULL, 0));
     return -1;
 }
@@ -156,7 +156,7 @@ static void forward_signal(pid_t server, bool may_block)
 }
 
 /* Whether the starter has been told. A fault is news too, or the start would seem to time out. */
-static bool notice_socket(const struct cby_launch *launch)
+static bool report_if_bound(const struct cby_launch *launch)
 {
     const cubby_lock *lock = launch->lock;
     struct stat status;
@@ -165,64 +165,64 @@ static bool notice_socket(const struct cby_launch *launch)
 
     if (!found && errno == ENOENT)
         return false;
-    if (found && cby_tag_set(lock->claim.dir, CBY_TAG_IN_USE) == 0)
-        tell(launch, (struct cby_news){CBY_NEWS_BOUND, 0});
+    if (found && cby_byte_lock_set(lock->lockdir.dir, CBY_BYTE_IN_USE) == 0)
+        send_status(launch, (struct cby_start_status){CBY_START_BOUND, 0});
     else
-        tell(launch, (struct cby_news){CBY_NEWS_FAULT, errno});
+        send_status(launch, (struct cby_start_status){CBY_START_FAULT, errno});
     return true;
 }
 
-static struct cby_news attend(const struct cby_launch *launch, pid_t server)
+static struct cby_start_status wait_for_server(const struct cby_launch *launch, pid_t server)
 {
     int64_t started = cby_now();
-    bool bound = notice_socket(launch);
+    bool bound = report_if_bound(launch);
     pid_t ended;
     int status;
 
     while ((ended = CBY_RETRY(waitpid(server, &status, WNOHANG))) == 0) {
         if (!bound) {
-            int64_t delay = SHORTEST_LOOK + (cby_now() - started) / 16;
+            int64_t delay = SHORTEST_POLL + (cby_now() - started) / 16;
 
-            (void)cby_pause(-1, delay < LONGEST_LOOK ? delay : LONGEST_LOOK);
-            bound = notice_socket(launch);
+            (void)cby_sleep(-1, delay < LONGEST_POLL ? delay : LONGEST_POLL);
+            bound = report_if_bound(launch);
         }
         forward_signal(server, bound);
     }
     if (ended < 0)
-        return (struct cby_news){CBY_NEWS_FAULT, errno};
-    return (struct cby_news){CBY_NEWS_EXITED,
-                             WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status)};
+        return (struct cby_start_status){CBY_START_FAULT, errno};
+    return (struct cby_start_status){CBY_START_EXITED, WIFSIGNALED(status) ? 128 + WTERMSIG(status)
+                                                                           : WEXITSTATUS(status)};
 }
 
 /* Failures go to the log. */
-static void tidy_up(const struct cby_launch *launch)
+static void clean_up(const struct cby_launch *launch)
 {
-    struct cby_claim *claim = &launch->lock->claim;
+    struct cby_lockdir *lockdir = &launch->lock->lockdir;
     cubby_error *error = NULL;
 
-    if (cby_tag_clear(claim->dir, CBY_TAG_IN_USE) < 0)
-        (void)cby_root_fault(claim->root, claim->entry, "untag the server's lock", &error);
-    if (cby_claim_check(claim, &error) == 0)
-        (void)cby_socket_vacate(claim->root, launch->socket, &error);
-    if (cby_claim_release(claim, &error) < 0 &&
+    if (cby_byte_lock_clear(lockdir->dir, CBY_BYTE_IN_USE) < 0)
+        (void)cby_root_fail_errno(lockdir->root, lockdir->entry, "untag the server's lock", &error);
+    if (cby_lockdir_check(lockdir, &error) == 0)
+        (void)cby_socket_remove_stale(lockdir->root, launch->socket, &error);
+    if (cby_lockdir_release(lockdir, &error) < 0 &&
         cby_write_all(STDERR_FILENO, error->message, strlen(error->message)) == 0)
         (void)cby_write_all(STDERR_FILENO, "\n", 1);
 }
 
 _Noreturn static void supervise(struct cby_launch *launch)
 {
-    struct cby_news news;
+    struct cby_start_status report;
 
     if (arrange_descriptors(launch) < 0) {
-        news = (struct cby_news){CBY_NEWS_FAULT, errno};
+        report = (struct cby_start_status){CBY_START_FAULT, errno};
         /* It listens until we have ended, and a starter that tries again must not get through. */
         if (launch->listener >= 0)
             (void)CBY_RETRY(unlinkat(launch->lock->root->fd, launch->socket, 0));
-        tell(launch, news);
+        send_status(launch, report);
         _exit(1);
     }
 
-    pid_t server = start_server(launch, &news);
+    pid_t server = start_server(launch, &report);
 
     /* With these, we would keep a dead server's socket listening, and a file system busy. */
     (void)close(CBY_ACTIVATED_FD);
@@ -231,9 +231,9 @@ _Noreturn static void supervise(struct cby_launch *launch)
     (void)prctl(PR_SET_NAME, "cubby-supervise");
 #endif
     if (server > 0)
-        news = attend(launch, server);
-    tidy_up(launch);
-    tell(launch, news);
+        report = wait_for_server(launch, server);
+    clean_up(launch);
+    send_status(launch, report);
     _exit(0);
 }
 
@@ -245,7 +245,7 @@ _Noreturn static void detach(struct cby_launch *launch)
     if (supervisor == 0)
         supervise(launch);
     if (supervisor < 0)
-        tell(launch, (struct cby_news){CBY_NEWS_FAULT, errno});
+        send_status(launch, (struct cby_start_status){CBY_START_FAULT, errno});
     _exit(0);
 }
 

@@ -7,12 +7,12 @@
 #define CBY_ACTIVATED_FD 3
 
 /* What the supervisor tells its starter. Only the first may be followed by another. */
-struct cby_news {
+struct cby_start_status {
     enum {
-        CBY_NEWS_BOUND,      /* the socket is there */
-        CBY_NEWS_EXITED,     /* value is the server's status, as a shell would give it */
-        CBY_NEWS_CANNOT_RUN, /* value is exec's errno */
-        CBY_NEWS_FAULT,      /* value is the errno of the supervisor's own failure */
+        CBY_START_BOUND,      /* the socket is there */
+        CBY_START_EXITED,     /* value is the server's status, as a shell would give it */
+        CBY_START_CANNOT_RUN, /* value is exec's errno */
+        CBY_START_FAULT,      /* value is the errno of the supervisor's own failure */
     } kind;
     int value;
 };
@@ -23,7 +23,7 @@ struct cby_launch {
     char *const *argv, *const *environment;
     char *listen_pid; /* room in the environment for LISTEN_PID's digits, or NULL */
     int listener;     /* or -1 */
-    int input, log, news;
+    int input, log, report;
 };
 
 #define CBY_PID_DIGITS 20

@@ -12,8 +12,8 @@ static void audit(const struct cby_copy *copy, const cubby_error *refusal)
 {
     if (copy->options->audit != NULL)
         copy->options->audit(copy->options->audit_context, "copy", refusal);
-    else if (copy->blamed != NULL && copy->blamed->audit != NULL)
-        copy->blamed->audit(copy->blamed->audit_context, "copy", refusal);
+    else if (copy->audited != NULL && copy->audited->audit != NULL)
+        copy->audited->audit(copy->audited->audit_context, "copy", refusal);
 }
 
 /* A limit is on the whole copy, so there is no carrying on past it. */
@@ -47,8 +47,8 @@ static int check_rules(struct cby_copy *copy, const struct cby_entry *entry)
 {
     int result = cby_deny_check(entry->dir, entry->path, copy->error);
 
-    copy->blamed = entry->dir;
-    return result < 0 ? result : cby_portable_check(entry->dir, entry->path, copy->error);
+    copy->audited = entry->dir;
+    return result < 0 ? result : cby_windows_names_check(entry->dir, entry->path, copy->error);
 }
 
 static int examine_source(struct cby_copy *copy, struct cby_copy_pair *pair)
@@ -70,7 +70,7 @@ static int examine_destination(struct cby_copy *copy, struct cby_copy_pair *pair
 
     if (result == 0 && !S_ISDIR(source->st_mode))
         result = cby_deny_check_ancestor(entry->dir, entry->path, copy->error);
-    if (result == 0 && !pair->hidden)
+    if (result == 0 && !pair->in_tempdir)
         result = cby_entry_probe(entry, &pair->destination_status, copy->error);
     if (result < 0 || found->st_mode == 0)
         return result;
@@ -89,7 +89,7 @@ int cby_copy_examine(struct cby_copy *copy, struct cby_copy_pair *pair)
 {
     uint64_t limit = copy->options->limits[CUBBY_LIMIT_ENTRIES];
 
-    copy->blamed = pair->source.dir;
+    copy->audited = pair->source.dir;
     if (copy->entries >= limit)
         return cby_entry_fail(copy->error, EFBIG, CUBBY_REASON_LIMIT, &pair->source,
                               "the copy would pass its limit of %llu entries",
@@ -103,8 +103,8 @@ int cby_copy_examine(struct cby_copy *copy, struct cby_copy_pair *pair)
     return result < 0 ? result : examine_destination(copy, pair);
 }
 
-static int copy_places(struct cby_copy *copy, const struct cby_place *from,
-                       const struct cby_place *to)
+static int copy_top(struct cby_copy *copy, const struct cby_lookup *from,
+                    const struct cby_lookup *to)
 {
     struct cby_copy_pair pair = {.source = from->entry, .destination = to->entry};
     int result = cby_copy_examine(copy, &pair);
@@ -122,17 +122,18 @@ static int copy_places(struct cby_copy *copy, const struct cby_place *from,
 static int copy_paths(struct cby_copy *copy, cubby_dir *from, const char *source, cubby_dir *to,
                       const char *destination)
 {
-    struct cby_place from_place, to_place;
-    int result = cby_place_open(&from_place, from, source, CBY_FOLLOW_NONE, copy->error);
+    struct cby_lookup source_lookup, destination_lookup;
+    int result = cby_lookup_open(&source_lookup, from, source, CBY_FOLLOW_NONE, copy->error);
 
     if (result == 0) {
-        copy->blamed = to;
-        result = cby_place_open(&to_place, to, destination, CBY_FOLLOW_NONE, copy->error);
+        copy->audited = to;
+        result =
+            cby_lookup_open(&destination_lookup, to, destination, CBY_FOLLOW_NONE, copy->error);
         if (result == 0)
-            result = copy_places(copy, &from_place, &to_place);
-        cby_place_close(&to_place);
+            result = copy_top(copy, &source_lookup, &destination_lookup);
+        cby_lookup_close(&destination_lookup);
     }
-    cby_place_close(&from_place);
+    cby_lookup_close(&source_lookup);
     return result;
 }
 
@@ -145,7 +146,7 @@ int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const cha
         .replace = (flags & CUBBY_COPY_NO_REPLACE) == 0,
         .sync = (flags & CUBBY_COPY_NO_SYNC) == 0,
         .skip_unsafe = (flags & CUBBY_COPY_SKIP_UNSAFE) != 0,
-        .blamed = from,
+        .audited = from,
         .error = &failure,
     };
     struct cby_reporter reporter = copy.options->reporter;
@@ -159,5 +160,5 @@ int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const cha
         cby_require(&failure, to) == 0 && copy_paths(&copy, from, source, to, destination) < 0 &&
         cby_error_is_refusal(failure))
         audit(&copy, failure);
-    return cby_deliver(&reporter, failure, error);
+    return cby_api_return(&reporter, failure, error);
 }

@@ -9,7 +9,7 @@ struct cby_copy {
     const struct cby_reporter *reporter;
     bool replace, sync, skip_unsafe;
     uint64_t entries, bytes;
-    const cubby_dir *blamed; /* the handle whose side is being worked on, for the audit */
+    const cubby_dir *audited; /* the handle whose side is being worked on, for the audit */
     cubby_error **error;
 };
 
@@ -18,7 +18,7 @@ struct cby_copy_pair {
     struct cby_entry source, destination;
     struct cby_status source_status;
     struct cby_status destination_status; /* st_mode is 0 when nothing is there */
-    bool hidden;                          /* the destination lies within a draft */
+    bool in_tempdir;                      /* the destination lies within a draft */
 };
 
 /* copy.c. Counts the pair against the limits, applies both handles' rules and sets each status. */

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
-struct cby_transfer {
+struct cby_copy_data {
     int from, to;
     off_t offset;   /* how far it has come, holes included */
     off_t size;     /* where to stop, or -1 for the end of the file */
@@ -16,10 +16,10 @@ struct cby_transfer {
 };
 
 /* Takes the bytes that the source has according to status; what is added later stays behind. */
-struct cby_transfer cby_transfer_begin(int from, const struct stat *status, int to);
+struct cby_copy_data cby_copy_data_begin(int from, const struct stat *status, int to);
 /* Moves a few megabytes at most. Repeat it until done is set. */
-int cby_transfer_step(struct cby_transfer *transfer);
+int cby_copy_data_step(struct cby_copy_data *data);
 /* Keeps errno. The descriptors stay open. */
-void cby_transfer_end(struct cby_transfer *transfer);
+void cby_copy_data_end(struct cby_copy_data *data);
 
 #endif

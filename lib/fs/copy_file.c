@@ -14,37 +14,37 @@ static int check_room(struct cby_copy *copy, const struct cby_entry *source, uin
 
     if (more <= limit - copy->bytes)
         return 0;
-    copy->blamed = source->dir;
+    copy->audited = source->dir;
     return cby_entry_fail(copy->error, EFBIG, CUBBY_REASON_LIMIT, source,
                           "the copy would pass its limit of %llu bytes", (unsigned long long)limit);
 }
 
-static int pour(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
-                const struct stat *status, int to)
+static int copy_content(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
+                        const struct stat *status, int to)
 {
-    struct cby_transfer transfer = cby_transfer_begin(from, status, to);
+    struct cby_copy_data data = cby_copy_data_begin(from, status, to);
     int result = 0;
 
-    while (result == 0 && !transfer.done) {
-        off_t before = transfer.offset;
+    while (result == 0 && !data.done) {
+        off_t before = data.offset;
 
-        if (cby_transfer_step(&transfer) < 0)
+        if (cby_copy_data_step(&data) < 0)
             result = cby_entry_fail_errno(copy->error, &pair->destination, "cannot copy '%s' to it",
                                           pair->source.path);
         if (result == 0)
-            result = check_room(copy, &pair->source, (uint64_t)(transfer.offset - before));
+            result = check_room(copy, &pair->source, (uint64_t)(data.offset - before));
         if (result == 0) {
-            copy->bytes += (uint64_t)(transfer.offset - before);
+            copy->bytes += (uint64_t)(data.offset - before);
             result = cby_copy_progress(copy, &pair->source);
         }
     }
-    cby_transfer_end(&transfer);
+    cby_copy_data_end(&data);
     return result;
 }
 
 /* Within a directory's draft a file needs none of its own: they all appear together. */
-static int write_hidden(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
-                        const struct stat *status)
+static int write_in_tempdir(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
+                            const struct stat *status)
 {
     const struct cby_entry *entry = &pair->destination;
     int flags = O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC;
@@ -53,10 +53,10 @@ static int write_hidden(struct cby_copy *copy, const struct cby_copy_pair *pair,
     if (fd < 0)
         return cby_entry_fail_errno(copy->error, entry, "cannot create the file");
 
-    int result = pour(copy, pair, from, status, fd);
+    int result = copy_content(copy, pair, from, status, fd);
 
     if (result == 0 && copy->sync)
-        result = cby_settle(fd, true, entry, copy->error);
+        result = cby_flush_file(fd, true, entry, copy->error);
     if (close(fd) < 0 && errno != EINTR)
         result = cby_entry_fail_errno(copy->error, entry, "cannot store the new content");
     return result;
@@ -68,16 +68,16 @@ static int write_atomically(struct cby_copy *copy, const struct cby_copy_pair *p
     const struct cby_entry *entry = &pair->destination;
     uint64_t flags =
         (copy->replace ? 0 : CUBBY_WRITE_NO_REPLACE) | (copy->sync ? 0 : CUBBY_WRITE_NO_SYNC);
-    struct cby_draft draft;
-    int result = cby_draft_file(&draft, entry, status->st_mode & 0777, copy->error);
+    struct cby_tempfile temp;
+    int result = cby_tempfile_create(&temp, entry, status->st_mode & 0777, copy->error);
 
     if (result == 0)
-        result = pour(copy, pair, from, status, draft.fd);
+        result = copy_content(copy, pair, from, status, temp.fd);
     if (result == 0)
-        result = cby_draft_publish(&draft, entry, flags, copy->error);
+        result = cby_tempfile_commit(&temp, entry, flags, copy->error);
     if (result == 0 && is_top && copy->sync)
-        result = cby_sync_directory(entry->parent, draft.fd, entry, copy->error);
-    cby_draft_close(&draft, entry);
+        result = cby_sync_directory(entry->parent, temp.fd, entry, copy->error);
+    cby_tempfile_close(&temp, entry);
     return result;
 }
 
@@ -86,15 +86,15 @@ int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair, bool 
     struct cby_status status;
     int fd;
 
-    copy->blamed = pair->source.dir;
+    copy->audited = pair->source.dir;
 
     int result = cby_entry_open_file(&pair->source, O_RDONLY, 0, true, &fd, &status, copy->error);
 
     if (result == 0)
         result = check_room(copy, &pair->source, (uint64_t)status.stat.st_size);
     if (result == 0)
-        result = pair->hidden ? write_hidden(copy, pair, fd, &status.stat)
-                              : write_atomically(copy, pair, fd, &status.stat, is_top);
+        result = pair->in_tempdir ? write_in_tempdir(copy, pair, fd, &status.stat)
+                                  : write_atomically(copy, pair, fd, &status.stat, is_top);
     cby_close(&fd);
     return result;
 }

@@ -18,7 +18,7 @@
 
 struct level {
     DIR *source;
-    struct cby_draft destination; /* it has a name only at the top of a new part of the tree */
+    struct cby_tempfile destination; /* it has a name only at the top of a new part of the tree */
     bool is_new;
     mode_t mode;
     size_t source_end, destination_end; /* in the trails */
@@ -28,7 +28,7 @@ struct tree {
     struct cby_copy *copy;
     const struct cby_copy_pair *top;
     struct stat top_destination;
-    struct cby_trail source, destination;
+    struct cby_pathbuf source, destination;
     struct level *levels;
     size_t depth, capacity;
 };
@@ -86,11 +86,11 @@ static struct cby_copy_pair current(const struct tree *tree)
     const struct level *level = &tree->levels[tree->depth - 1];
 
     return (struct cby_copy_pair){
-        .source = {tree->top->source.dir, cby_trail_path(&tree->source), dirfd(level->source),
-                   cby_trail_name(&tree->source)},
-        .destination = {tree->top->destination.dir, cby_trail_path(&tree->destination),
-                        level->destination.fd, cby_trail_name(&tree->destination)},
-        .hidden = level->is_new,
+        .source = {tree->top->source.dir, cby_pathbuf_path(&tree->source), dirfd(level->source),
+                   cby_pathbuf_name(&tree->source)},
+        .destination = {tree->top->destination.dir, cby_pathbuf_path(&tree->destination),
+                        level->destination.fd, cby_pathbuf_name(&tree->destination)},
+        .in_tempdir = level->is_new,
     };
 }
 
@@ -101,9 +101,9 @@ static int open_destination(struct cby_copy *copy, const struct cby_copy_pair *p
     const struct cby_entry *entry = &pair->destination;
     mode_t mode = (level->mode & 01777) | S_IRWXU;
 
-    copy->blamed = entry->dir;
-    if (level->is_new && !pair->hidden)
-        return cby_draft_directory(&level->destination, entry, mode, copy->error);
+    copy->audited = entry->dir;
+    if (level->is_new && !pair->in_tempdir)
+        return cby_tempfile_mkdir(&level->destination, entry, mode, copy->error);
     if (level->is_new && CBY_RETRY(mkdirat(entry->parent, entry->name, mode)) < 0)
         return cby_entry_fail_errno(copy->error, entry, "cannot make the directory");
     return cby_entry_open_directory(entry, O_RDONLY, &level->destination.fd, copy->error);
@@ -137,7 +137,7 @@ static int enter(struct tree *tree, const struct cby_copy_pair *pair)
                           .destination_end = tree->destination.length};
     int result = check_overlap(tree, pair);
 
-    copy->blamed = pair->source.dir;
+    copy->audited = pair->source.dir;
     if (result == 0)
         result = make_room(tree, &pair->source);
     if (result == 0)
@@ -155,14 +155,14 @@ static int enter(struct tree *tree, const struct cby_copy_pair *pair)
 /* Takes back the owner's permissions that the source lacks. */
 static int restrict_mode(const struct level *level)
 {
-    mode_t lent = S_IRWXU & ~level->mode;
+    mode_t added = S_IRWXU & ~level->mode;
     struct stat status;
 
-    if (!level->is_new || lent == 0)
+    if (!level->is_new || added == 0)
         return 0;
     if (CBY_RETRY(fstat(level->destination.fd, &status)) < 0)
         return -1;
-    return CBY_RETRY(fchmod(level->destination.fd, status.st_mode & 07777 & ~lent));
+    return CBY_RETRY(fchmod(level->destination.fd, status.st_mode & 07777 & ~added));
 }
 
 static int complete(const struct tree *tree, struct level *level, const struct cby_entry *entry)
@@ -175,7 +175,7 @@ static int complete(const struct tree *tree, struct level *level, const struct c
         result = cby_entry_fail_errno(copy->error, entry, "cannot set the mode");
     if (result < 0 || level->destination.name[0] == '\0')
         return result;
-    result = cby_draft_publish(&level->destination, entry, CUBBY_WRITE_NO_REPLACE, copy->error);
+    result = cby_tempfile_commit(&level->destination, entry, CUBBY_WRITE_NO_REPLACE, copy->error);
     if (result == 0 && copy->sync && tree->depth == 0)
         result = cby_sync_directory(entry->parent, fd, entry, copy->error);
     return result;
@@ -183,8 +183,8 @@ static int complete(const struct tree *tree, struct level *level, const struct c
 
 static void return_to(struct tree *tree, const struct level *level)
 {
-    cby_trail_cut(&tree->source, level->source_end);
-    cby_trail_cut(&tree->destination, level->destination_end);
+    cby_pathbuf_cut(&tree->source, level->source_end);
+    cby_pathbuf_cut(&tree->destination, level->destination_end);
 }
 
 /* Ends the deepest level: completes it if all went well, and otherwise discards its draft. */
@@ -199,17 +199,18 @@ static int leave(struct tree *tree, int result)
     cby_stream_close(&level->source);
     if (result == 0)
         result = complete(tree, level, &pair.destination);
-    cby_draft_close(&level->destination, &pair.destination);
+    cby_tempfile_close(&level->destination, &pair.destination);
     return result;
 }
 
 static int extend(struct tree *tree, const char *source, const char *destination)
 {
     cubby_error **error = tree->copy->error;
-    int result = cby_trail_push(&tree->source, source, strlen(source), error);
+    int result = cby_pathbuf_push(&tree->source, source, strlen(source), error);
 
-    return result < 0 ? result
-                      : cby_trail_push(&tree->destination, destination, strlen(destination), error);
+    return result < 0
+               ? result
+               : cby_pathbuf_push(&tree->destination, destination, strlen(destination), error);
 }
 
 static int copy_current(struct tree *tree)
@@ -232,7 +233,7 @@ static int advance(struct tree *tree)
     return_to(tree, level);
     if (cby_stream_next(level->source, &found) < 0)
         return cby_dir_fail_errno(tree->copy->error, tree->top->source.dir,
-                                  cby_trail_path(&tree->source), "cannot list the directory");
+                                  cby_pathbuf_path(&tree->source), "cannot list the directory");
     if (found == NULL)
         return leave(tree, 0);
 
@@ -257,7 +258,7 @@ int cby_copy_tree(struct cby_copy *copy, const struct cby_copy_pair *top)
     while (tree.depth > 0)
         (void)leave(&tree, result);
     free(tree.levels);
-    cby_trail_free(&tree.source);
-    cby_trail_free(&tree.destination);
+    cby_pathbuf_free(&tree.source);
+    cby_pathbuf_free(&tree.destination);
     return result;
 }

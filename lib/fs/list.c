@@ -49,32 +49,32 @@ int cubby_dir_stat(cubby_dir *dir, const char *path, cubby_stat *status, cubby_e
 {
     cubby_error *failure = NULL;
     struct cby_status found;
-    struct cby_place place;
+    struct cby_lookup lookup;
 
     if (cby_require(&failure, status) == 0) {
         *status = (cubby_stat){0};
-        if (cby_place_open(&place, dir, path, CBY_FOLLOW_PARENTS, &failure) == 0 &&
-            cby_entry_status(&place.entry, &found, &failure) == 0)
+        if (cby_lookup_open(&lookup, dir, path, CBY_FOLLOW_PARENTS, &failure) == 0 &&
+            cby_entry_status(&lookup.entry, &found, &failure) == 0)
             *status = describe(&found.stat);
-        cby_place_close(&place);
+        cby_lookup_close(&lookup);
     }
-    return cby_dir_finish(dir, "stat", failure, error);
+    return cby_dir_return(dir, "stat", failure, error);
 }
 
 int cubby_dir_readlink(cubby_dir *dir, const char *path, char **target, cubby_error **error)
 {
     cubby_error *failure = NULL;
     struct cby_status found;
-    struct cby_place place;
+    struct cby_lookup lookup;
 
     if (cby_require(&failure, target) == 0) {
         *target = NULL;
-        if (cby_place_open(&place, dir, path, CBY_FOLLOW_PARENTS, &failure) == 0 &&
-            cby_entry_status(&place.entry, &found, &failure) == 0)
-            (void)cby_entry_readlink(&place.entry, target, &failure);
-        cby_place_close(&place);
+        if (cby_lookup_open(&lookup, dir, path, CBY_FOLLOW_PARENTS, &failure) == 0 &&
+            cby_entry_status(&lookup.entry, &found, &failure) == 0)
+            (void)cby_entry_readlink(&lookup.entry, target, &failure);
+        cby_lookup_close(&lookup);
     }
-    return cby_dir_finish(dir, "readlink", failure, error);
+    return cby_dir_return(dir, "readlink", failure, error);
 }
 
 static int open_list(cubby_dir *dir, const char *path, cubby_list **list, cubby_error **error)
@@ -105,7 +105,7 @@ int cubby_list_open(cubby_dir *dir, const char *path, cubby_list **list, cubby_e
         *list = NULL;
         (void)open_list(dir, path, list, &failure);
     }
-    return cby_dir_finish(dir, "list", failure, error);
+    return cby_dir_return(dir, "list", failure, error);
 }
 
 /* Leaves out what is denied, and what has gone since the directory was read. */
@@ -142,7 +142,7 @@ int cubby_list_next(cubby_list *list, const char **name, cubby_stat *status, cub
         if (cby_require(&failure, list) == 0)
             (void)next(list, name, status, &failure);
     }
-    return cby_dir_finish(list != NULL ? list->dir : NULL, "list", failure, error);
+    return cby_dir_return(list != NULL ? list->dir : NULL, "list", failure, error);
 }
 
 void cubby_list_close(cubby_list **list)

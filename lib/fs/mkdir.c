@@ -6,14 +6,14 @@
 #include <string.h>
 
 /* Parents get the owner's permissions too, or nothing could be made in them. */
-static int reach_making_parents(struct cby_place *place, mode_t mode, cubby_error **error)
+static int open_parent_creating(struct cby_lookup *lookup, mode_t mode, cubby_error **error)
 {
-    struct cby_entry *entry = &place->entry;
-    int result = cby_place_reach(place, error);
+    struct cby_entry *entry = &lookup->entry;
+    int result = cby_lookup_open_parent(lookup, error);
 
-    if (entry->parent >= 0 || !cby_forgive(error, ENOENT))
+    if (entry->parent >= 0 || !cby_error_ignore(error, ENOENT))
         return result;
-    return cby_walk(entry->dir, place->path, strrchr(place->path, '/'), CBY_O_SEARCH,
+    return cby_walk(entry->dir, lookup->path, strrchr(lookup->path, '/'), CBY_O_SEARCH,
                     mode | S_IRWXU, &entry->parent, error);
 }
 
@@ -33,23 +33,23 @@ static int make(const struct cby_entry *entry, mode_t mode, bool may_exist, cubb
     if (S_ISLNK(status.stat.st_mode))
         return cby_refuse_symlink(error, entry->dir, entry->path);
     return cby_entry_fail(error, EEXIST, CUBBY_REASON_SYSTEM, entry, "%s is already there",
-                          cby_type_phrase(status.stat.st_mode));
+                          cby_type_name(status.stat.st_mode));
 }
 
 static int make_path(cubby_dir *dir, const char *path, bool parents, mode_t mode,
                      cubby_error **error)
 {
-    struct cby_place place;
+    struct cby_lookup lookup;
     int result =
-        cby_place_parse(&place, dir, path, parents ? CBY_FOLLOW_ALL : CBY_FOLLOW_PARENTS, error);
+        cby_lookup_parse(&lookup, dir, path, parents ? CBY_FOLLOW_ALL : CBY_FOLLOW_PARENTS, error);
 
     if (result == 0 && parents)
-        result = reach_making_parents(&place, mode, error);
+        result = open_parent_creating(&lookup, mode, error);
     else if (result == 0)
-        result = cby_place_reach(&place, error);
+        result = cby_lookup_open_parent(&lookup, error);
     if (result == 0)
-        result = make(&place.entry, mode, parents, error);
-    cby_place_close(&place);
+        result = make(&lookup.entry, mode, parents, error);
+    cby_lookup_close(&lookup);
     return result;
 }
 
@@ -61,5 +61,5 @@ int cubby_dir_mkdir(cubby_dir *dir, const char *path, uint64_t flags, uint32_t m
     if (cby_check_flags(flags, CUBBY_MKDIR_PARENTS, &failure) == 0 &&
         cby_check_mode(mode, &failure) == 0)
         (void)make_path(dir, path, flags != 0, mode != 0 ? (mode_t)mode : 0700, &failure);
-    return cby_dir_finish(dir, "mkdir", failure, error);
+    return cby_dir_return(dir, "mkdir", failure, error);
 }

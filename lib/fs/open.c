@@ -13,7 +13,7 @@
 int cby_file_check_request(uint64_t flags, uint32_t mode, cubby_error **error)
 {
     if (cby_check_flags(flags, CUBBY_OPEN_READ | CUBBY_OPEN_WRITE | CREATING | CHANGING, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     if ((flags & CHANGING) != 0 && (flags & CUBBY_OPEN_WRITE) == 0)
         return cby_fail_invalid(error, "truncating and appending need CUBBY_OPEN_WRITE");
     return cby_check_mode(mode, error);
@@ -30,15 +30,15 @@ static int system_flags(uint64_t flags)
 }
 
 /* Truncation comes last: O_TRUNC would empty a hard-linked file before it could be refused. */
-static int open_in_parent(struct cby_place *place, uint64_t flags, mode_t mode, int *fd,
+static int open_in_parent(struct cby_lookup *lookup, uint64_t flags, mode_t mode, int *fd,
                           cubby_error **error)
 {
-    const struct cby_entry *entry = &place->entry;
+    const struct cby_entry *entry = &lookup->entry;
     bool writing = (flags & CUBBY_OPEN_WRITE) != 0;
     struct cby_status status;
-    int result = cby_place_reach(place, error);
+    int result = cby_lookup_open_parent(lookup, error);
 
-    if (result == 0 && place->must_be_directory) {
+    if (result == 0 && lookup->must_be_directory) {
         if ((flags & CREATING) == 0)
             result = cby_entry_status(entry, &status, error);
         return result < 0 ? result : cby_entry_need_file(entry, S_IFDIR, error);
@@ -59,16 +59,16 @@ int cby_file_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mod
                   cubby_error **error)
 {
     bool exclusive = (flags & CUBBY_OPEN_EXCLUSIVE) != 0;
-    struct cby_place place;
-    int result =
-        cby_place_parse(&place, dir, path, exclusive ? CBY_FOLLOW_PARENTS : CBY_FOLLOW_ALL, error);
+    struct cby_lookup lookup;
+    int result = cby_lookup_parse(&lookup, dir, path,
+                                  exclusive ? CBY_FOLLOW_PARENTS : CBY_FOLLOW_ALL, error);
 
     *fd = -1;
-    if (result == 0 && (flags & ~CUBBY_OPEN_READ) == 0 && !place.must_be_directory)
-        result = cby_resolve_file(dir, place.path, fd, error);
+    if (result == 0 && (flags & ~CUBBY_OPEN_READ) == 0 && !lookup.must_be_directory)
+        result = cby_resolve_file(dir, lookup.path, fd, error);
     if (result == 0 && *fd < 0)
-        result = open_in_parent(&place, flags, mode != 0 ? (mode_t)mode : 0600, fd, error);
-    cby_place_close(&place);
+        result = open_in_parent(&lookup, flags, mode != 0 ? (mode_t)mode : 0600, fd, error);
+    cby_lookup_close(&lookup);
     return result;
 }
 
@@ -82,5 +82,5 @@ int cubby_file_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t m
         if (cby_file_check_request(flags, mode, &failure) == 0)
             (void)cby_file_open(dir, path, flags, mode, fd, &failure);
     }
-    return cby_dir_finish(dir, "open", failure, error);
+    return cby_dir_return(dir, "open", failure, error);
 }

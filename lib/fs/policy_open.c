@@ -17,7 +17,7 @@ static int add_rule(cubby_dir *dir, const char *root, const char *denied, cubby_
 
     const char *rule = root_length == 1 ? denied : denied + root_length;
 
-    if (cby_roots_holding(&dir->denied, rule, strlen(rule)) != NULL)
+    if (cby_roots_match(&dir->denied, rule, strlen(rule)) != NULL)
         return 0;
     return cby_roots_add(&dir->denied, rule, error);
 }
@@ -168,7 +168,7 @@ static int refuse(const cubby_policy *policy, const char *path, const cubby_deci
     if (decision->verdict != CUBBY_VERDICT_DENY)
         return cby_fail_invalid(error, "the path is empty");
 
-    bool named = cby_roots_holding(&policy->denied, decision->path, strlen(decision->path)) != NULL;
+    bool named = cby_roots_match(&policy->denied, decision->path, strlen(decision->path)) != NULL;
 
     return cby_fail(error, EACCES, CUBBY_REASON_DENIED, decision->path, "%s",
                     named ? "denied by the policy" : "outside every allowed root");
@@ -183,7 +183,7 @@ static int decide(const cubby_policy *policy, const char *path, const cubby_opti
 
     if (cby_require(error, policy) < 0 || cby_require(error, path) < 0 ||
         cby_policy_decide(policy, path, strlen(path), &decision, &must_be_directory, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
 
     int result;
 
@@ -211,7 +211,7 @@ static int finish(const cubby_options *options, cubby_dir *root, char *relative,
     free(relative);
     if (failure != NULL && options->audit != NULL && cby_error_is_refusal(failure))
         options->audit(options->audit_context, "open", failure);
-    return cby_deliver(&options->reporter, failure, error);
+    return cby_api_return(&options->reporter, failure, error);
 }
 
 int cubby_policy_open_file(const cubby_policy *policy, const char *path, uint64_t flags,

@@ -64,7 +64,7 @@ static int review_disk(const cubby_policy *policy, const struct cby_reporter *re
 {
     if (review_roots("this allowed root", &policy->allowed, reporter, error) < 0 ||
         review_roots("this denied root", &policy->denied, reporter, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     return policy->base.text != NULL ? review_path("the base", policy->base.text, reporter, error)
                                      : 0;
 }
@@ -80,5 +80,5 @@ int cubby_policy_review(const cubby_policy *policy, uint64_t flags, const cubby_
         cby_policy_review_rules(policy, reporter, &failure) == 0 &&
         (flags & CUBBY_REVIEW_DISK) != 0)
         (void)review_disk(policy, reporter, &failure);
-    return cby_deliver(reporter, failure, error);
+    return cby_api_return(reporter, failure, error);
 }

@@ -129,5 +129,5 @@ int cubby_file_read(cubby_dir *dir, const char *path, uint64_t max_bytes, const 
         *data = whole ? reading.data : NULL;
         *size = whole ? reading.size : 0;
     }
-    return cby_dir_finish(dir, "read", failure, error);
+    return cby_dir_return(dir, "read", failure, error);
 }

@@ -18,7 +18,7 @@
 
 #define KEPT_OPEN 8
 /* How often the tree may change under us before we give up on it. */
-#define SETBACKS 10000
+#define MOST_RETRIES 10000
 
 struct level {
     DIR *stream; /* NULL while it is closed */
@@ -27,30 +27,30 @@ struct level {
 
 struct removal {
     const struct cby_entry *top;
-    cubby_dir fence; /* the rules for each step: stay on the mount of top's parent */
-    struct cby_trail trail;
+    cubby_dir rules; /* the rules for each step: stay on the mount of top's parent */
+    struct cby_pathbuf pathbuf;
     struct level *levels; /* levels[0] is top */
     size_t depth, capacity;
-    int setbacks;
+    int retries;
     cubby_error **error;
 };
 
 /* The entry at the end of the trail, which lies in the deepest level. */
 static struct cby_entry current(struct removal *removal)
 {
-    struct cby_entry entry = {&removal->fence, cby_trail_path(&removal->trail),
+    struct cby_entry entry = {&removal->rules, cby_pathbuf_path(&removal->pathbuf),
                               removal->top->parent, removal->top->name};
 
     if (removal->depth > 0) {
         entry.parent = dirfd(removal->levels[removal->depth - 1].stream);
-        entry.name = cby_trail_name(&removal->trail);
+        entry.name = cby_pathbuf_name(&removal->pathbuf);
     }
     return entry;
 }
 
-static int count_setback(struct removal *removal)
+static int count_retry(struct removal *removal)
 {
-    if (++removal->setbacks < SETBACKS)
+    if (++removal->retries < MOST_RETRIES)
         return 0;
     return cby_entry_fail(removal->error, ENOTEMPTY, CUBBY_REASON_SYSTEM, removal->top,
                           "another process keeps changing the tree");
@@ -87,7 +87,7 @@ static int push_level(struct removal *removal)
     if (levels == NULL)
         return cby_fail_memory(removal->error);
     removal->levels = levels;
-    levels[removal->depth] = (struct level){NULL, removal->trail.length};
+    levels[removal->depth] = (struct level){NULL, removal->pathbuf.length};
 
     int result = cby_entry_open_stream(&entry, &levels[removal->depth].stream, removal->error);
 
@@ -99,16 +99,16 @@ static int push_level(struct removal *removal)
 }
 
 /* Forgets a failure to open a directory that has gone, or turned into something else. */
-static bool forgive_change(cubby_error **error)
+static bool ignore_if_changed(cubby_error **error)
 {
     if (cubby_error_reason(*error) != CUBBY_REASON_SYMLINK)
-        return cby_forgive(error, ENOENT) || cby_forgive(error, ENOTDIR);
+        return cby_error_ignore(error, ENOENT) || cby_error_ignore(error, ENOTDIR);
     cubby_error_free(error);
     return true;
 }
 
 /* Unlinks the current entry, or enters it if it is a directory. */
-static int dispose(struct removal *removal)
+static int remove_current(struct removal *removal)
 {
     struct cby_entry entry = current(removal);
     struct cby_status status;
@@ -122,21 +122,21 @@ static int dispose(struct removal *removal)
             result = make_accessible(&entry, &status.stat, removal->error);
             if (result == 0)
                 result = push_level(removal);
-            if (!forgive_change(removal->error))
+            if (!ignore_if_changed(removal->error))
                 return result;
         } else if (CBY_RETRY(unlinkat(entry.parent, entry.name, 0)) == 0 || errno == ENOENT) {
             return 0;
         } else if (errno != EISDIR) {
             return cby_entry_fail_errno(removal->error, &entry, "cannot remove it");
         }
-    } while (count_setback(removal) == 0);
-    return cby_recorded(removal->error);
+    } while (count_retry(removal) == 0);
+    return cby_error_result(removal->error);
 }
 
 /* Opens the levels between the deepest open one and depth again, as far as they are still there. */
 static int reopen(struct removal *removal)
 {
-    size_t depth = removal->depth, length = removal->trail.length;
+    size_t depth = removal->depth, length = removal->pathbuf.length;
     int result = 0;
 
     while (removal->levels[removal->depth - 1].stream == NULL)
@@ -144,13 +144,13 @@ static int reopen(struct removal *removal)
     while (result == 0 && removal->depth < depth) {
         size_t end = removal->levels[removal->depth].end;
 
-        cby_trail_cut(&removal->trail, end);
+        cby_pathbuf_cut(&removal->pathbuf, end);
         result = push_level(removal);
         if (result == 0)
-            removal->trail.text[end] = '/';
+            removal->pathbuf.text[end] = '/';
     }
     if (result == 0)
-        removal->trail.length = length;
+        removal->pathbuf.length = length;
     return result;
 }
 
@@ -163,7 +163,7 @@ static int leave(struct removal *removal)
 
     /* Whatever lost its way is met again when the directory above proves not to be empty. */
     if (result < 0)
-        return forgive_change(removal->error) ? count_setback(removal) : result;
+        return ignore_if_changed(removal->error) ? count_retry(removal) : result;
 
     struct cby_entry entry = current(removal);
 
@@ -171,8 +171,8 @@ static int leave(struct removal *removal)
         return 0;
     if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR)
         return cby_entry_fail_errno(removal->error, &entry, "cannot remove the directory");
-    result = count_setback(removal);
-    return result < 0 ? result : dispose(removal);
+    result = count_retry(removal);
+    return result < 0 ? result : remove_current(removal);
 }
 
 static int advance(struct removal *removal)
@@ -180,36 +180,36 @@ static int advance(struct removal *removal)
     const struct level *level = &removal->levels[removal->depth - 1];
     const struct dirent *found;
 
-    cby_trail_cut(&removal->trail, level->end);
+    cby_pathbuf_cut(&removal->pathbuf, level->end);
     if (cby_stream_next(level->stream, &found) < 0)
-        return cby_dir_fail_errno(removal->error, &removal->fence, cby_trail_path(&removal->trail),
-                                  "cannot list the directory");
+        return cby_dir_fail_errno(removal->error, &removal->rules,
+                                  cby_pathbuf_path(&removal->pathbuf), "cannot list the directory");
     if (found == NULL)
         return leave(removal);
 
     const char *name = found->d_name;
-    int result = cby_trail_push(&removal->trail, name, strlen(name), removal->error);
+    int result = cby_pathbuf_push(&removal->pathbuf, name, strlen(name), removal->error);
 
-    return result < 0 ? result : dispose(removal);
+    return result < 0 ? result : remove_current(removal);
 }
 
 int cby_remove_entry(const struct cby_entry *entry, cubby_error **error)
 {
     struct removal removal = {
-        .top = entry, .fence = {.fd = -1, .label = entry->dir->label}, .error = error};
+        .top = entry, .rules = {.fd = -1, .label = entry->dir->label}, .error = error};
 
-    if (cby_status_at(entry->parent, "", &removal.fence.status) < 0)
+    if (cby_status_at(entry->parent, "", &removal.rules.status) < 0)
         return cby_entry_fail_errno(error, entry, "cannot examine its directory");
 
-    int result = cby_trail_push(&removal.trail, entry->path, strlen(entry->path), error);
+    int result = cby_pathbuf_push(&removal.pathbuf, entry->path, strlen(entry->path), error);
 
     if (result == 0)
-        result = dispose(&removal);
+        result = remove_current(&removal);
     while (result == 0 && removal.depth > 0)
         result = advance(&removal);
     while (removal.depth > 0)
         cby_stream_close(&removal.levels[--removal.depth].stream);
     free(removal.levels);
-    cby_trail_free(&removal.trail);
+    cby_pathbuf_free(&removal.pathbuf);
     return result;
 }

@@ -27,7 +27,7 @@ static int move(const struct cby_entry *from, const struct cby_entry *to, bool r
                 cubby_error **error)
 {
     if (!replace && check_mounts(from, to, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     if ((replace ? CBY_RETRY(renameat(from->parent, from->name, to->parent, to->name))
                  : cby_rename_no_replace(from->parent, from->name, to->parent, to->name)) == 0)
         return 0;
@@ -37,21 +37,21 @@ static int move(const struct cby_entry *from, const struct cby_entry *to, bool r
 }
 
 static int move_to(const struct cby_entry *source, mode_t type, cubby_dir *to, const char *path,
-                   bool replace, cubby_dir **blamed, cubby_error **error)
+                   bool replace, cubby_dir **audited, cubby_error **error)
 {
     struct cby_status status;
-    struct cby_place place;
-    int result = cby_place_open_to_change(&place, to, path, error);
+    struct cby_lookup lookup;
+    int result = cby_lookup_open_to_change(&lookup, to, path, error);
 
     if (result == 0)
-        result = cby_entry_probe(&place.entry, &status, error);
+        result = cby_entry_probe(&lookup.entry, &status, error);
     if (result < 0 && to != NULL)
-        *blamed = to;
-    if (result == 0 && place.must_be_directory)
+        *audited = to;
+    if (result == 0 && lookup.must_be_directory)
         result = cby_entry_need_directory(source, type, error);
     if (result == 0)
-        result = move(source, &place.entry, replace, error);
-    cby_place_close(&place);
+        result = move(source, &lookup.entry, replace, error);
+    cby_lookup_close(&lookup);
     return result;
 }
 
@@ -59,16 +59,16 @@ int cubby_dir_rename(cubby_dir *from, const char *source, cubby_dir *to, const c
                      uint64_t flags, cubby_error **error)
 {
     cubby_error *failure = NULL;
-    cubby_dir *blamed = from;
+    cubby_dir *audited = from;
     struct cby_status status;
-    struct cby_place place;
+    struct cby_lookup lookup;
 
     if (cby_check_flags(flags, CUBBY_RENAME_NO_REPLACE, &failure) == 0) {
-        if (cby_place_open_to_change(&place, from, source, &failure) == 0 &&
-            cby_entry_status(&place.entry, &status, &failure) == 0)
-            (void)move_to(&place.entry, status.stat.st_mode, to, destination, flags == 0, &blamed,
+        if (cby_lookup_open_to_change(&lookup, from, source, &failure) == 0 &&
+            cby_entry_status(&lookup.entry, &status, &failure) == 0)
+            (void)move_to(&lookup.entry, status.stat.st_mode, to, destination, flags == 0, &audited,
                           &failure);
-        cby_place_close(&place);
+        cby_lookup_close(&lookup);
     }
-    return cby_dir_finish(blamed, "rename", failure, error);
+    return cby_dir_return(audited, "rename", failure, error);
 }

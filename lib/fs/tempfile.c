@@ -21,79 +21,79 @@ static int lock(int fd)
 }
 
 /* Returns 1 if a cleaner found the new draft before it was locked. */
-static int claim(const struct cby_draft *draft)
+static int lock_new(const struct cby_tempfile *temp)
 {
     struct stat status;
 
-    if (lock(draft->fd) < 0)
+    if (lock(temp->fd) < 0)
         return errno == EWOULDBLOCK ? 1 : -1;
-    if (CBY_RETRY(fstat(draft->fd, &status)) < 0)
+    if (CBY_RETRY(fstat(temp->fd, &status)) < 0)
         return -1;
     return status.st_nlink == 0 ? 1 : 0;
 }
 
-static int create(struct cby_draft *draft, const struct cby_entry *destination, mode_t mode,
+static int create(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
                   cubby_error **error)
 {
     struct cby_entry entry = *destination;
     int flags = O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC;
 
-    cby_temporary_name(draft->name);
-    entry.name = draft->name;
-    if (draft->is_directory && CBY_RETRY(mkdirat(entry.parent, entry.name, mode)) == 0)
-        return cby_entry_open_directory(&entry, O_RDONLY, &draft->fd, error);
-    if (!draft->is_directory)
-        draft->fd = CBY_RETRY(openat(entry.parent, entry.name, flags, mode));
-    if (draft->fd >= 0)
+    cby_temporary_name(temp->name);
+    entry.name = temp->name;
+    if (temp->is_directory && CBY_RETRY(mkdirat(entry.parent, entry.name, mode)) == 0)
+        return cby_entry_open_directory(&entry, O_RDONLY, &temp->fd, error);
+    if (!temp->is_directory)
+        temp->fd = CBY_RETRY(openat(entry.parent, entry.name, flags, mode));
+    if (temp->fd >= 0)
         return 0;
-    draft->name[0] = '\0';
+    temp->name[0] = '\0';
     return cby_entry_fail_errno(error, destination, "cannot create a temporary beside it");
 }
 
-static int create_named(struct cby_draft *draft, const struct cby_entry *destination, mode_t mode,
+static int create_named(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
                         cubby_error **error)
 {
     for (int left = ATTEMPTS; left > 0; left--) {
-        int result = create(draft, destination, mode, error);
-        int claimed = result == 0 ? claim(draft) : -1;
+        int result = create(temp, destination, mode, error);
+        int locked = result == 0 ? lock_new(temp) : -1;
 
-        if (claimed == 0)
+        if (locked == 0)
             return 0;
-        cby_draft_close(draft, destination);
-        if (claimed < 0)
+        cby_tempfile_close(temp, destination);
+        if (locked < 0)
             return cby_entry_fail_errno(error, destination, "cannot lock its temporary");
     }
     return cby_entry_fail(error, EBUSY, CUBBY_REASON_SYSTEM, destination,
                           "another process keeps taking its temporary away");
 }
 
-int cby_draft_file(struct cby_draft *draft, const struct cby_entry *destination, mode_t mode,
-                   cubby_error **error)
+int cby_tempfile_create(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
+                        cubby_error **error)
 {
-    *draft = (struct cby_draft){.fd = cby_open_nameless(destination->parent, 0, mode)};
-    if (draft->fd >= 0)
+    *temp = (struct cby_tempfile){.fd = cby_open_nameless(destination->parent, 0, mode)};
+    if (temp->fd >= 0)
         return 0;
     if (errno == ENOSYS)
-        return create_named(draft, destination, mode, error);
+        return create_named(temp, destination, mode, error);
     return cby_entry_fail_errno(error, destination, "cannot create a temporary beside it");
 }
 
-int cby_draft_directory(struct cby_draft *draft, const struct cby_entry *destination, mode_t mode,
-                        cubby_error **error)
+int cby_tempfile_mkdir(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
+                       cubby_error **error)
 {
-    *draft = (struct cby_draft){.fd = -1, .is_directory = true};
-    return create_named(draft, destination, mode, error);
+    *temp = (struct cby_tempfile){.fd = -1, .is_directory = true};
+    return create_named(temp, destination, mode, error);
 }
 
 /* NFS reports a failed write when any descriptor is closed, and ours must keep its lock. */
 static int flush(int fd)
 {
-    int twin = CBY_RETRY(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+    int copy = CBY_RETRY(fcntl(fd, F_DUPFD_CLOEXEC, 0));
 
-    return twin < 0 || (close(twin) < 0 && errno != EINTR) ? -1 : 0;
+    return copy < 0 || (close(copy) < 0 && errno != EINTR) ? -1 : 0;
 }
 
-int cby_settle(int fd, bool sync, const struct cby_entry *entry, cubby_error **error)
+int cby_flush_file(int fd, bool sync, const struct cby_entry *entry, cubby_error **error)
 {
     if ((sync ? cby_sync(fd) : flush(fd)) == 0)
         return 0;
@@ -108,108 +108,108 @@ static int copy_content(int from, int to)
     if (CBY_RETRY(fstat(from, &status)) < 0)
         return -1;
 
-    struct cby_transfer transfer = cby_transfer_begin(from, &status, to);
+    struct cby_copy_data data = cby_copy_data_begin(from, &status, to);
 
-    while (result == 0 && !transfer.done)
-        result = cby_transfer_step(&transfer);
-    cby_transfer_end(&transfer);
+    while (result == 0 && !data.done)
+        result = cby_copy_data_step(&data);
+    cby_copy_data_end(&data);
     return result < 0 ? -1 : CBY_RETRY(fchmod(to, status.st_mode & 07777));
 }
 
 /* For a system that makes nameless files but cannot name them, as an old one without /proc. */
-static int rewrite_named(struct cby_draft *draft, const struct cby_entry *destination, bool sync,
+static int rewrite_named(struct cby_tempfile *temp, const struct cby_entry *destination, bool sync,
                          cubby_error **error)
 {
-    int nameless = draft->fd;
+    int nameless = temp->fd;
 
-    draft->fd = -1;
+    temp->fd = -1;
 
-    int result = create_named(draft, destination, 0600, error);
+    int result = create_named(temp, destination, 0600, error);
 
-    if (result == 0 && copy_content(nameless, draft->fd) < 0)
+    if (result == 0 && copy_content(nameless, temp->fd) < 0)
         result = cby_entry_fail_errno(error, destination, "cannot write its temporary");
     cby_close(&nameless);
-    return result < 0 ? result : cby_settle(draft->fd, sync, destination, error);
+    return result < 0 ? result : cby_flush_file(temp->fd, sync, destination, error);
 }
 
 /* link(2) replaces nothing, so an existing file takes a named draft and a rename. */
-static int name_draft(struct cby_draft *draft, int parent)
+static int link_temporary_name(struct cby_tempfile *temp, int parent)
 {
-    cby_temporary_name(draft->name);
-    if (lock(draft->fd) == 0 && cby_link_nameless(draft->fd, parent, draft->name) == 0)
+    cby_temporary_name(temp->name);
+    if (lock(temp->fd) == 0 && cby_link_nameless(temp->fd, parent, temp->name) == 0)
         return 0;
-    draft->name[0] = '\0';
+    temp->name[0] = '\0';
     return -1;
 }
 
-static int rename_draft(struct cby_draft *draft, const struct cby_entry *to, bool replace)
+static int rename_into_place(struct cby_tempfile *temp, const struct cby_entry *to, bool replace)
 {
-    int result = replace ? CBY_RETRY(renameat(to->parent, draft->name, to->parent, to->name))
-                         : cby_rename_no_replace(to->parent, draft->name, to->parent, to->name);
+    int result = replace ? CBY_RETRY(renameat(to->parent, temp->name, to->parent, to->name))
+                         : cby_rename_no_replace(to->parent, temp->name, to->parent, to->name);
 
     if (result == 0)
-        draft->name[0] = '\0';
+        temp->name[0] = '\0';
     return result;
 }
 
-int cby_draft_publish(struct cby_draft *draft, const struct cby_entry *destination, uint64_t flags,
-                      cubby_error **error)
+int cby_tempfile_commit(struct cby_tempfile *temp, const struct cby_entry *destination,
+                        uint64_t flags, cubby_error **error)
 {
     bool replace = (flags & CUBBY_WRITE_NO_REPLACE) == 0, sync = (flags & CUBBY_WRITE_NO_SYNC) == 0;
-    int result = draft->is_directory ? 0 : cby_settle(draft->fd, sync, destination, error);
+    int result = temp->is_directory ? 0 : cby_flush_file(temp->fd, sync, destination, error);
 
-    if (result == 0 && draft->name[0] == '\0') {
-        if (cby_link_nameless(draft->fd, destination->parent, destination->name) == 0)
+    if (result == 0 && temp->name[0] == '\0') {
+        if (cby_link_nameless(temp->fd, destination->parent, destination->name) == 0)
             return 0;
         /* That the name is taken comes out first, so only the second link may prove impossible. */
-        if (errno != EEXIST || !replace || name_draft(draft, destination->parent) < 0)
+        if (errno != EEXIST || !replace || link_temporary_name(temp, destination->parent) < 0)
             result = errno == ENOSYS
-                         ? rewrite_named(draft, destination, sync, error)
+                         ? rewrite_named(temp, destination, sync, error)
                          : cby_entry_fail_errno(error, destination, "cannot put it in place");
     }
-    if (result == 0 && rename_draft(draft, destination, replace) < 0)
+    if (result == 0 && rename_into_place(temp, destination, replace) < 0)
         result = cby_entry_fail_errno(error, destination, "cannot put it in place");
     return result;
 }
 
-static void discard(const struct cby_draft *draft, const struct cby_entry *destination)
+static void discard(const struct cby_tempfile *temp, const struct cby_entry *destination)
 {
     struct cby_entry entry = *destination;
-    int flags = draft->is_directory ? AT_REMOVEDIR : 0;
+    int flags = temp->is_directory ? AT_REMOVEDIR : 0;
     cubby_error *failure = NULL, *ignored = NULL;
     struct cby_reporter lenient = entry.dir->reporter;
 
-    entry.name = draft->name;
+    entry.name = temp->name;
     /* This takes no descriptor, and the want of one may be why we are here. */
     if (CBY_RETRY(unlinkat(entry.parent, entry.name, flags)) == 0 || errno == ENOENT)
         return;
     lenient.strict = false;
     if (cby_remove_entry(&entry, &failure) < 0)
         (void)cby_warn(&lenient, &ignored, CUBBY_REASON_SYSTEM, cubby_error_path(failure),
-                       "the temporary '%s' could not be removed, and is left behind", draft->name);
+                       "the temporary '%s' could not be removed, and is left behind", temp->name);
     cubby_error_free(&failure);
     cubby_error_free(&ignored);
 }
 
-void cby_draft_close(struct cby_draft *draft, const struct cby_entry *destination)
+void cby_tempfile_close(struct cby_tempfile *temp, const struct cby_entry *destination)
 {
     int saved = errno;
 
-    if (draft->name[0] != '\0')
-        discard(draft, destination);
-    draft->name[0] = '\0';
-    cby_close(&draft->fd);
+    if (temp->name[0] != '\0')
+        discard(temp, destination);
+    temp->name[0] = '\0';
+    cby_close(&temp->fd);
     errno = saved;
 }
 
-int cby_sync_directory(int dir, int witness, const struct cby_entry *entry, cubby_error **error)
+int cby_sync_directory(int dir, int file, const struct cby_entry *entry, cubby_error **error)
 {
     int fd = CBY_RETRY(openat(dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     int result = fd >= 0 ? cby_sync(fd) : -1;
 
     /* A drop box can be written to but not opened; some file systems cannot sync a directory. */
-    if (fd < 0 && errno == EACCES && witness >= 0)
-        result = cby_sync_file_system(witness);
+    if (fd < 0 && errno == EACCES && file >= 0)
+        result = cby_sync_file_system(file);
     else if (fd >= 0 && result < 0 && errno == EINVAL)
         result = 0;
     cby_close(&fd);

@@ -9,29 +9,29 @@
 #include "os/owned.h"
 #include "resolve/entry.h"
 
-struct cby_draft {
+struct cby_tempfile {
     int fd; /* -1 when there is none */
     bool is_directory;
     char name[CBY_TEMPORARY_NAME_SIZE]; /* "" while it has none */
 };
 
 /* mode is less the umask. After a failure there is nothing to discard. */
-int cby_draft_file(struct cby_draft *draft, const struct cby_entry *destination, mode_t mode,
-                   cubby_error **error);
-int cby_draft_directory(struct cby_draft *draft, const struct cby_entry *destination, mode_t mode,
+int cby_tempfile_create(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
                         cubby_error **error);
+int cby_tempfile_mkdir(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
+                       cubby_error **error);
 
 /* Settles the draft and moves it into place. flags are CUBBY_WRITE_*. It is still to be closed. */
-int cby_draft_publish(struct cby_draft *draft, const struct cby_entry *destination, uint64_t flags,
-                      cubby_error **error);
+int cby_tempfile_commit(struct cby_tempfile *temp, const struct cby_entry *destination,
+                        uint64_t flags, cubby_error **error);
 
 /* Removes the draft unless it was published. Keeps errno. */
-void cby_draft_close(struct cby_draft *draft, const struct cby_entry *destination);
+void cby_tempfile_close(struct cby_tempfile *temp, const struct cby_entry *destination);
 
 /* Makes sure that what was written to fd has arrived: on the disk, or at least without an error. */
-int cby_settle(int fd, bool sync, const struct cby_entry *entry, cubby_error **error);
+int cby_flush_file(int fd, bool sync, const struct cby_entry *entry, cubby_error **error);
 
 /* Makes the names in the directory dir durable. witness is an open file on it, or -1. */
-int cby_sync_directory(int dir, int witness, const struct cby_entry *entry, cubby_error **error);
+int cby_sync_directory(int dir, int file, const struct cby_entry *entry, cubby_error **error);
 
 #endif

@@ -26,12 +26,12 @@ static int unlink_entry(const struct cby_entry *entry, int flags, cubby_error **
 static int unlink_path(cubby_dir *dir, const char *path, int flags, cubby_error **error)
 {
     cubby_error *failure = NULL;
-    struct cby_place place;
+    struct cby_lookup lookup;
 
-    if (cby_place_open_to_change(&place, dir, path, &failure) == 0)
-        (void)unlink_entry(&place.entry, flags, &failure);
-    cby_place_close(&place);
-    return cby_dir_finish(dir, flags == AT_REMOVEDIR ? "rmdir" : "unlink", failure, error);
+    if (cby_lookup_open_to_change(&lookup, dir, path, &failure) == 0)
+        (void)unlink_entry(&lookup.entry, flags, &failure);
+    cby_lookup_close(&lookup);
+    return cby_dir_return(dir, flags == AT_REMOVEDIR ? "rmdir" : "unlink", failure, error);
 }
 
 int cubby_dir_unlink(cubby_dir *dir, const char *path, cubby_error **error)
@@ -47,12 +47,12 @@ int cubby_dir_rmdir(cubby_dir *dir, const char *path, cubby_error **error)
 int cubby_dir_remove_tree(cubby_dir *dir, const char *path, cubby_error **error)
 {
     cubby_error *failure = NULL;
-    struct cby_place place;
+    struct cby_lookup lookup;
 
-    if (cby_place_open_to_change(&place, dir, path, &failure) == 0)
-        (void)cby_remove_entry(&place.entry, &failure);
+    if (cby_lookup_open_to_change(&lookup, dir, path, &failure) == 0)
+        (void)cby_remove_entry(&lookup.entry, &failure);
     else
-        (void)cby_forgive(&failure, ENOENT);
-    cby_place_close(&place);
-    return cby_dir_finish(dir, "remove", failure, error);
+        (void)cby_error_ignore(&failure, ENOENT);
+    cby_lookup_close(&lookup);
+    return cby_dir_return(dir, "remove", failure, error);
 }

@@ -9,7 +9,7 @@
 
 struct cubby_writer {
     struct cby_entry entry; /* its dir is our own handle on the parent */
-    struct cby_draft draft;
+    struct cby_tempfile temp;
     uint64_t flags;
     mode_t mode;
     int failed; /* the errno of a write that failed */
@@ -17,17 +17,17 @@ struct cubby_writer {
 };
 
 /* Refuses early what the rename would refuse late or destroy, and settles the mode. */
-static int check_destination(const struct cby_place *place, uint64_t flags, uint32_t *mode,
+static int check_destination(const struct cby_lookup *lookup, uint64_t flags, uint32_t *mode,
                              cubby_error **error)
 {
-    const struct cby_entry *entry = &place->entry;
+    const struct cby_entry *entry = &lookup->entry;
     struct cby_status status;
     int result = cby_entry_probe(entry, &status, error);
 
     if (result < 0)
         return result;
 
-    mode_t found = place->must_be_directory ? S_IFDIR : status.stat.st_mode;
+    mode_t found = lookup->must_be_directory ? S_IFDIR : status.stat.st_mode;
 
     if (*mode == 0)
         *mode = S_ISREG(found) ? found & 0777 : 0600;
@@ -37,40 +37,40 @@ static int check_destination(const struct cby_place *place, uint64_t flags, uint
 }
 
 /* A handle of the writer's own lets it outlive the caller's. */
-static int hold_parent(struct cby_place *place, cubby_dir **parent, cubby_error **error)
+static int hold_parent(struct cby_lookup *lookup, cubby_dir **parent, cubby_error **error)
 {
-    const struct cby_entry *entry = &place->entry;
+    const struct cby_entry *entry = &lookup->entry;
     int fd = CBY_RETRY(fcntl(entry->parent, F_DUPFD_CLOEXEC, 0));
-    char *slash = strrchr(place->path, '/');
+    char *slash = strrchr(lookup->path, '/');
 
     if (fd < 0)
         return cby_entry_fail_errno(error, entry, "cannot keep its directory open");
     if (slash != NULL)
         *slash = '\0';
-    return cby_dir_narrow(entry->dir, slash != NULL ? place->path : ".", fd, parent, error);
+    return cby_dir_new_sub(entry->dir, slash != NULL ? lookup->path : ".", fd, parent, error);
 }
 
-static int start(struct cby_place *place, uint64_t flags, uint32_t mode, cubby_writer **writer,
+static int start(struct cby_lookup *lookup, uint64_t flags, uint32_t mode, cubby_writer **writer,
                  cubby_error **error)
 {
-    size_t name_size = strlen(place->entry.name) + 1;
+    size_t name_size = strlen(lookup->entry.name) + 1;
     cubby_writer *made = calloc(1, sizeof(*made) + name_size);
 
     if (made == NULL)
         return cby_fail_memory(error);
-    memcpy(made->name, place->entry.name, name_size);
+    memcpy(made->name, lookup->entry.name, name_size);
     made->entry.path = made->entry.name = made->name;
-    made->draft.fd = -1;
+    made->temp.fd = -1;
     made->flags = flags;
     made->mode = (mode_t)mode;
 
-    int result = hold_parent(place, &made->entry.dir, error);
+    int result = hold_parent(lookup, &made->entry.dir, error);
 
     if (made->entry.dir != NULL) {
         made->entry.parent = made->entry.dir->fd;
-        result = cby_draft_file(&made->draft, &made->entry, 0600, error);
+        result = cby_tempfile_create(&made->temp, &made->entry, 0600, error);
     }
-    if (made->draft.fd < 0)
+    if (made->temp.fd < 0)
         cubby_writer_abort(&made);
     *writer = made;
     return result;
@@ -79,19 +79,19 @@ static int start(struct cby_place *place, uint64_t flags, uint32_t mode, cubby_w
 static int open_writer(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode,
                        cubby_writer **writer, cubby_error **error)
 {
-    struct cby_place place;
+    struct cby_lookup lookup;
 
     if (cby_check_flags(flags, CUBBY_WRITE_NO_REPLACE | CUBBY_WRITE_NO_SYNC, error) < 0 ||
         cby_check_mode(mode, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
 
-    int result = cby_place_open_to_change(&place, dir, path, error);
+    int result = cby_lookup_open_to_change(&lookup, dir, path, error);
 
     if (result == 0)
-        result = check_destination(&place, flags, &mode, error);
+        result = check_destination(&lookup, flags, &mode, error);
     if (result == 0)
-        result = start(&place, flags, mode, writer, error);
-    cby_place_close(&place);
+        result = start(&lookup, flags, mode, writer, error);
+    cby_lookup_close(&lookup);
     return result;
 }
 
@@ -109,7 +109,7 @@ static int append(cubby_writer *writer, const void *data, size_t size, cubby_err
 
     if (result == 0 && size > 0)
         result = cby_require(error, data);
-    if (result == 0 && cby_write_all(writer->draft.fd, data, size) < 0)
+    if (result == 0 && cby_write_all(writer->temp.fd, data, size) < 0)
         result = cby_entry_fail_errno(error, &writer->entry, "cannot write the new content");
     writer->failed = -result;
     return result;
@@ -121,12 +121,12 @@ static int commit(cubby_writer *writer, cubby_error **error)
     const struct cby_entry *entry = &writer->entry;
     int result = check_intact(writer, error);
 
-    if (result == 0 && CBY_RETRY(fchmod(writer->draft.fd, writer->mode)) < 0)
+    if (result == 0 && CBY_RETRY(fchmod(writer->temp.fd, writer->mode)) < 0)
         result = cby_entry_fail_errno(error, entry, "cannot set the mode");
     if (result == 0)
-        result = cby_draft_publish(&writer->draft, entry, writer->flags, error);
+        result = cby_tempfile_commit(&writer->temp, entry, writer->flags, error);
     if (result == 0 && (writer->flags & CUBBY_WRITE_NO_SYNC) == 0)
-        result = cby_sync_directory(entry->parent, writer->draft.fd, entry, error);
+        result = cby_sync_directory(entry->parent, writer->temp.fd, entry, error);
     return result;
 }
 
@@ -139,7 +139,7 @@ int cubby_writer_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t
         *writer = NULL;
         (void)open_writer(dir, path, flags, mode, writer, &failure);
     }
-    return cby_dir_finish(dir, "write", failure, error);
+    return cby_dir_return(dir, "write", failure, error);
 }
 
 int cubby_writer_write(cubby_writer *writer, const void *data, size_t size, cubby_error **error)
@@ -148,10 +148,10 @@ int cubby_writer_write(cubby_writer *writer, const void *data, size_t size, cubb
 
     if (writer == NULL) {
         (void)cby_require(&failure, writer);
-        return cby_deliver(NULL, failure, error);
+        return cby_api_return(NULL, failure, error);
     }
     (void)append(writer, data, size, &failure);
-    return cby_dir_finish(writer->entry.dir, "write", failure, error);
+    return cby_dir_return(writer->entry.dir, "write", failure, error);
 }
 
 int cubby_writer_commit(cubby_writer **writer, cubby_error **error)
@@ -160,11 +160,11 @@ int cubby_writer_commit(cubby_writer **writer, cubby_error **error)
 
     if (writer == NULL || *writer == NULL) {
         (void)cby_fail_invalid(&failure, "there is no writer, so nothing was written");
-        return cby_deliver(NULL, failure, error);
+        return cby_api_return(NULL, failure, error);
     }
     (void)commit(*writer, &failure);
 
-    int result = cby_dir_finish((*writer)->entry.dir, "write", failure, error);
+    int result = cby_dir_return((*writer)->entry.dir, "write", failure, error);
 
     cubby_writer_abort(writer);
     return result;
@@ -176,7 +176,7 @@ void cubby_writer_abort(cubby_writer **writer)
 
     if (writer == NULL || *writer == NULL)
         return;
-    cby_draft_close(&(*writer)->draft, &(*writer)->entry);
+    cby_tempfile_close(&(*writer)->temp, &(*writer)->entry);
     cubby_dir_close(&(*writer)->entry.dir);
     free(*writer);
     *writer = NULL;
@@ -193,5 +193,5 @@ int cubby_file_write(cubby_dir *dir, const char *path, uint64_t flags, uint32_t 
     if (writer != NULL && append(writer, data, size, &failure) == 0)
         (void)commit(writer, &failure);
     cubby_writer_abort(&writer);
-    return cby_dir_finish(dir, "write", failure, error);
+    return cby_dir_return(dir, "write", failure, error);
 }

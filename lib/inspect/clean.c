@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* Each remover returns 0 when it has removed its entry, a negative errno, or this. */
-#define SPARED 1
+#define KEPT 1
 
 struct cleaning {
     const cubby_root *root;
@@ -23,82 +23,82 @@ static bool has(const struct cleaning *cleaning, uint64_t flag)
     return (cleaning->flags & flag) != 0;
 }
 
-static int remove_lock(const struct cleaning *cleaning, const struct cby_sighting *sighting,
+static int remove_lock(const struct cleaning *cleaning, const struct cby_entry_info *info,
                        cubby_error **error)
 {
-    struct cby_claim claim;
+    struct cby_lockdir lockdir;
 
-    cby_claim_init(&claim, cleaning->root, sighting->entry, false);
+    cby_lockdir_init(&lockdir, cleaning->root, info->entry, false);
 
-    int result = cby_claim_seize(&claim, error);
+    int result = cby_lockdir_lock_existing(&lockdir, error);
 
     if (result == 0 &&
-        (!claim.owner_died || !sighting->tells_of_death || has(cleaning, CUBBY_CLEAN_FORCE)))
-        return cby_claim_discard(&claim, error);
-    cby_claim_close(&claim);
-    return result < 0 ? result : SPARED;
+        (!lockdir.owner_died || !info->reports_death || has(cleaning, CUBBY_CLEAN_FORCE)))
+        return cby_lockdir_remove(&lockdir, error);
+    cby_lockdir_close(&lockdir);
+    return result < 0 ? result : KEPT;
 }
 
 static int remove_socket(const cubby_root *root, const char *entry, cubby_error **error)
 {
     char lock[CBY_ENTRY_SIZE];
-    struct cby_claim claim;
+    struct cby_lockdir lockdir;
 
     cby_name_sibling(lock, entry, ".server");
-    cby_claim_init(&claim, root, lock, false);
+    cby_lockdir_init(&lockdir, root, lock, false);
 
-    int result = cby_claim_try(&claim, error);
+    int result = cby_lockdir_try(&lockdir, error);
 
     if (result == 0) {
-        result = cby_socket_vacate(root, entry, error);
-        if (cby_claim_release(&claim, error) < 0)
-            return cby_recorded(error);
+        result = cby_socket_remove_stale(root, entry, error);
+        if (cby_lockdir_release(&lockdir, error) < 0)
+            return cby_error_result(error);
     }
-    cby_claim_close(&claim);
-    return result > 0 ? SPARED : result;
+    cby_lockdir_close(&lockdir);
+    return result > 0 ? KEPT : result;
 }
 
-static int remove_unless_locked(const struct cleaning *cleaning, const struct cby_litter *litter,
-                                cubby_error **error)
+static int remove_unless_locked(const struct cleaning *cleaning,
+                                const struct cby_leftover *leftover, cubby_error **error)
 {
     int fd;
-    int result = cby_sweep_lock(litter, &fd, error);
+    int result = cby_leftover_lock(leftover, &fd, error);
 
     if (result == 0 && !has(cleaning, CUBBY_CLEAN_DRY_RUN))
-        result = cby_sweep_remove(litter, error);
+        result = cby_leftover_remove(leftover, error);
     cby_close(&fd);
-    return result > 0 ? SPARED : result;
+    return result > 0 ? KEPT : result;
 }
 
-static int remove_sighting(const struct cleaning *cleaning, const struct cby_sighting *sighting,
-                           cubby_error **error)
+static int remove_entry(const struct cleaning *cleaning, const struct cby_entry_info *info,
+                        cubby_error **error)
 {
     const cubby_root *root = cleaning->root;
-    struct cby_litter litter = {root->fd, root->path, sighting->entry};
+    struct cby_leftover leftover = {root->fd, root->path, info->entry};
 
-    if (sighting->form != CBY_FORM_DRAFT && sighting->life == CBY_LIFE_KEPT)
-        return SPARED;
+    if (info->form != CBY_FORM_TEMPFILE && info->life == CBY_LIFE_IN_USE)
+        return KEPT;
     /* Another machine's holders cannot be seen from here. */
     if (cby_root_spans_hosts(root))
-        return SPARED;
-    if (sighting->form == CBY_FORM_DRAFT || sighting->form == CBY_FORM_SCRATCH)
-        return remove_unless_locked(cleaning, &litter, error);
+        return KEPT;
+    if (info->form == CBY_FORM_TEMPFILE || info->form == CBY_FORM_SCRATCH)
+        return remove_unless_locked(cleaning, &leftover, error);
     if (has(cleaning, CUBBY_CLEAN_DRY_RUN))
         return 0;
-    return sighting->form == CBY_FORM_LOCK ? remove_lock(cleaning, sighting, error)
-                                           : remove_socket(root, sighting->entry, error);
+    return info->form == CBY_FORM_LOCK ? remove_lock(cleaning, info, error)
+                                       : remove_socket(root, info->entry, error);
 }
 
-static int note_kept(const struct cleaning *cleaning, cubby_item item, const char *why,
-                     cubby_error **error)
+static int add_kept(const struct cleaning *cleaning, cubby_item item, const char *why,
+                    cubby_error **error)
 {
     item.state = "kept";
     item.detail = why;
     return cby_report_add(cleaning->report, item, error);
 }
 
-static int note_outcome(const struct cleaning *cleaning, cubby_item item, int outcome,
-                        cubby_error **failure, cubby_error **error)
+static int add_outcome(const struct cleaning *cleaning, cubby_item item, int outcome,
+                       cubby_error **failure, cubby_error **error)
 {
     item.detail = NULL;
     item.state = *failure != NULL                     ? "failed"
@@ -106,23 +106,23 @@ static int note_outcome(const struct cleaning *cleaning, cubby_item item, int ou
                                                       : "removed";
     if (*failure != NULL)
         return cby_report_add_failure(cleaning->report, item, failure, error);
-    return outcome == SPARED ? 0 : cby_report_add(cleaning->report, item, error);
+    return outcome == KEPT ? 0 : cby_report_add(cleaning->report, item, error);
 }
 
-static int clean_sighting(void *context, struct cby_sighting *sighting, cubby_error **error)
+static int clean_entry(void *context, struct cby_entry_info *info, cubby_error **error)
 {
     const struct cleaning *cleaning = context;
-    int outcome = SPARED;
+    int outcome = KEPT;
 
-    if (sighting->life == CBY_LIFE_SCRIPT ||
-        (sighting->life == CBY_LIFE_MOURNED && !has(cleaning, CUBBY_CLEAN_FORCE)))
-        return note_kept(cleaning, sighting->item, sighting->item.detail, error);
-    if (sighting->failure == NULL)
-        outcome = remove_sighting(cleaning, sighting, &sighting->failure);
-    return note_outcome(cleaning, sighting->item, outcome, &sighting->failure, error);
+    if (info->life == CBY_LIFE_SCRIPT ||
+        (info->life == CBY_LIFE_DEAD_UNREPORTED && !has(cleaning, CUBBY_CLEAN_FORCE)))
+        return add_kept(cleaning, info->item, info->item.detail, error);
+    if (info->failure == NULL)
+        outcome = remove_entry(cleaning, info, &info->failure);
+    return add_outcome(cleaning, info->item, outcome, &info->failure, error);
 }
 
-static int clean_old_root(void *context, const struct cby_litter *root, bool is_local,
+static int clean_old_root(void *context, const struct cby_leftover *root, bool is_local,
                           cubby_error **error)
 {
     const struct cleaning *cleaning = context;
@@ -133,10 +133,10 @@ static int clean_old_root(void *context, const struct cby_litter *root, bool is_
         return cby_fail_memory(error);
 
     cubby_item item = {.kind = "root", .name = root->name, .path = path};
-    int outcome = is_local ? remove_unless_locked(cleaning, root, &failure) : SPARED;
-    int result = outcome != SPARED ? note_outcome(cleaning, item, outcome, &failure, error)
-                 : is_local        ? note_kept(cleaning, item, "a process has it open", error)
-                            : note_kept(cleaning, item, "another machine may be using it", error);
+    int outcome = is_local ? remove_unless_locked(cleaning, root, &failure) : KEPT;
+    int result = outcome != KEPT ? add_outcome(cleaning, item, outcome, &failure, error)
+                 : is_local      ? add_kept(cleaning, item, "a process has it open", error)
+                            : add_kept(cleaning, item, "another machine may be using it", error);
 
     free(path);
     return result;
@@ -150,18 +150,18 @@ static int fill(const void *context, cubby_report *report, cubby_error **error)
     cleaning.report = report;
     if (cby_require(error, root) < 0 ||
         cby_check_flags(cleaning.flags, CUBBY_CLEAN_DRY_RUN | CUBBY_CLEAN_FORCE, error) < 0 ||
-        cby_survey(root, clean_sighting, &cleaning, error) < 0)
-        return cby_recorded(error);
+        cby_scan(root, clean_entry, &cleaning, error) < 0)
+        return cby_error_result(error);
     if (root->step == CBY_STEP_PARENT)
         return 0;
 
     cubby_error *failure = NULL;
 
     /* What has been removed so far must still be told. */
-    if (cby_old_roots(&root->plan, clean_old_root, &cleaning, &failure) == 0)
+    if (cby_old_roots(&root->candidates, clean_old_root, &cleaning, &failure) == 0)
         return 0;
-    return note_outcome(&cleaning, (cubby_item){.kind = "root", .path = failure->path}, -1,
-                        &failure, error);
+    return add_outcome(&cleaning, (cubby_item){.kind = "root", .path = failure->path}, -1, &failure,
+                       error);
 }
 
 int cubby_root_clean(cubby_root *root, uint64_t flags, cubby_report **report, cubby_error **error)
@@ -170,5 +170,5 @@ int cubby_root_clean(cubby_root *root, uint64_t flags, cubby_report **report, cu
     cubby_error *failure = NULL;
 
     (void)cby_report_make(report, fill, &cleaning, &failure);
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }

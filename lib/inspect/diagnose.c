@@ -10,7 +10,7 @@ struct diagnosis {
     const char *app;
     const cubby_options *options;
     cubby_report *report;
-    struct cby_plan plan;
+    struct cby_candidates candidates;
     bool is_decided;  /* opening would end at a step that has been looked at */
     struct stat root; /* of the chosen one, if it exists */
 };
@@ -28,7 +28,7 @@ static int warning_errno(const struct diagnosis *diagnosis)
     return diagnosis->options->reporter.strict ? EACCES : 0;
 }
 
-static int add_volume(const struct diagnosis *diagnosis, const struct cby_site *site,
+static int add_volume(const struct diagnosis *diagnosis, const struct cby_base_dir *base,
                       cubby_error **error)
 {
     static const char *const states[] = {
@@ -36,11 +36,11 @@ static int add_volume(const struct diagnosis *diagnosis, const struct cby_site *
         [CBY_VOLUME_FOREIGN] = "foreign",
         [CBY_VOLUME_NETWORK] = "network",
     };
-    cubby_item item = {"filesystem", site->volume.name, states[site->volume.kind],
-                       .path = site->base};
+    cubby_item item = {"filesystem", base->volume.name, states[base->volume.kind],
+                       .path = base->path};
 
-    if (site->volume.kind == CBY_VOLUME_NETWORK &&
-        !cby_plan_is_per_boot(&diagnosis->plan, site->step)) {
+    if (base->volume.kind == CBY_VOLUME_NETWORK &&
+        !cby_candidate_is_per_boot(&diagnosis->candidates, base->step)) {
         item.error = ENOLCK;
         item.detail =
             "locks here would not exclude other machines; use scope boot, or a local place";
@@ -48,12 +48,13 @@ static int add_volume(const struct diagnosis *diagnosis, const struct cby_site *
     return cby_report_add(diagnosis->report, item, error);
 }
 
-static int add_root(struct diagnosis *diagnosis, const struct cby_site *site, cubby_error **error)
+static int add_root(struct diagnosis *diagnosis, const struct cby_base_dir *base,
+                    cubby_error **error)
 {
-    cubby_item item = {"root", diagnosis->app, "failed", .path = site->root};
+    cubby_item item = {"root", diagnosis->app, "failed", .path = base->root};
     cubby_error *failure = NULL;
 
-    if (cby_settle_preview(site, &diagnosis->plan, &diagnosis->root, &failure) < 0)
+    if (cby_root_check_creatable(base, &diagnosis->candidates, &diagnosis->root, &failure) < 0)
         return cby_report_add_failure(diagnosis->report, item, &failure, error);
     item.state = diagnosis->root.st_mode != 0 ? "ok" : "missing";
     if (diagnosis->root.st_mode == 0) {
@@ -66,33 +67,33 @@ static int add_root(struct diagnosis *diagnosis, const struct cby_site *site, cu
     return cby_report_add(diagnosis->report, item, error);
 }
 
-static int add_chosen(struct diagnosis *diagnosis, const struct cby_site *site, cubby_item item,
+static int add_chosen(struct diagnosis *diagnosis, const struct cby_base_dir *base, cubby_item item,
                       cubby_error **error)
 {
     diagnosis->is_decided = true;
     item.state = "chosen";
-    if (site->step == CBY_STEP_TMP) {
+    if (base->step == CBY_STEP_TMP) {
         item.detail = "there is no usable home; set HOME, or pick a place with CUBBY_PARENT";
         item.error = warning_errno(diagnosis);
     }
-    if (cby_report_add(diagnosis->report, item, error) < 0 || add_root(diagnosis, site, error) < 0)
-        return cby_recorded(error);
-    return add_volume(diagnosis, site, error);
+    if (cby_report_add(diagnosis->report, item, error) < 0 || add_root(diagnosis, base, error) < 0)
+        return cby_error_result(error);
+    return add_volume(diagnosis, base, error);
 }
 
-static int add_verdict(struct diagnosis *diagnosis, const struct cby_site *site, cubby_item item,
-                       cubby_error **error)
+static int add_verdict(struct diagnosis *diagnosis, const struct cby_base_dir *base,
+                       cubby_item item, cubby_error **error)
 {
-    char detail[sizeof(site->why) + 64];
+    char detail[sizeof(base->why) + 64];
 
-    if (site->fitness == CBY_SITE_FIT && !diagnosis->is_decided)
-        return add_chosen(diagnosis, site, item, error);
-    item.state = site->fitness == CBY_SITE_UNSET ? "unset"
-                 : site->fitness == CBY_SITE_FIT ? "unused"
-                                                 : "skipped";
-    if (site->fitness == CBY_SITE_UNFIT) {
-        (void)snprintf(detail, sizeof(detail), "%s; %s", site->why,
-                       site->step < CBY_STEP_HOME ? "unset it, or point it at a directory of yours"
+    if (base->state == CBY_BASE_USABLE && !diagnosis->is_decided)
+        return add_chosen(diagnosis, base, item, error);
+    item.state = base->state == CBY_BASE_UNSET    ? "unset"
+                 : base->state == CBY_BASE_USABLE ? "unused"
+                                                  : "skipped";
+    if (base->state == CBY_BASE_UNUSABLE) {
+        (void)snprintf(detail, sizeof(detail), "%s; %s", base->why,
+                       base->step < CBY_STEP_HOME ? "unset it, or point it at a directory of yours"
                                                   : "mend it, or pick a place with CUBBY_PARENT");
         item.detail = detail;
     }
@@ -103,14 +104,14 @@ static int add_step(struct diagnosis *diagnosis, enum cby_step step, cubby_error
 {
     struct cby_reporter quiet = {ignore, NULL, diagnosis->options->reporter.strict};
     cubby_error *failure = NULL;
-    struct cby_site site;
-    int result = cby_site_judge(&site, &diagnosis->plan, step, &failure);
-    cubby_item item = {"step", cby_step_name(step), "failed", .path = site.base};
+    struct cby_base_dir base;
+    int result = cby_base_dir_check(&base, &diagnosis->candidates, step, &failure);
+    cubby_item item = {"step", cby_step_name(step), "failed", .path = base.path};
 
-    if (result == 0 && site.fitness != CBY_SITE_FIT && !diagnosis->is_decided)
-        result = cby_site_pass_over(&site, &quiet, &failure);
+    if (result == 0 && base.state != CBY_BASE_USABLE && !diagnosis->is_decided)
+        result = cby_base_dir_skip(&base, &quiet, &failure);
     if (result == 0) {
-        result = add_verdict(diagnosis, &site, item, error);
+        result = add_verdict(diagnosis, &base, item, error);
     } else if (diagnosis->is_decided && failure->code != ENOMEM) {
         /* Opening never comes this far, so the failure is nobody's. */
         item.state = "unused";
@@ -121,7 +122,7 @@ static int add_step(struct diagnosis *diagnosis, enum cby_step step, cubby_error
         result = cby_report_add_failure(diagnosis->report, item, &failure, error);
     }
     cubby_error_free(&failure);
-    cby_site_free(&site);
+    cby_base_dir_free(&base);
     return result;
 }
 
@@ -130,7 +131,8 @@ static int add_other_root(void *context, const char *path, bool in_use, cubby_er
     const struct diagnosis *diagnosis = context;
     cubby_item item = {"other-root", diagnosis->app, in_use ? "live" : "idle", .path = path};
 
-    if (in_use && diagnosis->plan.scope == CUBBY_SCOPE_AUTO && diagnosis->plan.parent == NULL) {
+    if (in_use && diagnosis->candidates.scope == CUBBY_SCOPE_AUTO &&
+        diagnosis->candidates.parent == NULL) {
         item.detail = "processes there and here do not meet, and " CBY_SPLIT_CURE;
         item.error = warning_errno(diagnosis);
     }
@@ -140,20 +142,22 @@ static int add_other_root(void *context, const char *path, bool in_use, cubby_er
 static int fill(const void *context, cubby_report *report, cubby_error **error)
 {
     struct diagnosis diagnosis = *(const struct diagnosis *)context;
-    int result = cby_plan_make(&diagnosis.plan, diagnosis.app, diagnosis.options, error);
+    int result =
+        cby_candidates_init(&diagnosis.candidates, diagnosis.app, diagnosis.options, error);
     cubby_error *failure = NULL;
 
     diagnosis.report = report;
     for (enum cby_step step = 0; result == 0 && step < CBY_STEP_COUNT; step++) {
-        if (cby_plan_includes(&diagnosis.plan, step))
+        if (cby_candidates_include(&diagnosis.candidates, step))
             result = add_step(&diagnosis, step, error);
     }
-    if (result == 0 && !diagnosis.is_decided && cby_fail_homeless(&failure) < 0)
+    if (result == 0 && !diagnosis.is_decided && cby_fail_no_home(&failure) < 0)
         result = cby_report_add_failure(
             report, (cubby_item){"root", diagnosis.app, .state = "failed"}, &failure, error);
     if (result < 0)
         return result;
-    return cby_other_roots(&diagnosis.plan, &diagnosis.root, add_other_root, &diagnosis, error);
+    return cby_other_roots(&diagnosis.candidates, &diagnosis.root, add_other_root, &diagnosis,
+                           error);
 }
 
 int cubby_root_diagnose(const char *app, const cubby_options *options, cubby_report **report,
@@ -163,5 +167,5 @@ int cubby_root_diagnose(const char *app, const cubby_options *options, cubby_rep
     cubby_error *failure = NULL;
 
     (void)cby_report_make(report, fill, &diagnosis, &failure);
-    return cby_deliver(&diagnosis.options->reporter, failure, error);
+    return cby_api_return(&diagnosis.options->reporter, failure, error);
 }

@@ -11,7 +11,7 @@
 #define PREFIX "run-"
 
 struct search {
-    struct cby_plan plan;
+    struct cby_candidates candidates;
     cby_old_root_fn *visit;
     void *context;
     struct stat last; /* both state steps often lead to one directory */
@@ -24,8 +24,8 @@ static bool is_boot_name(const char *name)
            strspn(name + strlen(PREFIX), "0123456789abcdef") == CBY_BOOT_ID_LENGTH;
 }
 
-static int consider(const struct search *search, const struct cby_litter *root, bool is_local,
-                    cubby_error **error)
+static int visit_if_owned(const struct search *search, const struct cby_leftover *root,
+                          bool is_local, cubby_error **error)
 {
     struct stat status;
 
@@ -33,7 +33,7 @@ static int consider(const struct search *search, const struct cby_litter *root, 
         return errno == ENOENT ? 0
                                : cby_fail_at(error, errno, CUBBY_REASON_SYSTEM, root->label,
                                              root->name, "cannot examine it");
-    if (!S_ISDIR(status.st_mode) || status.st_uid != search->plan.user.effective)
+    if (!S_ISDIR(status.st_mode) || status.st_uid != search->candidates.user.effective)
         return 0;
     return search->visit(search->context, root, is_local, error);
 }
@@ -47,55 +47,56 @@ static int search_app(struct search *search, int fd, const char *path, const cha
 
     if (fd < 0 || CBY_RETRY(fstat(fd, &status)) < 0 || cby_volume_examine(fd, &volume) < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path, "cannot look for old roots");
-    if (status.st_uid != search->plan.user.effective || cby_same_inode(&status, &search->last))
+    if (status.st_uid != search->candidates.user.effective ||
+        cby_same_inode(&status, &search->last))
         return 0;
     search->last = status;
 
     int result = cby_listing_read(&listing, fd, path, error);
 
     for (size_t i = 0; result == 0 && i < listing.count; i++) {
-        struct cby_litter root = {fd, path, listing.names[i]};
+        struct cby_leftover root = {fd, path, listing.names[i]};
 
         if (is_boot_name(root.name) && strcmp(root.name, current) != 0)
-            result = consider(search, &root, volume.kind == CBY_VOLUME_LOCAL, error);
+            result = visit_if_owned(search, &root, volume.kind == CBY_VOLUME_LOCAL, error);
     }
     cby_listing_free(&listing);
     return result;
 }
 
-static int search_site(struct search *search, struct cby_site *site, cubby_error **error)
+static int search_base_dir(struct search *search, struct cby_base_dir *base, cubby_error **error)
 {
-    if (site->fitness != CBY_SITE_FIT || site->base[site->existing] != '\0')
+    if (base->state != CBY_BASE_USABLE || base->path[base->existing] != '\0')
         return 0;
 
-    char *slash = strrchr(site->root, '/');
+    char *slash = strrchr(base->root, '/');
     int fd = CBY_RETRY(
-        openat(site->fd, search->plan.app, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+        openat(base->fd, search->candidates.app, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
 
     if (fd < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP))
         return 0;
     *slash = '\0';
 
-    int result = search_app(search, fd, site->root, slash + 1, error);
+    int result = search_app(search, fd, base->root, slash + 1, error);
 
     cby_close(&fd);
     return result;
 }
 
-int cby_old_roots(const struct cby_plan *plan, cby_old_root_fn *visit, void *context,
+int cby_old_roots(const struct cby_candidates *candidates, cby_old_root_fn *visit, void *context,
                   cubby_error **error)
 {
-    struct search search = {.plan = *plan, .visit = visit, .context = context};
+    struct search search = {.candidates = *candidates, .visit = visit, .context = context};
     int result = 0;
 
-    search.plan.scope = CUBBY_SCOPE_AUTO;
+    search.candidates.scope = CUBBY_SCOPE_AUTO;
     for (enum cby_step step = CBY_STEP_STATE; result == 0 && cby_step_is_state(step); step++) {
-        struct cby_site site;
+        struct cby_base_dir base;
 
-        result = cby_site_judge(&site, &search.plan, step, error);
+        result = cby_base_dir_check(&base, &search.candidates, step, error);
         if (result == 0)
-            result = search_site(&search, &site, error);
-        cby_site_free(&site);
+            result = search_base_dir(&search, &base, error);
+        cby_base_dir_free(&base);
     }
     return result;
 }

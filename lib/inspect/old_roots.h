@@ -6,10 +6,10 @@
 #include "temp/leftover.h"
 
 /* is_local is false where it may be the live root of another machine. */
-typedef int cby_old_root_fn(void *context, const struct cby_litter *root, bool is_local,
+typedef int cby_old_root_fn(void *context, const struct cby_leftover *root, bool is_local,
                             cubby_error **error);
 
-int cby_old_roots(const struct cby_plan *plan, cby_old_root_fn *visit, void *context,
+int cby_old_roots(const struct cby_candidates *candidates, cby_old_root_fn *visit, void *context,
                   cubby_error **error);
 
 #endif

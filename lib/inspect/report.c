@@ -65,7 +65,7 @@ int cby_report_make(cubby_report **report, cby_report_fn *fill, const void *cont
                     cubby_error **error)
 {
     if (cby_require(error, report) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     *report = malloc(sizeof(**report));
     if (*report == NULL)
         return cby_fail_memory(error);

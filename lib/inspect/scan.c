@@ -19,7 +19,7 @@ static const struct kind {
     const char *pattern, *word, *state;
     mode_t type;
     enum cby_form form;
-    bool tells_of_death;
+    bool reports_death;
 } kinds[] = {
     {"[!.]*.lock", "lock", NULL, S_IFDIR, CBY_FORM_LOCK, true},
     {"[!.]*.gate", "gate", NULL, S_IFDIR, CBY_FORM_LOCK, false},
@@ -31,7 +31,7 @@ static const struct kind {
     {"[!.]*.log", "log", "present", S_IFREG, CBY_FORM_FILE, false},
     {"[!.]*.spill", "spill", "present", S_IFREG, CBY_FORM_FILE, false},
     {"????????????????.tmp", "scratch", NULL, S_IFDIR, CBY_FORM_SCRATCH, false},
-    {".cubby-????????????????.part", "draft", "present", 0, CBY_FORM_DRAFT, false},
+    {".cubby-????????????????.part", "draft", "present", 0, CBY_FORM_TEMPFILE, false},
 };
 
 static const struct kind *kind_of(const char *entry)
@@ -43,136 +43,133 @@ static const struct kind *kind_of(const char *entry)
     return NULL;
 }
 
-static int conclude(struct cby_sighting *sighting, enum cby_life life, const char *state,
-                    const char *detail)
+static int set_state(struct cby_entry_info *info, enum cby_life life, const char *state,
+                     const char *detail)
 {
-    sighting->life = life;
-    sighting->item.state = state;
-    sighting->item.detail = detail;
+    info->life = life;
+    info->item.state = state;
+    info->item.detail = detail;
     return 0;
 }
 
-static int conclude_held(struct cby_sighting *sighting, const struct cby_claim *claim,
-                         const char *fifo, const char *state, cubby_error **error)
+static int set_held(struct cby_entry_info *info, const struct cby_lockdir *lockdir,
+                    const char *fifo, const char *state, cubby_error **error)
 {
-    sighting->has_fifo =
-        CBY_RETRY(fstatat(claim->dir, fifo, &sighting->fifo, AT_SYMLINK_NOFOLLOW)) == 0;
-    if (!sighting->has_fifo && errno != ENOENT)
-        return cby_root_fault(claim->root, claim->entry, "examine the lock", error);
-    return conclude(sighting, CBY_LIFE_KEPT, state, NULL);
+    info->has_fifo = CBY_RETRY(fstatat(lockdir->dir, fifo, &info->fifo, AT_SYMLINK_NOFOLLOW)) == 0;
+    if (!info->has_fifo && errno != ENOENT)
+        return cby_root_fail_errno(lockdir->root, lockdir->entry, "examine the lock", error);
+    return set_state(info, CBY_LIFE_IN_USE, state, NULL);
 }
 
-static int look_inside_lock(struct cby_sighting *sighting, const struct cby_claim *claim,
-                            cubby_error **error)
+static int examine_holders(struct cby_entry_info *info, const struct cby_lockdir *lockdir,
+                           cubby_error **error)
 {
-    int writer = cby_claim_pulse(claim, CBY_HELD, false, NULL, error);
+    int writer = cby_lockdir_holder_state(lockdir, CBY_HELD, false, NULL, error);
 
-    if (writer == CBY_PULSE_LIVE || writer == CBY_PULSE_STIRRED)
-        return conclude_held(sighting, claim, CBY_HELD, "held", error);
+    if (writer == CBY_HOLDER_LIVE || writer == CBY_HOLDER_RELEASED)
+        return set_held(info, lockdir, CBY_HELD, "held", error);
 
-    int readers = writer < 0 ? writer : cby_claim_pulse(claim, CBY_SHARED, false, NULL, error);
+    int readers =
+        writer < 0 ? writer : cby_lockdir_holder_state(lockdir, CBY_SHARED, false, NULL, error);
 
     if (readers < 0)
         return readers;
-    if (readers == CBY_PULSE_LIVE || readers == CBY_PULSE_STIRRED)
-        return conclude_held(sighting, claim, CBY_SHARED, "shared", error);
-    if (writer == CBY_PULSE_ABSENT)
-        return conclude(sighting, CBY_LIFE_DEAD, "free", NULL);
-    if (!sighting->tells_of_death)
-        return conclude(sighting, CBY_LIFE_DEAD, "died", NULL);
-    return conclude(sighting, CBY_LIFE_MOURNED, "died",
-                    "its holder died; it is free, and the next holder will be told");
+    if (readers == CBY_HOLDER_LIVE || readers == CBY_HOLDER_RELEASED)
+        return set_held(info, lockdir, CBY_SHARED, "shared", error);
+    if (writer == CBY_HOLDER_ABSENT)
+        return set_state(info, CBY_LIFE_DEAD, "free", NULL);
+    if (!info->reports_death)
+        return set_state(info, CBY_LIFE_DEAD, "died", NULL);
+    return set_state(info, CBY_LIFE_DEAD_UNREPORTED, "died",
+                     "its holder died; it is free, and the next holder will be told");
 }
 
-static int look_at_lock(const cubby_root *root, struct cby_sighting *sighting, cubby_error **error)
+static int examine_lock(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
-    struct cby_claim claim;
+    struct cby_lockdir lockdir;
 
-    cby_claim_init(&claim, root, sighting->entry, false);
+    cby_lockdir_init(&lockdir, root, info->entry, false);
 
-    int result = cby_claim_open(&claim, error);
+    int result = cby_lockdir_open(&lockdir, error);
 
     if (result == 0)
-        result = look_inside_lock(sighting, &claim, error);
-    else if (result == CBY_CLAIM_SCRIPT)
-        result = conclude(sighting, CBY_LIFE_SCRIPT, "script", CBY_SCRIPT_ADVICE);
-    cby_claim_close(&claim);
+        result = examine_holders(info, &lockdir, error);
+    else if (result == CBY_LOCKDIR_SCRIPT)
+        result = set_state(info, CBY_LIFE_SCRIPT, "script", CBY_SCRIPT_ADVICE);
+    cby_lockdir_close(&lockdir);
     return result > 0 ? VANISHED : result;
 }
 
 /* A server that is known to live is spared the empty connection. */
-static int look_at_socket(const cubby_root *root, struct cby_sighting *sighting,
-                          cubby_error **error)
+static int examine_socket(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
-    int result = cby_socket_is_served(root, sighting->entry, error);
+    int result = cby_socket_is_served(root, info->entry, error);
 
     if (result >= 0)
-        result = result > 0 ? CBY_SOCKET_TAKEN : cby_socket_probe(root, sighting->entry, error);
+        result = result > 0 ? CBY_SOCKET_TAKEN : cby_socket_probe(root, info->entry, error);
     if (result < 0 || result == CBY_SOCKET_ABSENT)
         return result < 0 ? result : VANISHED;
-    return result == CBY_SOCKET_TAKEN ? conclude(sighting, CBY_LIFE_KEPT, "live", NULL)
-                                      : conclude(sighting, CBY_LIFE_DEAD, "stale", NULL);
+    return result == CBY_SOCKET_TAKEN ? set_state(info, CBY_LIFE_IN_USE, "live", NULL)
+                                      : set_state(info, CBY_LIFE_DEAD, "stale", NULL);
 }
 
-static int look_at_scratch(const cubby_root *root, struct cby_sighting *sighting,
-                           cubby_error **error)
+static int examine_scratch(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
-    int in_use = cby_root_tag_test(root, sighting->entry, CBY_TAG_IN_USE, error);
+    int in_use = cby_root_byte_is_locked(root, info->entry, CBY_BYTE_IN_USE, error);
 
     if (in_use < 0)
         return in_use;
-    return in_use ? conclude(sighting, CBY_LIFE_KEPT, "live", NULL)
-                  : conclude(sighting, CBY_LIFE_DEAD, "stale", NULL);
+    return in_use ? set_state(info, CBY_LIFE_IN_USE, "live", NULL)
+                  : set_state(info, CBY_LIFE_DEAD, "stale", NULL);
 }
 
-static int look(const cubby_root *root, struct cby_sighting *sighting, cubby_error **error)
+static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
-    const struct kind *kind = kind_of(sighting->entry);
+    const struct kind *kind = kind_of(info->entry);
     struct stat status;
 
-    (void)strlcpy(sighting->name, sighting->entry, sizeof(sighting->name));
-    sighting->item.name = sighting->name;
-    sighting->item.kind = kind != NULL ? kind->word : "other";
-    sighting->item.state = kind != NULL ? kind->state : "present";
+    (void)strlcpy(info->name, info->entry, sizeof(info->name));
+    info->item.name = info->name;
+    info->item.kind = kind != NULL ? kind->word : "other";
+    info->item.state = kind != NULL ? kind->state : "present";
     if (kind == NULL)
         return 0;
-    *strrchr(sighting->name, '.') = '\0';
-    sighting->form = kind->form;
-    sighting->tells_of_death = kind->tells_of_death;
+    *strrchr(info->name, '.') = '\0';
+    info->form = kind->form;
+    info->reports_death = kind->reports_death;
 
-    int found =
-        kind->type != 0 ? cby_root_find(root, sighting->entry, kind->type, &status, error) : 1;
+    int found = kind->type != 0 ? cby_root_find(root, info->entry, kind->type, &status, error) : 1;
 
     if (found <= 0)
         return found < 0 ? found : VANISHED;
     switch (kind->form) {
     case CBY_FORM_LOCK:
-        return look_at_lock(root, sighting, error);
+        return examine_lock(root, info, error);
     case CBY_FORM_SOCKET:
-        return look_at_socket(root, sighting, error);
+        return examine_socket(root, info, error);
     case CBY_FORM_SCRATCH:
-        return look_at_scratch(root, sighting, error);
+        return examine_scratch(root, info, error);
     default:
         return 0;
     }
 }
 
-static int sight(const cubby_root *root, const char *entry, cby_sighting_fn *visit, void *context,
-                 cubby_error **error)
+static int scan_entry(const cubby_root *root, const char *entry, cby_scan_fn *visit, void *context,
+                      cubby_error **error)
 {
-    struct cby_sighting sighting = {.entry = entry};
+    struct cby_entry_info info = {.entry = entry};
     char *path;
     int result = cby_root_entry_path(root, entry, &path, error);
 
-    sighting.item.path = path;
-    if (result == 0 && look(root, &sighting, &sighting.failure) != VANISHED)
-        result = visit(context, &sighting, error);
-    cubby_error_free(&sighting.failure);
+    info.item.path = path;
+    if (result == 0 && examine(root, &info, &info.failure) != VANISHED)
+        result = visit(context, &info, error);
+    cubby_error_free(&info.failure);
     free(path);
     return result;
 }
 
-int cby_survey(const cubby_root *root, cby_sighting_fn *visit, void *context, cubby_error **error)
+int cby_scan(const cubby_root *root, cby_scan_fn *visit, void *context, cubby_error **error)
 {
     struct cby_listing listing = {0};
     int result = cby_root_check(root, error);
@@ -180,7 +177,7 @@ int cby_survey(const cubby_root *root, cby_sighting_fn *visit, void *context, cu
     if (result == 0)
         result = cby_listing_read(&listing, root->fd, root->path, error);
     for (size_t i = 0; result == 0 && i < listing.count; i++)
-        result = sight(root, listing.names[i], visit, context, error);
+        result = scan_entry(root, listing.names[i], visit, context, error);
     cby_listing_free(&listing);
     return result;
 }

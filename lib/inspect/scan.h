@@ -11,21 +11,21 @@ enum cby_form {
     CBY_FORM_LOCK,
     CBY_FORM_SOCKET,
     CBY_FORM_SCRATCH,
-    CBY_FORM_DRAFT
+    CBY_FORM_TEMPFILE
 };
 
 enum cby_life {
-    CBY_LIFE_KEPT,   /* in use, or nothing that dies */
+    CBY_LIFE_IN_USE, /* in use, or nothing that dies */
     CBY_LIFE_SCRIPT, /* a plain mkdir's lock, of which nothing can be proved */
     CBY_LIFE_DEAD,
-    CBY_LIFE_MOURNED, /* dead, and the next holder is to learn of it */
+    CBY_LIFE_DEAD_UNREPORTED, /* dead, and the next holder is to learn of it */
 };
 
-struct cby_sighting {
+struct cby_entry_info {
     const char *entry;
     char name[NAME_MAX + 1];
     enum cby_form form;
-    bool tells_of_death;
+    bool reports_death;
     enum cby_life life;
     cubby_item item; /* without holders */
     bool has_fifo;
@@ -34,9 +34,9 @@ struct cby_sighting {
     cubby_error *failure;
 };
 
-typedef int cby_sighting_fn(void *context, struct cby_sighting *sighting, cubby_error **error);
+typedef int cby_scan_fn(void *context, struct cby_entry_info *info, cubby_error **error);
 
 /* Visits the entries in the order of their names. */
-int cby_survey(const cubby_root *root, cby_sighting_fn *visit, void *context, cubby_error **error);
+int cby_scan(const cubby_root *root, cby_scan_fn *visit, void *context, cubby_error **error);
 
 #endif

@@ -8,39 +8,38 @@
 
 struct status {
     cubby_report *report;
-    struct cby_writers writers;
+    struct cby_fifo_writers writers;
     bool has_writers;
 };
 
-static int find_holders(struct status *status, struct cby_sighting *sighting, int64_t **holders,
+static int find_holders(struct status *status, struct cby_entry_info *info, int64_t **holders,
                         cubby_error **error)
 {
     static const char *const fifos[] = {CBY_HELD, CBY_SHARED, NULL};
 
-    if ((!status->has_writers && cby_writers_survey(&status->writers, fifos) < 0) ||
-        cby_writers_of(&status->writers, &sighting->fifo, holders, &sighting->item.holder_count) <
-            0)
-        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, sighting->item.path,
+    if ((!status->has_writers && cby_fifo_writers_scan(&status->writers, fifos) < 0) ||
+        cby_fifo_writers_of(&status->writers, &info->fifo, holders, &info->item.holder_count) < 0)
+        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, info->item.path,
                         "cannot find its holders");
     status->has_writers = true;
-    sighting->item.holders = *holders;
+    info->item.holders = *holders;
     return 0;
 }
 
-static int add_sighting(void *context, struct cby_sighting *sighting, cubby_error **error)
+static int add_entry(void *context, struct cby_entry_info *info, cubby_error **error)
 {
     struct status *status = context;
     int64_t *holders = NULL;
 
-    if (sighting->failure != NULL) {
-        sighting->item.state = "failed";
-        return cby_report_add_failure(status->report, sighting->item, &sighting->failure, error);
+    if (info->failure != NULL) {
+        info->item.state = "failed";
+        return cby_report_add_failure(status->report, info->item, &info->failure, error);
     }
 
-    int result = sighting->has_fifo ? find_holders(status, sighting, &holders, error) : 0;
+    int result = info->has_fifo ? find_holders(status, info, &holders, error) : 0;
 
     if (result == 0)
-        result = cby_report_add(status->report, sighting->item, error);
+        result = cby_report_add(status->report, info->item, error);
     free(holders);
     return result;
 }
@@ -50,11 +49,11 @@ static int fill(const void *root, cubby_report *report, cubby_error **error)
     struct status status = {.report = report};
 
     if (cby_require(error, root) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
 
-    int result = cby_survey(root, add_sighting, &status, error);
+    int result = cby_scan(root, add_entry, &status, error);
 
-    cby_writers_free(&status.writers);
+    cby_fifo_writers_free(&status.writers);
     return result;
 }
 
@@ -63,5 +62,5 @@ int cubby_root_status(cubby_root *root, cubby_report **report, cubby_error **err
     cubby_error *failure = NULL;
 
     (void)cby_report_make(report, fill, root, &failure);
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }

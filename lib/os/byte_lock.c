@@ -14,7 +14,7 @@
 #define GET F_GETLK
 #endif
 
-int64_t cby_tag_random(void)
+int64_t cby_byte_lock_random(void)
 {
     uint64_t bits;
 
@@ -23,26 +23,26 @@ int64_t cby_tag_random(void)
 }
 
 /* Returns the lock's type as the call left it. */
-static int control(int fd, int command, short type, int64_t tag)
+static int control(int fd, int command, short type, int64_t byte)
 {
-    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = tag, .l_len = 1};
+    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
 
     return CBY_RETRY(fcntl(fd, command, &range)) < 0 ? -1 : range.l_type;
 }
 
-int cby_tag_set(int fd, int64_t tag)
+int cby_byte_lock_set(int fd, int64_t byte)
 {
-    return control(fd, SET, F_RDLCK, tag) < 0 ? -1 : 0;
+    return control(fd, SET, F_RDLCK, byte) < 0 ? -1 : 0;
 }
 
-int cby_tag_clear(int fd, int64_t tag)
+int cby_byte_lock_clear(int fd, int64_t byte)
 {
-    return control(fd, SET, F_UNLCK, tag) < 0 ? -1 : 0;
+    return control(fd, SET, F_UNLCK, byte) < 0 ? -1 : 0;
 }
 
-int cby_tag_test(int fd, int64_t tag)
+int cby_byte_lock_test(int fd, int64_t byte)
 {
-    int type = control(fd, GET, F_WRLCK, tag);
+    int type = control(fd, GET, F_WRLCK, byte);
 
     return type < 0 ? -1 : type != F_UNLCK;
 }

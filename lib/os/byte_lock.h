@@ -9,14 +9,14 @@
 #include <stdint.h>
 
 /* A root or scratch directory is open, or a server's socket is bound. Part of the layout. */
-#define CBY_TAG_IN_USE INT64_C(0)
+#define CBY_BYTE_IN_USE INT64_C(0)
 
 /* A tag that nobody else has. */
-int64_t cby_tag_random(void);
+int64_t cby_byte_lock_random(void);
 
-int cby_tag_set(int fd, int64_t tag);
-int cby_tag_clear(int fd, int64_t tag);
+int cby_byte_lock_set(int fd, int64_t byte);
+int cby_byte_lock_clear(int fd, int64_t byte);
 /* 1 if it is set through another open description than fd's, else 0. */
-int cby_tag_test(int fd, int64_t tag);
+int cby_byte_lock_test(int fd, int64_t byte);
 
 #endif

@@ -20,7 +20,7 @@ int64_t cby_deadline_after(int64_t timeout_ms)
     return cby_now() + timeout_ms * CBY_MILLISECOND;
 }
 
-int cby_pause(int fd, int64_t delay)
+int cby_sleep(int fd, int64_t delay)
 {
     struct timespec span = {(time_t)(delay / CBY_SECOND), (long)(delay % CBY_SECOND * 1000)};
     struct pollfd watched = {.fd = fd, .events = POLLIN};

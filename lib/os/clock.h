@@ -15,6 +15,6 @@ int64_t cby_deadline_after(int64_t timeout_ms);
 
 /* Sleeps until fd (if not -1) has an event, the delay has passed or a signal comes. -1 on a fault.
  */
-int cby_pause(int fd, int64_t delay);
+int cby_sleep(int fd, int64_t delay);
 
 #endif

@@ -30,7 +30,7 @@ int cby_write_all(int fd, const void *data, size_t size)
     return 0;
 }
 
-const char *cby_type_phrase(mode_t mode)
+const char *cby_type_name(mode_t mode)
 {
     switch (mode & S_IFMT) {
     case S_IFREG:

@@ -29,6 +29,6 @@ static inline bool cby_same_inode(const struct stat *a, const struct stat *b)
 }
 
 /* "a symlink", "a FIFO" and so on, for messages. */
-const char *cby_type_phrase(mode_t mode);
+const char *cby_type_name(mode_t mode);
 
 #endif

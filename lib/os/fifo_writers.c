@@ -35,7 +35,7 @@ static int compare(const void *left, const void *right)
     return order != 0 ? order : (a->pid > b->pid) - (a->pid < b->pid);
 }
 
-static int add(struct cby_writers *writers, const struct stat *fifo, int64_t pid)
+static int add(struct cby_fifo_writers *writers, const struct stat *fifo, int64_t pid)
 {
     if (writers->count == writers->capacity) {
         size_t capacity = writers->capacity * 2 + 16;
@@ -51,21 +51,21 @@ static int add(struct cby_writers *writers, const struct stat *fifo, int64_t pid
 }
 
 /* Processes come and go, and other users' are closed to us. */
-static int unless_out_of_sight(void)
+static int ignore_if_hidden(void)
 {
     return errno == ENOENT || errno == ESRCH || errno == EACCES || errno == EPERM ? 0 : -1;
 }
 
 /* The name comes first, because a stat of any other descriptor could hang on a dead server. */
-static int add_if_wanted(struct cby_writers *writers, int64_t pid, int table, const char *number,
-                         const char *const *names)
+static int add_if_wanted(struct cby_fifo_writers *writers, int64_t pid, int table,
+                         const char *number, const char *const *names)
 {
     char target[PATH_MAX];
     struct stat fifo;
     ssize_t length = CBY_RETRY(readlinkat(table, number, target, sizeof(target) - 1));
 
     if (length < 0)
-        return errno == ENAMETOOLONG ? 0 : unless_out_of_sight();
+        return errno == ENAMETOOLONG ? 0 : ignore_if_hidden();
     target[length] = '\0';
 
     const char *slash = strrchr(target, '/');
@@ -76,10 +76,10 @@ static int add_if_wanted(struct cby_writers *writers, int64_t pid, int table, co
         return 0;
     /* The link's own mode shows how the descriptor was opened. */
     if (CBY_RETRY(fstatat(table, number, &fifo, AT_SYMLINK_NOFOLLOW)) < 0)
-        return unless_out_of_sight();
+        return ignore_if_hidden();
     if ((fifo.st_mode & S_IWUSR) == 0)
         return 0;
-    return CBY_RETRY(fstatat(table, number, &fifo, 0)) < 0 ? unless_out_of_sight()
+    return CBY_RETRY(fstatat(table, number, &fifo, 0)) < 0 ? ignore_if_hidden()
                                                            : add(writers, &fifo, pid);
 }
 
@@ -102,11 +102,11 @@ static const char *next_name(DIR *table, int *result)
         entry = readdir(table);
     } while (entry != NULL ? entry->d_name[0] == '.' : errno == EINTR);
     if (entry == NULL && errno != 0)
-        *result = unless_out_of_sight();
+        *result = ignore_if_hidden();
     return entry != NULL ? entry->d_name : NULL;
 }
 
-static int survey_process(struct cby_writers *writers, int64_t pid, const char *const *names)
+static int scan_process(struct cby_fifo_writers *writers, int64_t pid, const char *const *names)
 {
     char path[sizeof("/proc//fd") + 20];
     const char *number;
@@ -117,26 +117,26 @@ static int survey_process(struct cby_writers *writers, int64_t pid, const char *
     DIR *table = open_table(path);
 
     if (table == NULL)
-        return unless_out_of_sight();
+        return ignore_if_hidden();
     while (result == 0 && (number = next_name(table, &result)) != NULL)
         result = add_if_wanted(writers, pid, dirfd(table), number, names);
     (void)closedir(table);
     return result;
 }
 
-int cby_writers_survey(struct cby_writers *writers, const char *const *names)
+int cby_fifo_writers_scan(struct cby_fifo_writers *writers, const char *const *names)
 {
     DIR *processes = open_table("/proc");
     const char *name;
     int result = 0;
 
     if (processes == NULL)
-        return unless_out_of_sight();
+        return ignore_if_hidden();
     while (result == 0 && (name = next_name(processes, &result)) != NULL) {
         int64_t pid = strtonum(name, 1, INT_MAX, NULL);
 
         if (pid > 0)
-            result = survey_process(writers, pid, names);
+            result = scan_process(writers, pid, names);
     }
 
     int code = errno;
@@ -150,7 +150,7 @@ int cby_writers_survey(struct cby_writers *writers, const char *const *names)
 
 #else
 
-int cby_writers_survey(struct cby_writers *writers, const char *const *names)
+int cby_fifo_writers_scan(struct cby_fifo_writers *writers, const char *const *names)
 {
     (void)writers;
     (void)names;
@@ -159,7 +159,8 @@ int cby_writers_survey(struct cby_writers *writers, const char *const *names)
 
 #endif
 
-static size_t first_not_below(const struct cby_writers *writers, const struct cby_fifo_writer *key)
+static size_t first_not_below(const struct cby_fifo_writers *writers,
+                              const struct cby_fifo_writer *key)
 {
     size_t low = 0, high = writers->count;
 
@@ -174,8 +175,8 @@ static size_t first_not_below(const struct cby_writers *writers, const struct cb
     return low;
 }
 
-int cby_writers_of(const struct cby_writers *writers, const struct stat *fifo, int64_t **pids,
-                   size_t *count)
+int cby_fifo_writers_of(const struct cby_fifo_writers *writers, const struct stat *fifo,
+                        int64_t **pids, size_t *count)
 {
     const struct cby_fifo_writer key = {fifo->st_dev, fifo->st_ino, 0};
     size_t first = first_not_below(writers, &key), end = first;
@@ -196,8 +197,8 @@ int cby_writers_of(const struct cby_writers *writers, const struct stat *fifo, i
     return 0;
 }
 
-void cby_writers_free(struct cby_writers *writers)
+void cby_fifo_writers_free(struct cby_fifo_writers *writers)
 {
     free(writers->entries);
-    *writers = (struct cby_writers){0};
+    *writers = (struct cby_fifo_writers){0};
 }

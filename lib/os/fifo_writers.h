@@ -6,18 +6,18 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-struct cby_writers {
+struct cby_fifo_writers {
     struct cby_fifo_writer *entries;
     size_t count, capacity;
 };
 
 /* Surveys the FIFOs whose last name is in the NULL-terminated list. -1, with errno, on failure. */
-int cby_writers_survey(struct cby_writers *writers, const char *const *names);
+int cby_fifo_writers_scan(struct cby_fifo_writers *writers, const char *const *names);
 
 /* Gives a malloc'ed list in ascending order, or NULL if there is none. -1 when out of memory. */
-int cby_writers_of(const struct cby_writers *writers, const struct stat *fifo, int64_t **pids,
-                   size_t *count);
+int cby_fifo_writers_of(const struct cby_fifo_writers *writers, const struct stat *fifo,
+                        int64_t **pids, size_t *count);
 
-void cby_writers_free(struct cby_writers *writers);
+void cby_fifo_writers_free(struct cby_fifo_writers *writers);
 
 #endif

@@ -155,7 +155,7 @@ ssize_t cby_copy_range(int from, int to, off_t offset, size_t size)
 #endif
 
 /* Takes back the claim on name, keeping errno. */
-static int withdraw(int dir, const char *name, int flags)
+static int undo_name(int dir, const char *name, int flags)
 {
     int saved = errno;
 
@@ -165,7 +165,7 @@ static int withdraw(int dir, const char *name, int flags)
 }
 
 /* link and mkdir each claim a name atomically, and a directory may replace an empty one. */
-static int claim_and_rename(int from, const char *source, int to, const char *destination)
+static int link_and_rename(int from, const char *source, int to, const char *destination)
 {
     struct stat status;
 
@@ -176,13 +176,13 @@ static int claim_and_rename(int from, const char *source, int to, const char *de
             return -1;
         /* With ENOENT the new name is the only one left, and must stay. */
         if (CBY_RETRY(unlinkat(from, source, 0)) < 0 && errno != ENOENT)
-            return withdraw(to, destination, 0);
+            return undo_name(to, destination, 0);
         return 0;
     }
     if (CBY_RETRY(mkdirat(to, destination, 0700)) < 0)
         return -1;
     if (CBY_RETRY(renameat(from, source, to, destination)) < 0)
-        return withdraw(to, destination, AT_REMOVEDIR);
+        return undo_name(to, destination, AT_REMOVEDIR);
     return 0;
 }
 
@@ -191,7 +191,7 @@ int cby_rename_no_replace(int from, const char *source, int to, const char *dest
     int result = rename_exclusively(from, source, to, destination);
 
     if (result < 0 && (errno == ENOSYS || errno == EINVAL || errno == ENOTSUP))
-        return claim_and_rename(from, source, to, destination);
+        return link_and_rename(from, source, to, destination);
     return result;
 }
 

@@ -179,7 +179,7 @@ static int is_out_of_reach(uid_t user, char *path)
 }
 
 /* Any other refusal may be a sandbox's, and passing over the home would part us from the others. */
-static int judge_refusal(uid_t user, const char *home, cubby_error **error)
+static int check_refusal(uid_t user, const char *home, cubby_error **error)
 {
     char *path = strdup(home);
     int explained = path != NULL ? is_out_of_reach(user, path) : -1;
@@ -202,7 +202,7 @@ static int take_if_owned(const struct cby_user *user, const char *path, char **h
         if (errno == ENOENT || errno == ENOTDIR)
             return 0;
         if (errno == EACCES)
-            return judge_refusal(user->effective, path, error);
+            return check_refusal(user->effective, path, error);
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path, "cannot examine the home");
     }
     if (!S_ISDIR(status.st_mode) || status.st_uid != user->effective)

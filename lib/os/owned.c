@@ -160,7 +160,7 @@ static int mkdir_private(int parent, const char *name)
     return result;
 }
 
-int cby_mkdir_whole(int parent, const char *name)
+int cby_mkdir_atomic(int parent, const char *name)
 {
     char temporary[CBY_TEMPORARY_NAME_SIZE];
 

@@ -31,7 +31,7 @@ int cby_open_owned(int parent, const char *name, int flags);
 int cby_make_private(int fd, const struct stat *status);
 
 /* Makes a private directory that nobody can meet half-made. One that exists is no error. */
-int cby_mkdir_whole(int parent, const char *name);
+int cby_mkdir_atomic(int parent, const char *name);
 
 /* 1 if a directory made in parent gets the owner and mode that were asked for, else 0. */
 int cby_keeps_modes(int parent);

@@ -22,7 +22,7 @@ static int new_socket(void)
     return CBY_RETRY(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
 }
 
-int cby_endpoint_accept(int listener)
+int cby_unix_accept(int listener)
 {
     return CBY_RETRY(accept4(listener, NULL, NULL, SOCK_CLOEXEC));
 }
@@ -46,7 +46,7 @@ static int new_socket(void)
     return prepared(socket(AF_UNIX, SOCK_STREAM, 0), false);
 }
 
-int cby_endpoint_accept(int listener)
+int cby_unix_accept(int listener)
 {
     return prepared(CBY_RETRY(accept(listener, NULL, NULL)), true);
 }
@@ -84,17 +84,17 @@ static int attach(const char *path, bool as_server)
     return fd;
 }
 
-int cby_endpoint_bind(const char *path)
+int cby_unix_bind(const char *path)
 {
     return attach(path, true);
 }
 
-int cby_endpoint_connect(const char *path)
+int cby_unix_connect(const char *path)
 {
     return attach(path, false);
 }
 
-bool cby_endpoint_listens(int fd)
+bool cby_unix_listens(int fd)
 {
     int listens = 0;
     socklen_t size = sizeof(listens);

@@ -10,14 +10,14 @@
 #define CBY_SOCKET_PATH_MAX (sizeof(((struct sockaddr_un *)0)->sun_path) - 1)
 
 /* Both give a new non-blocking socket. A path that does not fit is ENAMETOOLONG. */
-int cby_endpoint_bind(const char *path);
-int cby_endpoint_connect(const char *path);
+int cby_unix_bind(const char *path);
+int cby_unix_connect(const char *path);
 
 /* Gives a blocking socket. */
-int cby_endpoint_accept(int listener);
+int cby_unix_accept(int listener);
 
 /* Whether fd listens, as far as the system tells. */
-bool cby_endpoint_listens(int fd);
+bool cby_unix_listens(int fd);
 
 int cby_set_blocking(int fd, bool blocking);
 int cby_pipe(int ends[2]);

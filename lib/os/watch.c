@@ -10,7 +10,7 @@
 #include <sys/inotify.h>
 #endif
 
-int cby_notify_open(int directory)
+int cby_watch_open(int directory)
 {
 #ifdef __linux__
     char path[CBY_FD_PATH_SIZE];
@@ -26,7 +26,7 @@ int cby_notify_open(int directory)
 #endif
 }
 
-bool cby_notify_drain(int fd)
+bool cby_watch_drain(int fd)
 {
     char events[4096];
     bool any = false;

@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 /* A descriptor that becomes readable then, or -1: the caller must look from time to time. */
-int cby_notify_open(int directory);
+int cby_watch_open(int directory);
 
 /* Empties the descriptor. False if there was nothing in it. */
-bool cby_notify_drain(int fd);
+bool cby_watch_drain(int fd);
 
 #endif

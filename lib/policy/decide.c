@@ -17,7 +17,7 @@ const struct cby_path *cby_policy_base(const cubby_policy *policy)
 const struct cby_path *cby_policy_root_of(const cubby_policy *policy, const char *path,
                                           size_t length)
 {
-    const struct cby_path *root = cby_roots_holding(&policy->allowed, path, length);
+    const struct cby_path *root = cby_roots_match(&policy->allowed, path, length);
 
     return root == NULL && policy->allows_all ? &everything : root;
 }
@@ -34,7 +34,7 @@ static cubby_decision judge(const cubby_policy *policy, char *path, size_t lengt
 {
     const struct cby_path *root = cby_policy_root_of(policy, path, length);
 
-    if (root == NULL || cby_roots_holding(&policy->denied, path, length) != NULL)
+    if (root == NULL || cby_roots_match(&policy->denied, path, length) != NULL)
         return (cubby_decision){.verdict = CUBBY_VERDICT_DENY, .path = path};
     return (cubby_decision){
         .verdict = CUBBY_VERDICT_ALLOW,
@@ -79,7 +79,7 @@ int cubby_policy_decide(const cubby_policy *policy, const char *input, size_t le
         if (cby_require(&failure, policy) == 0 && cby_require(&failure, input) == 0)
             (void)cby_policy_decide(policy, input, length, decision, NULL, &failure);
     }
-    return cby_deliver(NULL, failure, error);
+    return cby_api_return(NULL, failure, error);
 }
 
 void cubby_decision_free(cubby_decision **decision)

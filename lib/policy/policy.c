@@ -36,7 +36,7 @@ static int check_canonical(const char *what, const char *path, cubby_error **err
 static int allow(cubby_policy *policy, const char *root, cubby_error **error)
 {
     if (check_canonical("an allowed root", root, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     /* This is what "$ROOT/" becomes when the variable is unset. */
     if (strcmp(root, "/") == 0)
         return cby_fail(error, EINVAL, CUBBY_REASON_INVALID, root,
@@ -48,7 +48,7 @@ static int allow(cubby_policy *policy, const char *root, cubby_error **error)
 static int set_base(cubby_policy *policy, const char *base, cubby_error **error)
 {
     if (check_canonical("the base", base, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
 
     char *text = strdup(base);
 
@@ -68,7 +68,7 @@ int cubby_policy_new(cubby_policy **policy, cubby_error **error)
         if (*policy == NULL)
             (void)cby_fail_memory(&failure);
     }
-    return cby_deliver(NULL, failure, error);
+    return cby_api_return(NULL, failure, error);
 }
 
 int cubby_policy_allow(cubby_policy *policy, const char *root, cubby_error **error)
@@ -77,7 +77,7 @@ int cubby_policy_allow(cubby_policy *policy, const char *root, cubby_error **err
 
     if (cby_require(&failure, policy) == 0 && cby_require(&failure, root) == 0)
         (void)allow(policy, root, &failure);
-    return cby_deliver(NULL, failure, error);
+    return cby_api_return(NULL, failure, error);
 }
 
 int cubby_policy_allow_all(cubby_policy *policy, cubby_error **error)
@@ -86,7 +86,7 @@ int cubby_policy_allow_all(cubby_policy *policy, cubby_error **error)
 
     if (cby_require(&failure, policy) == 0)
         policy->allows_all = true;
-    return cby_deliver(NULL, failure, error);
+    return cby_api_return(NULL, failure, error);
 }
 
 int cubby_policy_deny(cubby_policy *policy, const char *root, cubby_error **error)
@@ -96,7 +96,7 @@ int cubby_policy_deny(cubby_policy *policy, const char *root, cubby_error **erro
     if (cby_require(&failure, policy) == 0 && cby_require(&failure, root) == 0 &&
         check_canonical("a denied root", root, &failure) == 0)
         (void)cby_roots_add(&policy->denied, root, &failure);
-    return cby_deliver(NULL, failure, error);
+    return cby_api_return(NULL, failure, error);
 }
 
 int cubby_policy_set_base(cubby_policy *policy, const char *base, cubby_error **error)
@@ -105,7 +105,7 @@ int cubby_policy_set_base(cubby_policy *policy, const char *base, cubby_error **
 
     if (cby_require(&failure, policy) == 0 && cby_require(&failure, base) == 0)
         (void)set_base(policy, base, &failure);
-    return cby_deliver(NULL, failure, error);
+    return cby_api_return(NULL, failure, error);
 }
 
 void cubby_policy_free(cubby_policy **policy)

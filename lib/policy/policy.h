@@ -30,8 +30,8 @@ bool cby_path_within(const char *path, size_t length, const char *root, size_t r
 const char *cby_path_beneath(const char *path, size_t length, size_t root_length);
 
 /* The first of the roots that holds path, or NULL. */
-const struct cby_path *cby_roots_holding(const struct cby_roots *roots, const char *path,
-                                         size_t length);
+const struct cby_path *cby_roots_match(const struct cby_roots *roots, const char *path,
+                                       size_t length);
 
 /* Appends a copy of root, which is canonical. */
 int cby_roots_add(struct cby_roots *roots, const char *root, cubby_error **error);

@@ -27,7 +27,7 @@ static bool is_repeated(const struct cby_roots *roots, size_t index)
 
 static int warn_if_denied(const struct review *review, const char *path, const char *what)
 {
-    const struct cby_path *denied = cby_roots_holding(&review->policy->denied, path, strlen(path));
+    const struct cby_path *denied = cby_roots_match(&review->policy->denied, path, strlen(path));
 
     if (denied == NULL)
         return 0;

@@ -20,8 +20,8 @@ const char *cby_path_beneath(const char *path, size_t length, size_t root_length
     return path + (root_length == 1 ? 1 : root_length + 1);
 }
 
-const struct cby_path *cby_roots_holding(const struct cby_roots *roots, const char *path,
-                                         size_t length)
+const struct cby_path *cby_roots_match(const struct cby_roots *roots, const char *path,
+                                       size_t length)
 {
     for (size_t i = 0; i < roots->count; i++) {
         if (cby_path_within(path, length, roots->items[i].text, roots->items[i].length))

@@ -85,8 +85,8 @@ static char *join_label(const cubby_dir *dir, const char *path)
     return asprintf(&label, "%s%s%s", dir->label, joined ? "" : "/", name) < 0 ? NULL : label;
 }
 
-int cby_dir_narrow(const cubby_dir *dir, const char *path, int fd, cubby_dir **sub,
-                   cubby_error **error)
+int cby_dir_new_sub(const cubby_dir *dir, const char *path, int fd, cubby_dir **sub,
+                    cubby_error **error)
 {
     cubby_options options = {.reporter = dir->reporter,
                              .flags = dir->flags,
@@ -105,19 +105,19 @@ int cby_dir_narrow(const cubby_dir *dir, const char *path, int fd, cubby_dir **s
 
 int cby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_error **error)
 {
-    struct cby_place place;
+    struct cby_lookup lookup;
     int fd = -1;
-    int result = cby_place_parse(&place, dir, path, CBY_FOLLOW_ALL, error);
+    int result = cby_lookup_parse(&lookup, dir, path, CBY_FOLLOW_ALL, error);
 
     if (result == 0)
-        result = cby_resolve_directory(dir, place.path, CBY_O_SEARCH, &fd, error);
+        result = cby_resolve_directory(dir, lookup.path, CBY_O_SEARCH, &fd, error);
     if (result == 0)
-        result = cby_dir_narrow(dir, place.path, fd, sub, error);
-    cby_place_close(&place);
+        result = cby_dir_new_sub(dir, lookup.path, fd, sub, error);
+    cby_lookup_close(&lookup);
     return result;
 }
 
-bool cby_forgive(cubby_error **error, int code)
+bool cby_error_ignore(cubby_error **error, int code)
 {
     if (*error == NULL || (*error)->code != code || (*error)->reason != CUBBY_REASON_SYSTEM)
         return false;
@@ -125,14 +125,14 @@ bool cby_forgive(cubby_error **error, int code)
     return true;
 }
 
-int cby_dir_finish(const cubby_dir *dir, const char *operation, cubby_error *failure,
+int cby_dir_return(const cubby_dir *dir, const char *operation, cubby_error *failure,
                    cubby_error **error)
 {
     if (failure == NULL)
         return 0;
     if (dir != NULL && dir->audit != NULL && cby_error_is_refusal(failure))
         dir->audit(dir->audit_context, operation, failure);
-    return cby_deliver(dir != NULL ? &dir->reporter : NULL, failure, error);
+    return cby_api_return(dir != NULL ? &dir->reporter : NULL, failure, error);
 }
 
 int cby_check_mode(uint32_t mode, cubby_error **error)
@@ -151,7 +151,7 @@ int cubby_dir_open(const char *path, const cubby_options *options, cubby_dir **d
         if (cby_require(&failure, path) == 0)
             (void)cby_dir_open(path, options, dir, &failure);
     }
-    return cby_deliver(&options->reporter, failure, error);
+    return cby_api_return(&options->reporter, failure, error);
 }
 
 int cubby_dir_open_fd(int fd, const cubby_options *options, cubby_dir **dir, cubby_error **error)
@@ -163,7 +163,7 @@ int cubby_dir_open_fd(int fd, const cubby_options *options, cubby_dir **dir, cub
         *dir = NULL;
         (void)reopen(fd, "", options, dir, &failure);
     }
-    return cby_deliver(&options->reporter, failure, error);
+    return cby_api_return(&options->reporter, failure, error);
 }
 
 int cubby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_error **error)
@@ -174,7 +174,7 @@ int cubby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_
         *sub = NULL;
         (void)cby_dir_open_sub(dir, path, sub, &failure);
     }
-    return cby_dir_finish(dir, "open", failure, error);
+    return cby_dir_return(dir, "open", failure, error);
 }
 
 void cubby_dir_close(cubby_dir **dir)

@@ -34,8 +34,8 @@ int cby_dir_open(const char *path, const cubby_options *options, cubby_dir **dir
 int cby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_error **error);
 
 /* A handle like dir for fd, which is the directory at path in it. Takes over fd. */
-int cby_dir_narrow(const cubby_dir *dir, const char *path, int fd, cubby_dir **sub,
-                   cubby_error **error);
+int cby_dir_new_sub(const cubby_dir *dir, const char *path, int fd, cubby_dir **sub,
+                    cubby_error **error);
 
 /* Record a failure at path, which is relative to dir, and evaluate to the negative errno. */
 #define cby_dir_fail(error, code, reason, dir, path, ...)                                          \
@@ -50,10 +50,11 @@ static inline const char *cby_dir_shown(const cubby_dir *dir, const char *path)
 }
 
 /* Forgets a failure that is only the system's errno code, and says whether it did. */
-bool cby_forgive(cubby_error **error, int code);
+bool cby_error_ignore(cubby_error **error, int code);
 
-/* Ends a public call as cby_deliver does, first telling the audit of a refusal. dir may be NULL. */
-int cby_dir_finish(const cubby_dir *dir, const char *operation, cubby_error *failure,
+/* Ends a public call as cby_api_return does, first telling the audit of a refusal. dir may be NULL.
+ */
+int cby_dir_return(const cubby_dir *dir, const char *operation, cubby_error *failure,
                    cubby_error **error);
 
 /* -EINVAL unless mode holds only permission, set-id and sticky bits. */

@@ -52,7 +52,7 @@ int cby_entry_need_file(const struct cby_entry *entry, mode_t mode, cubby_error 
     if (S_ISDIR(mode))
         return cby_entry_fail(error, EISDIR, CUBBY_REASON_SYSTEM, entry, "a file is needed here");
     return cby_entry_fail(error, EPERM, CUBBY_REASON_SPECIAL, entry, "is %s, not a regular file",
-                          cby_type_phrase(mode));
+                          cby_type_name(mode));
 }
 
 int cby_entry_need_directory(const struct cby_entry *entry, mode_t mode, cubby_error **error)
@@ -62,7 +62,7 @@ int cby_entry_need_directory(const struct cby_entry *entry, mode_t mode, cubby_e
     if (S_ISLNK(mode))
         return cby_refuse_symlink(error, entry->dir, entry->path);
     return cby_entry_fail(error, ENOTDIR, CUBBY_REASON_SYSTEM, entry,
-                          "found %s where a directory is needed", cby_type_phrase(mode));
+                          "found %s where a directory is needed", cby_type_name(mode));
 }
 
 /* O_NOFOLLOW's errno for a link: FreeBSD has its own. */

@@ -23,93 +23,93 @@ static int refuse_text(const cubby_dir *dir, const char *path, enum cby_path_fau
 }
 
 /* With no ".." left, a rename elsewhere cannot make openat2 give up with EAGAIN. */
-static int normalize(struct cby_place *place, const char *path, cubby_error **error)
+static int normalize(struct cby_lookup *lookup, const char *path, cubby_error **error)
 {
-    const cubby_dir *dir = place->entry.dir;
+    const cubby_dir *dir = lookup->entry.dir;
     size_t length = strlen(path);
     struct cby_normal normal;
-    char *buffer = length < sizeof(place->small) ? place->small : malloc(length + 1);
+    char *buffer = length < sizeof(lookup->small) ? lookup->small : malloc(length + 1);
 
     if (buffer == NULL)
         return cby_fail_memory(error);
-    place->path = buffer;
+    lookup->path = buffer;
 
-    enum cby_path_fault fault = cby_normalize_relative(path, length, place->path, &normal);
+    enum cby_path_fault fault = cby_normalize_relative(path, length, lookup->path, &normal);
 
     if (fault != CBY_PATH_OK)
         return refuse_text(dir, path, fault, error);
     if (normal.length >= CBY_PATH_LIMIT) {
-        memcpy(place->path + 64, "...", sizeof("..."));
-        return cby_dir_fail(error, ENAMETOOLONG, CUBBY_REASON_LIMIT, dir, place->path,
+        memcpy(lookup->path + 64, "...", sizeof("..."));
+        return cby_dir_fail(error, ENAMETOOLONG, CUBBY_REASON_LIMIT, dir, lookup->path,
                             "the path has %zu bytes, and the limit is %d", normal.length,
                             CBY_PATH_LIMIT - 1);
     }
-    place->must_be_directory = normal.must_be_directory;
+    lookup->must_be_directory = normal.must_be_directory;
     return 0;
 }
 
-static int check_rules(const struct cby_place *place, cubby_error **error)
+static int check_rules(const struct cby_lookup *lookup, cubby_error **error)
 {
-    int result = cby_deny_check(place->entry.dir, place->path, error);
+    int result = cby_deny_check(lookup->entry.dir, lookup->path, error);
 
-    return result < 0 ? result : cby_portable_check(place->entry.dir, place->path, error);
+    return result < 0 ? result : cby_windows_names_check(lookup->entry.dir, lookup->path, error);
 }
 
-static void drop_path(struct cby_place *place)
+static void drop_path(struct cby_lookup *lookup)
 {
-    if (place->path != place->small)
-        free(place->path);
-    place->path = place->small;
+    if (lookup->path != lookup->small)
+        free(lookup->path);
+    lookup->path = lookup->small;
 }
 
-static int expand(struct cby_place *place, enum cby_follow follow, cubby_error **error)
+static int expand(struct cby_lookup *lookup, enum cby_follow follow, cubby_error **error)
 {
-    bool follow_last = follow == CBY_FOLLOW_ALL || place->must_be_directory;
+    bool follow_last = follow == CBY_FOLLOW_ALL || lookup->must_be_directory;
     char *expanded;
-    int result = cby_follow_links(place->entry.dir, place->path, follow_last, &expanded,
-                                  &place->must_be_directory, error);
+    int result = cby_follow_links(lookup->entry.dir, lookup->path, follow_last, &expanded,
+                                  &lookup->must_be_directory, error);
 
     if (result < 0)
         return result;
-    drop_path(place);
-    place->path = expanded;
-    return check_rules(place, error);
+    drop_path(lookup);
+    lookup->path = expanded;
+    return check_rules(lookup, error);
 }
 
-int cby_place_parse(struct cby_place *place, cubby_dir *dir, const char *path,
-                    enum cby_follow follow, cubby_error **error)
+int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                     enum cby_follow follow, cubby_error **error)
 {
-    place->path = place->small;
-    place->small[0] = '\0';
-    place->must_be_directory = false;
-    place->entry = (struct cby_entry){.dir = dir, .parent = -1};
+    lookup->path = lookup->small;
+    lookup->small[0] = '\0';
+    lookup->must_be_directory = false;
+    lookup->entry = (struct cby_entry){.dir = dir, .parent = -1};
     if (dir == NULL || path == NULL)
         return cby_fail_invalid(error, "the %s is NULL", dir == NULL ? "directory" : "path");
 
-    int result = normalize(place, path, error);
+    int result = normalize(lookup, path, error);
 
     if (result == 0)
-        result = check_rules(place, error);
+        result = check_rules(lookup, error);
     if (result == 0 && follow != CBY_FOLLOW_NONE &&
         (dir->flags & CUBBY_OPTION_FOLLOW_SYMLINKS) != 0)
-        result = expand(place, follow, error);
-    place->entry.path = place->path;
+        result = expand(lookup, follow, error);
+    lookup->entry.path = lookup->path;
     return result;
 }
 
-int cby_place_reach(struct cby_place *place, cubby_error **error)
+int cby_lookup_open_parent(struct cby_lookup *lookup, cubby_error **error)
 {
-    struct cby_entry *entry = &place->entry;
-    const char *slash = strrchr(place->path, '/');
+    struct cby_entry *entry = &lookup->entry;
+    const char *slash = strrchr(lookup->path, '/');
     struct cby_status status;
     int result = 0;
 
-    entry->name = slash != NULL ? slash + 1 : place->path;
+    entry->name = slash != NULL ? slash + 1 : lookup->path;
     if (slash != NULL)
-        result = cby_resolve_parent(entry->dir, place->path, &entry->parent, error);
+        result = cby_resolve_parent(entry->dir, lookup->path, &entry->parent, error);
     else
         entry->parent = entry->dir->fd;
-    if (result < 0 || !place->must_be_directory)
+    if (result < 0 || !lookup->must_be_directory)
         return result;
 
     /* The slash itself never reaches the kernel, which would follow "link/" despite O_NOFOLLOW. */
@@ -119,32 +119,32 @@ int cby_place_reach(struct cby_place *place, cubby_error **error)
     return cby_entry_need_directory(entry, status.stat.st_mode, error);
 }
 
-int cby_place_open(struct cby_place *place, cubby_dir *dir, const char *path,
-                   enum cby_follow follow, cubby_error **error)
+int cby_lookup_open(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                    enum cby_follow follow, cubby_error **error)
 {
-    int result = cby_place_parse(place, dir, path, follow, error);
+    int result = cby_lookup_parse(lookup, dir, path, follow, error);
 
-    return result < 0 ? result : cby_place_reach(place, error);
+    return result < 0 ? result : cby_lookup_open_parent(lookup, error);
 }
 
-int cby_place_open_to_change(struct cby_place *place, cubby_dir *dir, const char *path,
-                             cubby_error **error)
+int cby_lookup_open_to_change(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                              cubby_error **error)
 {
-    int result = cby_place_parse(place, dir, path, CBY_FOLLOW_PARENTS, error);
+    int result = cby_lookup_parse(lookup, dir, path, CBY_FOLLOW_PARENTS, error);
 
     if (result < 0)
         return result;
-    if (strcmp(place->path, ".") == 0)
+    if (strcmp(lookup->path, ".") == 0)
         return cby_dir_fail(
             error, EXDEV, CUBBY_REASON_ESCAPE, dir, ".",
             "only what is beneath this directory can be moved, removed or replaced");
-    result = cby_deny_check_ancestor(dir, place->path, error);
-    return result < 0 ? result : cby_place_reach(place, error);
+    result = cby_deny_check_ancestor(dir, lookup->path, error);
+    return result < 0 ? result : cby_lookup_open_parent(lookup, error);
 }
 
-void cby_place_close(struct cby_place *place)
+void cby_lookup_close(struct cby_lookup *lookup)
 {
-    if (place->entry.parent >= 0 && place->entry.parent != place->entry.dir->fd)
-        cby_close(&place->entry.parent);
-    drop_path(place);
+    if (lookup->entry.parent >= 0 && lookup->entry.parent != lookup->entry.dir->fd)
+        cby_close(&lookup->entry.parent);
+    drop_path(lookup);
 }

@@ -39,8 +39,8 @@ bool cby_kernel_confines(cubby_dir *dir)
     return !missing;
 }
 
-static int explain(const cubby_dir *dir, const char *path, int code, const char *otherwise,
-                   cubby_error **error)
+static int fail_openat2(const cubby_dir *dir, const char *path, int code, const char *otherwise,
+                        cubby_error **error)
 {
     if (code == ELOOP)
         return cby_refuse_symlink(error, dir, path);
@@ -68,7 +68,7 @@ static int resolve(cubby_dir *dir, char *path, char *end, int access, int *fd, c
         int code = errno;
 
         if (!may_be_filtered(code) || cby_kernel_confines(dir))
-            return explain(dir, path, code, "cannot open a directory on the path", error);
+            return fail_openat2(dir, path, code, "cannot open a directory on the path", error);
     }
     return cby_walk(dir, path, end, access, 0, fd, error);
 }
@@ -124,7 +124,7 @@ int cby_resolve_file(cubby_dir *dir, const char *path, int *fd, cubby_error **er
     if (*fd >= 0)
         return 0;
     if (errno == ENOENT || errno == ELOOP || errno == EXDEV)
-        return explain(dir, path, errno, "cannot open the file", error);
+        return fail_openat2(dir, path, errno, "cannot open the file", error);
     if (may_be_filtered(errno))
         (void)cby_kernel_confines(dir);
     return 0;

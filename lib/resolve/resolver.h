@@ -18,25 +18,25 @@ enum cby_follow {
 };
 
 /* It points into itself, so it must not be copied. */
-struct cby_place {
+struct cby_lookup {
     char *path; /* "a/b", or "." */
     bool must_be_directory;
-    struct cby_entry entry; /* parent and name are set by cby_place_reach */
+    struct cby_entry entry; /* parent and name are set by cby_lookup_open_parent */
     char small[256];        /* spares most paths an allocation */
 };
 
 /* place.c. dir and path may be NULL, which fails. Close the place even after a failure. */
-int cby_place_parse(struct cby_place *place, cubby_dir *dir, const char *path,
-                    enum cby_follow follow, cubby_error **error);
+int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                     enum cby_follow follow, cubby_error **error);
 /* Opens the parent. If the path must be a directory, refuses an entry that is something else. */
-int cby_place_reach(struct cby_place *place, cubby_error **error);
+int cby_lookup_open_parent(struct cby_lookup *lookup, cubby_error **error);
 /* Both. */
-int cby_place_open(struct cby_place *place, cubby_dir *dir, const char *path,
-                   enum cby_follow follow, cubby_error **error);
+int cby_lookup_open(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                    enum cby_follow follow, cubby_error **error);
 /* Both, for an entry that is to be moved, removed or replaced. */
-int cby_place_open_to_change(struct cby_place *place, cubby_dir *dir, const char *path,
-                             cubby_error **error);
-void cby_place_close(struct cby_place *place);
+int cby_lookup_open_to_change(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                              cubby_error **error);
+void cby_lookup_close(struct cby_lookup *lookup);
 
 /* follow.c. Gives path with its links replaced by their targets. *expanded is to be freed. */
 int cby_follow_links(cubby_dir *dir, const char *path, bool follow_last, char **expanded,

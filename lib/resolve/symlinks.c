@@ -19,8 +19,8 @@
 struct chase {
     cubby_dir *dir;
     const char *original;
-    struct cby_trail done; /* real names alone */
-    int here;              /* the directory that done names, or -1 until it is needed */
+    struct cby_pathbuf done; /* real names alone */
+    int here;                /* the directory that done names, or -1 until it is needed */
     const char *rest;
     char *spliced; /* holds rest once a link has been met */
     int links;
@@ -51,7 +51,7 @@ static int splice_target(struct chase *chase, const char *target)
         return cby_fail_memory(chase->error);
     free(chase->spliced);
     chase->rest = chase->spliced = spliced;
-    cby_trail_pop(&chase->done);
+    cby_pathbuf_pop(&chase->done);
     return 0;
 }
 
@@ -61,7 +61,7 @@ static int follow_link(struct chase *chase, const struct cby_entry *entry)
     int result = cby_entry_readlink(entry, &target, chase->error);
 
     /* It was a link a moment ago, so the tree is changing under us. */
-    if (cby_forgive(chase->error, EINVAL))
+    if (cby_error_ignore(chase->error, EINVAL))
         return cby_refuse_symlink(chase->error, entry->dir, entry->path);
     if (result == 0)
         result = splice_target(chase, target);
@@ -72,7 +72,7 @@ static int follow_link(struct chase *chase, const struct cby_entry *entry)
 /* Looks at the name that was just added to done. */
 static int visit(struct chase *chase, bool *missing)
 {
-    const char *path = cby_trail_path(&chase->done), *name = cby_trail_name(&chase->done);
+    const char *path = cby_pathbuf_path(&chase->done), *name = cby_pathbuf_name(&chase->done);
     struct cby_status status = {0};
     int result = cby_deny_check(chase->dir, path, chase->error);
 
@@ -103,7 +103,7 @@ static int climb(struct chase *chase, bool missing)
                             "a symlink on the path leads through a missing directory");
     if (chase->done.length == 0)
         return refuse_escape(chase);
-    cby_trail_pop(&chase->done);
+    cby_pathbuf_pop(&chase->done);
     cby_close(&chase->here);
     return 0;
 }
@@ -124,7 +124,7 @@ static int chase_all(struct chase *chase, bool follow_last)
             result = length == 2 ? climb(chase, missing) : 0;
             continue;
         }
-        result = cby_trail_push(&chase->done, name, length, chase->error);
+        result = cby_pathbuf_push(&chase->done, name, length, chase->error);
         if (result == 0 && chase->done.length >= CBY_PATH_LIMIT)
             result = cby_dir_fail(chase->error, ENAMETOOLONG, CUBBY_REASON_LIMIT, chase->dir,
                                   chase->original, "its symlinks make it longer than %d bytes",
@@ -143,12 +143,12 @@ int cby_follow_links(cubby_dir *dir, const char *path, bool follow_last, char **
 
     if (result == 0) {
         *must_be_directory |= chase.ends_as_directory;
-        *expanded = strdup(cby_trail_path(&chase.done));
+        *expanded = strdup(cby_pathbuf_path(&chase.done));
         if (*expanded == NULL)
             result = cby_fail_memory(error);
     }
     cby_close(&chase.here);
-    cby_trail_free(&chase.done);
+    cby_pathbuf_free(&chase.done);
     free(chase.spliced);
     return result;
 }

@@ -18,7 +18,7 @@ static int step(const struct cby_entry *entry, int access, mode_t create_mode, i
 {
     int result = cby_entry_open_directory(entry, access, fd, error);
 
-    if (create_mode == 0 || !cby_forgive(error, ENOENT))
+    if (create_mode == 0 || !cby_error_ignore(error, ENOENT))
         return result;
     if (CBY_RETRY(mkdirat(entry->parent, entry->name, create_mode)) < 0 && errno != EEXIST)
         return cby_entry_fail_errno(error, entry, "cannot make its parent '%s'", entry->name);

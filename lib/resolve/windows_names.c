@@ -50,7 +50,7 @@ static const char *fault_of(const char *name, size_t length)
     return is_device(name) ? "is a device" : NULL;
 }
 
-int cby_portable_check(const cubby_dir *dir, const char *path, cubby_error **error)
+int cby_windows_names_check(const cubby_dir *dir, const char *path, cubby_error **error)
 {
     if ((dir->flags & CUBBY_OPTION_PORTABLE_NAMES) == 0 || strcmp(path, ".") == 0)
         return 0;

@@ -5,6 +5,6 @@
 #include "resolve/dir.h"
 
 /* Refuses a normalised path that holds one, if dir has CUBBY_OPTION_PORTABLE_NAMES. */
-int cby_portable_check(const cubby_dir *dir, const char *path, cubby_error **error);
+int cby_windows_names_check(const cubby_dir *dir, const char *path, cubby_error **error);
 
 #endif

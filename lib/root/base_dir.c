@@ -15,249 +15,249 @@
 #include <unistd.h>
 
 /* The steps of a judgement return 0 to go on, UNFIT, or a negative errno. */
-#define UNFIT 1
+#define UNUSABLE 1
 
-CBY_PRINTF(3) static int unfit(struct cby_site *site, int code, const char *format, ...)
+CBY_PRINTF(3) static int unusable(struct cby_base_dir *base, int code, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    (void)vsnprintf(site->why, sizeof(site->why), format, arguments);
+    (void)vsnprintf(base->why, sizeof(base->why), format, arguments);
     va_end(arguments);
-    site->code = code;
-    return UNFIT;
+    base->code = code;
+    return UNUSABLE;
 }
 
-static int fault(const struct cby_site *site, int code, cubby_error **error)
+static int fail_errno(const struct cby_base_dir *base, int code, cubby_error **error)
 {
-    return cby_fail(error, code, CUBBY_REASON_SYSTEM, site->base, "cannot examine %s",
-                    cby_step_name(site->step));
+    return cby_fail(error, code, CUBBY_REASON_SYSTEM, base->path, "cannot examine %s",
+                    cby_step_name(base->step));
 }
 
-static void open_prefix(struct cby_site *site, size_t length)
+static void open_prefix(struct cby_base_dir *base, size_t length)
 {
-    char cut = site->base[length];
+    char cut = base->path[length];
 
-    site->base[length] = '\0';
-    site->fd =
-        CBY_RETRY(open(length > 0 ? site->base : "/", CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC));
-    site->base[length] = cut;
-    site->existing = length;
+    base->path[length] = '\0';
+    base->fd =
+        CBY_RETRY(open(length > 0 ? base->path : "/", CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC));
+    base->path[length] = cut;
+    base->existing = length;
 }
 
 /* Climbs for as long as opening fails with this errno. */
-static void open_ancestor(struct cby_site *site, int code)
+static void open_ancestor(struct cby_base_dir *base, int code)
 {
-    size_t length = site->existing;
+    size_t length = base->existing;
 
-    while (site->fd < 0 && errno == code && length > 0) {
-        while (length > 0 && site->base[--length] != '/')
+    while (base->fd < 0 && errno == code && length > 0) {
+        while (length > 0 && base->path[--length] != '/')
             continue;
-        open_prefix(site, length);
+        open_prefix(base, length);
     }
 }
 
 /* Another user's directory in the way is that user's business; one's own is a fault. */
-static int judge_unreachable(struct cby_site *site, uid_t user, cubby_error **error)
+static int check_unreachable(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
     struct stat status;
 
-    open_ancestor(site, EACCES);
-    if (site->fd < 0 || CBY_RETRY(fstat(site->fd, &status)) < 0)
-        return fault(site, errno == ENOENT ? EACCES : errno, error);
-    if (CBY_RETRY(faccessat(site->fd, ".", X_OK, AT_EACCESS)) < 0) {
+    open_ancestor(base, EACCES);
+    if (base->fd < 0 || CBY_RETRY(fstat(base->fd, &status)) < 0)
+        return fail_errno(base, errno == ENOENT ? EACCES : errno, error);
+    if (CBY_RETRY(faccessat(base->fd, ".", X_OK, AT_EACCESS)) < 0) {
         if (errno != EACCES || status.st_uid == user)
-            return fault(site, errno, error);
-        return unfit(site, EACCES, "it is out of reach, in a directory of uid %lu",
-                     (unsigned long)status.st_uid);
+            return fail_errno(base, errno, error);
+        return unusable(base, EACCES, "it is out of reach, in a directory of uid %lu",
+                        (unsigned long)status.st_uid);
     }
 
     /* The way is open up to here, so only a link can lead to the obstacle. */
-    char *next = site->base + site->existing + 1;
+    char *next = base->path + base->existing + 1;
     size_t length = strcspn(next, "/");
     char cut = next[length];
 
     next[length] = '\0';
 
-    int result = CBY_RETRY(fstatat(site->fd, next, &status, AT_SYMLINK_NOFOLLOW));
+    int result = CBY_RETRY(fstatat(base->fd, next, &status, AT_SYMLINK_NOFOLLOW));
 
     next[length] = cut;
     if (result < 0)
-        return fault(site, errno == ENOENT ? EACCES : errno, error);
+        return fail_errno(base, errno == ENOENT ? EACCES : errno, error);
     /* Believed only when the mode agrees, since a sandbox may answer so for its own reasons. */
     if (!S_ISLNK(status.st_mode) && (status.st_uid == user || (status.st_mode & 005) == 005))
-        return fault(site, EACCES, error);
-    return unfit(site, EACCES, "it is out of reach");
+        return fail_errno(base, EACCES, error);
+    return unusable(base, EACCES, "it is out of reach");
 }
 
-static int open_base(struct cby_site *site, uid_t user, cubby_error **error)
+static int open_base(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
-    if (*site->base != '/')
-        return unfit(site, EINVAL, "it is a relative path");
-    open_prefix(site, strlen(site->base));
-    if (cby_step_is_state(site->step))
-        open_ancestor(site, ENOENT);
-    if (site->fd >= 0)
+    if (*base->path != '/')
+        return unusable(base, EINVAL, "it is a relative path");
+    open_prefix(base, strlen(base->path));
+    if (cby_step_is_state(base->step))
+        open_ancestor(base, ENOENT);
+    if (base->fd >= 0)
         return 0;
     switch (errno) {
     case ENOENT:
-        return unfit(site, ENOENT, "it is missing");
+        return unusable(base, ENOENT, "it is missing");
     case ENOTDIR:
-        return unfit(site, ENOTDIR, "it is not a directory");
+        return unusable(base, ENOTDIR, "it is not a directory");
     case EACCES:
-        return judge_unreachable(site, user, error);
+        return check_unreachable(base, user, error);
     default:
-        return fault(site, errno, error);
+        return fail_errno(base, errno, error);
     }
 }
 
-static const char *subject(const struct cby_site *site)
+static const char *subject(const struct cby_base_dir *base)
 {
-    return site->base[site->existing] == '\0' ? "it" : "its nearest existing ancestor";
+    return base->path[base->existing] == '\0' ? "it" : "its nearest existing ancestor";
 }
 
-static int unfit_owner(struct cby_site *site, const struct stat *status, uid_t user)
+static int unusable_owner(struct cby_base_dir *base, const struct stat *status, uid_t user)
 {
-    return unfit(site, EACCES, "%s is owned by uid %lu, not by you (uid %lu)", subject(site),
-                 (unsigned long)status->st_uid, (unsigned long)user);
+    return unusable(base, EACCES, "%s is owned by uid %lu, not by you (uid %lu)", subject(base),
+                    (unsigned long)status->st_uid, (unsigned long)user);
 }
 
-static int judge_private(struct cby_site *site, const struct stat *status, uid_t user)
+static int check_private(struct cby_base_dir *base, const struct stat *status, uid_t user)
 {
-    bool is_state = cby_step_is_state(site->step);
+    bool is_state = cby_step_is_state(base->step);
 
     if (status->st_uid != user)
-        return unfit_owner(site, status, user);
+        return unusable_owner(base, status, user);
     if ((status->st_mode & (is_state ? 002 : 022)) == 0)
         return 0;
-    return unfit(site, EACCES, "%s is %s (mode %04o)", subject(site),
-                 is_state ? "world-writable" : "writable by group or others",
-                 (unsigned)status->st_mode & 07777);
+    return unusable(base, EACCES, "%s is %s (mode %04o)", subject(base),
+                    is_state ? "world-writable" : "writable by group or others",
+                    (unsigned)status->st_mode & 07777);
 }
 
 /* Whoever owns a shared directory, or may write to one that is not sticky, can replace a root. */
-static int judge_shared(struct cby_site *site, const struct stat *status, uid_t user,
+static int check_shared(struct cby_base_dir *base, const struct stat *status, uid_t user,
                         cubby_error **error)
 {
     bool sticky = (status->st_mode & S_ISVTX) != 0;
     bool trusted = status->st_uid == user || status->st_uid == 0;
 
     if (!trusted && sticky && cby_owner_is_unmapped(status->st_uid, &trusted, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     if (!trusted)
-        return unfit_owner(site, status, user);
+        return unusable_owner(base, status, user);
     if ((status->st_mode & 022) != 0 && !sticky)
-        return unfit(site, EACCES,
-                     "it is writable by group or others without the sticky bit (mode %04o)",
-                     (unsigned)status->st_mode & 07777);
+        return unusable(base, EACCES,
+                        "it is writable by group or others without the sticky bit (mode %04o)",
+                        (unsigned)status->st_mode & 07777);
     if (status->st_uid == user ||
-        CBY_RETRY(faccessat(site->fd, ".", W_OK | X_OK, AT_EACCESS)) == 0 || errno == EROFS)
+        CBY_RETRY(faccessat(base->fd, ".", W_OK | X_OK, AT_EACCESS)) == 0 || errno == EROFS)
         return 0;
     /* Believed only when the mode agrees, since a sandbox may answer so for its own reasons. */
     if (errno != EACCES || (status->st_mode & 003) == 003)
-        return fault(site, errno, error);
-    return unfit(site, EACCES, "it is owned by uid %lu, and you (uid %lu) cannot write to it",
-                 (unsigned long)status->st_uid, (unsigned long)user);
+        return fail_errno(base, errno, error);
+    return unusable(base, EACCES, "it is owned by uid %lu, and you (uid %lu) cannot write to it",
+                    (unsigned long)status->st_uid, (unsigned long)user);
 }
 
-static int judge_access(struct cby_site *site, uid_t user, cubby_error **error)
+static int check_access(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
     struct stat status;
 
-    if (CBY_RETRY(fstat(site->fd, &status)) < 0)
-        return fault(site, errno, error);
-    if (site->step == CBY_STEP_RUNTIME || cby_step_is_state(site->step))
-        return judge_private(site, &status, user);
-    return judge_shared(site, &status, user, error);
+    if (CBY_RETRY(fstat(base->fd, &status)) < 0)
+        return fail_errno(base, errno, error);
+    if (base->step == CBY_STEP_RUNTIME || cby_step_is_state(base->step))
+        return check_private(base, &status, user);
+    return check_shared(base, &status, user, error);
 }
 
 /* Others may use a root that is there through a writable mount, and skipping would part from them.
  */
-static int judge_read_only(struct cby_site *site, uid_t user, cubby_error **error)
+static int check_read_only(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
-    const char *rest = site->root + site->existing;
+    const char *rest = base->root + base->existing;
     struct stat status;
 
-    if (CBY_RETRY(fstatat(site->fd, rest + strspn(rest, "/"), &status, AT_SYMLINK_NOFOLLOW)) < 0) {
+    if (CBY_RETRY(fstatat(base->fd, rest + strspn(rest, "/"), &status, AT_SYMLINK_NOFOLLOW)) < 0) {
         if (errno != ENOENT && errno != ENOTDIR)
-            return fault(site, errno, error);
+            return fail_errno(base, errno, error);
     } else if (status.st_uid == user) {
-        return cby_fail(error, EROFS, CUBBY_REASON_SYSTEM, site->root,
+        return cby_fail(error, EROFS, CUBBY_REASON_SYSTEM, base->root,
                         "your root is here, but cannot be written to; mount it writable, or pick "
                         "another place with CUBBY_PARENT");
     }
-    return unfit(site, EROFS, "it is on a read-only file system");
+    return unusable(base, EROFS, "it is on a read-only file system");
 }
 
-static int judge_volume(struct cby_site *site, uid_t user, cubby_error **error)
+static int check_volume(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
-    if (cby_volume_examine(site->fd, &site->volume) < 0)
-        return fault(site, errno, error);
-    if (site->volume.read_only)
-        return judge_read_only(site, user, error);
+    if (cby_volume_examine(base->fd, &base->volume) < 0)
+        return fail_errno(base, errno, error);
+    if (base->volume.read_only)
+        return check_read_only(base, user, error);
 
-    int keeps_modes = site->volume.kind == CBY_VOLUME_LOCAL ? 1 : cby_keeps_modes(site->fd);
+    int keeps_modes = base->volume.kind == CBY_VOLUME_LOCAL ? 1 : cby_keeps_modes(base->fd);
 
     if (keeps_modes < 0)
-        return fault(site, errno, error);
+        return fail_errno(base, errno, error);
     return keeps_modes ? 0
-                       : unfit(site, EACCES, "it is on a file system (%s) that ignores modes",
-                               site->volume.name);
+                       : unusable(base, EACCES, "it is on a file system (%s) that ignores modes",
+                                  base->volume.name);
 }
 
-int cby_site_judge(struct cby_site *site, const struct cby_plan *plan, enum cby_step step,
-                   cubby_error **error)
+int cby_base_dir_check(struct cby_base_dir *base, const struct cby_candidates *candidates,
+                       enum cby_step step, cubby_error **error)
 {
-    uid_t user = plan->user.effective;
+    uid_t user = candidates->user.effective;
 
-    *site = (struct cby_site){.step = step, .fitness = CBY_SITE_UNSET, .fd = -1};
+    *base = (struct cby_base_dir){.step = step, .state = CBY_BASE_UNSET, .fd = -1};
 
-    int result = cby_plan_base(plan, step, &site->base, error);
+    int result = cby_candidate_base(candidates, step, &base->path, error);
 
-    if (result < 0 || site->base == NULL)
+    if (result < 0 || base->path == NULL)
         return result;
-    result = open_base(site, user, error);
+    result = open_base(base, user, error);
     if (result == 0)
-        result = judge_access(site, user, error);
+        result = check_access(base, user, error);
     if (result == 0)
-        result = cby_plan_root(plan, step, site->base, &site->root, error);
+        result = cby_candidate_root(candidates, step, base->path, &base->root, error);
     if (result == 0)
-        result = judge_volume(site, user, error);
-    site->fitness = result == 0 ? CBY_SITE_FIT : CBY_SITE_UNFIT;
+        result = check_volume(base, user, error);
+    base->state = result == 0 ? CBY_BASE_USABLE : CBY_BASE_UNUSABLE;
     return result < 0 ? result : 0;
 }
 
-int cby_site_pass_over(const struct cby_site *site, const struct cby_reporter *reporter,
-                       cubby_error **error)
+int cby_base_dir_skip(const struct cby_base_dir *base, const struct cby_reporter *reporter,
+                      cubby_error **error)
 {
-    cubby_reason reason = site->code == EINVAL ? CUBBY_REASON_INVALID : CUBBY_REASON_UNSAFE;
+    cubby_reason reason = base->code == EINVAL ? CUBBY_REASON_INVALID : CUBBY_REASON_UNSAFE;
 
-    if (site->fitness == CBY_SITE_UNSET)
+    if (base->state == CBY_BASE_UNSET)
         return 0;
-    if (site->step == CBY_STEP_PARENT)
-        return cby_fail(error, site->code, reason, site->base,
-                        "the parent (CUBBY_PARENT) is unusable: %s", site->why);
-    if (site->step == CBY_STEP_TMP)
-        return cby_fail(error, site->code, reason, site->base,
+    if (base->step == CBY_STEP_PARENT)
+        return cby_fail(error, base->code, reason, base->path,
+                        "the parent (CUBBY_PARENT) is unusable: %s", base->why);
+    if (base->step == CBY_STEP_TMP)
+        return cby_fail(error, base->code, reason, base->path,
                         "there is no usable home, and this last resort is unusable too: %s; pick a "
                         "place with CUBBY_PARENT",
-                        site->why);
-    return cby_warn(reporter, error, CUBBY_REASON_UNSAFE, site->base, "%s is %s: %s",
-                    cby_step_name(site->step), reporter->strict ? "unusable" : "skipped",
-                    site->why);
+                        base->why);
+    return cby_warn(reporter, error, CUBBY_REASON_UNSAFE, base->path, "%s is %s: %s",
+                    cby_step_name(base->step), reporter->strict ? "unusable" : "skipped",
+                    base->why);
 }
 
-int cby_fail_homeless(cubby_error **error)
+int cby_fail_no_home(cubby_error **error)
 {
     return cby_fail(error, ENOENT, CUBBY_REASON_SYSTEM, NULL,
                     "the persistent scope needs a usable home; set HOME or XDG_STATE_HOME to a "
                     "directory of yours, or pick a place with CUBBY_PARENT");
 }
 
-void cby_site_free(struct cby_site *site)
+void cby_base_dir_free(struct cby_base_dir *base)
 {
-    cby_close(&site->fd);
-    free(site->base);
-    free(site->root);
-    site->base = site->root = NULL;
+    cby_close(&base->fd);
+    free(base->path);
+    free(base->root);
+    base->path = base->root = NULL;
 }

@@ -5,16 +5,16 @@
 #include "os/volume.h"
 #include "root/candidates.h"
 
-enum cby_fitness {
-    CBY_SITE_UNSET,
-    CBY_SITE_UNFIT,
-    CBY_SITE_FIT
+enum cby_base_dir_state {
+    CBY_BASE_UNSET,
+    CBY_BASE_UNUSABLE,
+    CBY_BASE_USABLE
 };
 
-struct cby_site {
+struct cby_base_dir {
     enum cby_step step;
-    enum cby_fitness fitness;
-    char *base;
+    enum cby_base_dir_state state;
+    char *path;
     /* When unfit: why, and the errno for a caller that cannot skip it. */
     char why[160];
     int code;
@@ -26,16 +26,16 @@ struct cby_site {
 };
 
 /* Fails only on a fault. The place must be freed either way. */
-int cby_site_judge(struct cby_site *site, const struct cby_plan *plan, enum cby_step step,
-                   cubby_error **error);
+int cby_base_dir_check(struct cby_base_dir *base, const struct cby_candidates *candidates,
+                       enum cby_step step, cubby_error **error);
 
 /* Fails if a root cannot be looked for further on; otherwise warns, unless the base is unset. */
-int cby_site_pass_over(const struct cby_site *site, const struct cby_reporter *reporter,
-                       cubby_error **error);
+int cby_base_dir_skip(const struct cby_base_dir *base, const struct cby_reporter *reporter,
+                      cubby_error **error);
 
 /* The failure when no step is fit, which only the persistent scope can meet. */
-int cby_fail_homeless(cubby_error **error);
+int cby_fail_no_home(cubby_error **error);
 
-void cby_site_free(struct cby_site *site);
+void cby_base_dir_free(struct cby_base_dir *base);
 
 #endif

@@ -19,23 +19,24 @@ static int read_scope(const char *word, cubby_scope *scope, cubby_error **error)
     return 0;
 }
 
-int cby_plan_make(struct cby_plan *plan, const char *app, const cubby_options *options,
-                  cubby_error **error)
+int cby_candidates_init(struct cby_candidates *candidates, const char *app,
+                        const cubby_options *options, cubby_error **error)
 {
-    *plan = (struct cby_plan){.scope = options->scope};
+    *candidates = (struct cby_candidates){.scope = options->scope};
     if (cby_name_check("app", app, error) < 0 ||
-        (!options->has_scope && read_scope(cby_getenv("CUBBY_SCOPE"), &plan->scope, error) < 0))
-        return cby_recorded(error);
-    (void)strlcpy(plan->app, app, sizeof(plan->app));
-    plan->parent = options->parent != NULL ? options->parent : cby_getenv("CUBBY_PARENT");
-    return cby_user_identify(&plan->user, error);
+        (!options->has_scope &&
+         read_scope(cby_getenv("CUBBY_SCOPE"), &candidates->scope, error) < 0))
+        return cby_error_result(error);
+    (void)strlcpy(candidates->app, app, sizeof(candidates->app));
+    candidates->parent = options->parent != NULL ? options->parent : cby_getenv("CUBBY_PARENT");
+    return cby_user_identify(&candidates->user, error);
 }
 
-bool cby_plan_includes(const struct cby_plan *plan, enum cby_step step)
+bool cby_candidates_include(const struct cby_candidates *candidates, enum cby_step step)
 {
-    if (plan->parent != NULL || step == CBY_STEP_PARENT)
-        return plan->parent != NULL && step == CBY_STEP_PARENT;
-    switch (plan->scope) {
+    if (candidates->parent != NULL || step == CBY_STEP_PARENT)
+        return candidates->parent != NULL && step == CBY_STEP_PARENT;
+    switch (candidates->scope) {
     case CUBBY_SCOPE_BOOT:
         return step == CBY_STEP_HOME || step == CBY_STEP_TMP;
     case CUBBY_SCOPE_PERSISTENT:
@@ -75,10 +76,10 @@ static int join(char **joined, const char *path, const char *tail, cubby_error *
     return cby_fail_memory(error);
 }
 
-static int home_base(const struct cby_plan *plan, char **base, cubby_error **error)
+static int home_base(const struct cby_candidates *candidates, char **base, cubby_error **error)
 {
     char *home;
-    int result = cby_user_home(&plan->user, &home, error);
+    int result = cby_user_home(&candidates->user, &home, error);
 
     if (result == 0 && home != NULL)
         result = join(base, home, "/.local/state", error);
@@ -86,34 +87,36 @@ static int home_base(const struct cby_plan *plan, char **base, cubby_error **err
     return result;
 }
 
-int cby_plan_base(const struct cby_plan *plan, enum cby_step step, char **base, cubby_error **error)
+int cby_candidate_base(const struct cby_candidates *candidates, enum cby_step step, char **base,
+                       cubby_error **error)
 {
     *base = NULL;
     if (step == CBY_STEP_HOME)
-        return home_base(plan, base, error);
+        return home_base(candidates, base, error);
 
-    const char *value = step == CBY_STEP_PARENT ? plan->parent
+    const char *value = step == CBY_STEP_PARENT ? candidates->parent
                         : step == CBY_STEP_TMP  ? cby_step_name(step)
                                                 : cby_getenv(cby_step_name(step));
 
     return value != NULL ? join(base, value, "", error) : 0;
 }
 
-int cby_plan_root(const struct cby_plan *plan, enum cby_step step, const char *base, char **root,
-                  cubby_error **error)
+int cby_candidate_root(const struct cby_candidates *candidates, enum cby_step step,
+                       const char *base, char **root, cubby_error **error)
 {
-    char tail[sizeof(plan->app) + 32], boot[CBY_BOOT_ID_LENGTH + 1];
+    char tail[sizeof(candidates->app) + 32], boot[CBY_BOOT_ID_LENGTH + 1];
 
     *root = NULL;
     if (step == CBY_STEP_RUNTIME)
-        (void)snprintf(tail, sizeof(tail), "/%s", plan->app);
+        (void)snprintf(tail, sizeof(tail), "/%s", candidates->app);
     else if (!cby_step_is_state(step))
-        (void)snprintf(tail, sizeof(tail), "/%s-%lu", plan->app, (unsigned long)plan->user.named);
-    else if (plan->scope == CUBBY_SCOPE_PERSISTENT)
-        (void)snprintf(tail, sizeof(tail), "/%s/keep", plan->app);
+        (void)snprintf(tail, sizeof(tail), "/%s-%lu", candidates->app,
+                       (unsigned long)candidates->user.named);
+    else if (candidates->scope == CUBBY_SCOPE_PERSISTENT)
+        (void)snprintf(tail, sizeof(tail), "/%s/keep", candidates->app);
     else if (cby_boot_id(boot, error) == 0)
-        (void)snprintf(tail, sizeof(tail), "/%s/run-%s", plan->app, boot);
+        (void)snprintf(tail, sizeof(tail), "/%s/run-%s", candidates->app, boot);
     else
-        return cby_recorded(error);
+        return cby_error_result(error);
     return join(root, base, tail, error);
 }

@@ -16,25 +16,25 @@ enum cby_step {
     CBY_STEP_COUNT,
 };
 
-struct cby_plan {
+struct cby_candidates {
     char app[CUBBY_NAME_MAX + 1];
     struct cby_user user;
     cubby_scope scope;
     const char *parent; /* borrowed from the options or the environment; NULL for none */
 };
 
-int cby_plan_make(struct cby_plan *plan, const char *app, const cubby_options *options,
-                  cubby_error **error);
+int cby_candidates_init(struct cby_candidates *candidates, const char *app,
+                        const cubby_options *options, cubby_error **error);
 
-bool cby_plan_includes(const struct cby_plan *plan, enum cby_step step);
+bool cby_candidates_include(const struct cby_candidates *candidates, enum cby_step step);
 
 /* The step's base, malloc'ed and without trailing slashes, or NULL when it is unset. */
-int cby_plan_base(const struct cby_plan *plan, enum cby_step step, char **base,
-                  cubby_error **error);
+int cby_candidate_base(const struct cby_candidates *candidates, enum cby_step step, char **base,
+                       cubby_error **error);
 
 /* The root beneath that base, malloc'ed. */
-int cby_plan_root(const struct cby_plan *plan, enum cby_step step, const char *base, char **root,
-                  cubby_error **error);
+int cby_candidate_root(const struct cby_candidates *candidates, enum cby_step step,
+                       const char *base, char **root, cubby_error **error);
 
 /* What a user would call the step's base: "TMPDIR". */
 const char *cby_step_name(enum cby_step step);
@@ -46,9 +46,10 @@ static inline bool cby_step_is_state(enum cby_step step)
 }
 
 /* Whether the step's root is named after the boot, and so is no other machine's. */
-static inline bool cby_plan_is_per_boot(const struct cby_plan *plan, enum cby_step step)
+static inline bool cby_candidate_is_per_boot(const struct cby_candidates *candidates,
+                                             enum cby_step step)
 {
-    return cby_step_is_state(step) && plan->scope != CUBBY_SCOPE_PERSISTENT;
+    return cby_step_is_state(step) && candidates->scope != CUBBY_SCOPE_PERSISTENT;
 }
 
 #endif

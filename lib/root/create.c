@@ -17,13 +17,13 @@
 
 #define ELSEWHERE "or pick another place with CUBBY_PARENT"
 /* A cleaner locks a directory exclusively while it works there. */
-#define CLEANER_PATIENCE (10 * CBY_SECOND)
+#define CLEANER_TIMEOUT (10 * CBY_SECOND)
 #define MOST_TRIES 100
 #define TRY_AGAIN 1
 
 /* forbidden is the write permissions that nobody else may have. */
-static int judge(const char *path, const struct stat *status, uid_t user, mode_t forbidden,
-                 cubby_error **error)
+static int check_directory(const char *path, const struct stat *status, uid_t user,
+                           mode_t forbidden, cubby_error **error)
 {
     unsigned long owner = status->st_uid, you = user;
 
@@ -31,7 +31,7 @@ static int judge(const char *path, const struct stat *status, uid_t user, mode_t
         return cby_fail(error, EACCES, CUBBY_REASON_SQUATTED, path,
                         "%s owned by uid %lu stands where a directory of yours (uid %lu) belongs; "
                         "have its owner remove it, " ELSEWHERE,
-                        cby_type_phrase(status->st_mode), owner, you);
+                        cby_type_name(status->st_mode), owner, you);
     if (owner != you)
         return cby_fail(
             error, EACCES, CUBBY_REASON_SQUATTED, path,
@@ -45,59 +45,60 @@ static int judge(const char *path, const struct stat *status, uid_t user, mode_t
     return 0;
 }
 
-static int fault(const char *path, const char *doing, cubby_error **error)
+static int fail_errno(const char *path, const char *doing, cubby_error **error)
 {
     return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path, "cannot %s the directory%s", doing,
                     errno == EACCES ? "; mend the permissions above it, " ELSEWHERE : "");
 }
 
 /* Says what stands in the way, if that is why the last name of path did not open. */
-static int explain(int parent, const char *path, uid_t user, mode_t forbidden, cubby_error **error)
+static int fail_open(int parent, const char *path, uid_t user, mode_t forbidden,
+                     cubby_error **error)
 {
     int code = errno;
     struct stat status;
 
     if (CBY_RETRY(fstatat(parent, strrchr(path, '/') + 1, &status, AT_SYMLINK_NOFOLLOW)) == 0 &&
-        judge(path, &status, user, forbidden, error) < 0)
-        return cby_recorded(error);
+        check_directory(path, &status, user, forbidden, error) < 0)
+        return cby_error_result(error);
     errno = code;
-    return fault(path, "open", error);
+    return fail_errno(path, "open", error);
 }
 
 /* Moves site->fd down to the last name of path, making it if need be. */
-static int descend(struct cby_site *site, const char *path, bool is_app, uid_t user,
+static int descend(struct cby_base_dir *base, const char *path, bool is_app, uid_t user,
                    cubby_error **error)
 {
     const char *name = strrchr(path, '/') + 1;
     int flags = CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC | (is_app ? O_NOFOLLOW : 0);
-    int fd = CBY_RETRY(openat(site->fd, name, flags));
+    int fd = CBY_RETRY(openat(base->fd, name, flags));
     struct stat status;
 
     if (fd < 0 && errno == ENOENT) {
-        if (cby_mkdir_whole(site->fd, name) < 0)
-            return fault(path, "make", error);
-        fd = CBY_RETRY(openat(site->fd, name, flags));
+        if (cby_mkdir_atomic(base->fd, name) < 0)
+            return fail_errno(path, "make", error);
+        fd = CBY_RETRY(openat(base->fd, name, flags));
     }
     if (fd < 0)
-        return explain(site->fd, path, user, 002, error);
-    cby_close(&site->fd);
-    site->fd = fd;
+        return fail_open(base->fd, path, user, 002, error);
+    cby_close(&base->fd);
+    base->fd = fd;
     if (CBY_RETRY(fstat(fd, &status)) < 0)
-        return fault(path, "examine", error);
-    return judge(path, &status, user, 002, error);
+        return fail_errno(path, "examine", error);
+    return check_directory(path, &status, user, 002, error);
 }
 
 /* Goes through the missing state directories and BASE/APP. */
-static int descend_to_app(struct cby_site *site, uid_t user, cubby_error **error)
+static int descend_to_app(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
-    char *last = strrchr(site->root, '/'), *at = site->root + site->existing;
+    char *last = strrchr(base->root, '/'), *at = base->root + base->existing;
     int result = 0;
 
     while (result == 0 && at < last) {
         at += strspn(at, "/");
         at += strcspn(at, "/");
         *at = '\0';
-        result = descend(site, site->root, at == last, user, error);
+        result = descend(base, base->root, at == last, user, error);
         *at = '/';
     }
     return result;
@@ -110,100 +111,101 @@ static int make_private(int fd, const char *path, const struct stat *status,
         cby_warn(reporter, error, CUBBY_REASON_UNSAFE, path, "others can read it (mode %04o); %s",
                  (unsigned)status->st_mode & 07777,
                  reporter->strict ? "chmod it to 0700" : "tightening it to 0700") < 0)
-        return cby_recorded(error);
-    return cby_make_private(fd, status) < 0 ? fault(path, "set the mode of", error) : 0;
+        return cby_error_result(error);
+    return cby_make_private(fd, status) < 0 ? fail_errno(path, "set the mode of", error) : 0;
 }
 
 /* systemd-tmpfiles leaves alone a directory that is locked, and all beneath it. */
-static int hold(int fd, const char *path, cubby_error **error)
+static int mark_in_use(int fd, const char *path, cubby_error **error)
 {
-    int64_t deadline = cby_now() + CLEANER_PATIENCE;
+    int64_t deadline = cby_now() + CLEANER_TIMEOUT;
 
     while (CBY_RETRY(flock(fd, LOCK_SH | LOCK_NB)) < 0) {
-        if (errno != EWOULDBLOCK || cby_pause(-1, 5 * CBY_MILLISECOND) < 0)
-            return fault(path, "lock", error);
+        if (errno != EWOULDBLOCK || cby_sleep(-1, 5 * CBY_MILLISECOND) < 0)
+            return fail_errno(path, "lock", error);
         if (cby_now() > deadline)
             return cby_fail(error, EBUSY, CUBBY_REASON_SYSTEM, path,
                             "another process keeps the root itself locked with flock(2)");
     }
-    return cby_tag_set(fd, CBY_TAG_IN_USE) < 0 ? fault(path, "lock", error) : 0;
+    return cby_byte_lock_set(fd, CBY_BYTE_IN_USE) < 0 ? fail_errno(path, "lock", error) : 0;
 }
 
-static int settle_once(const struct cby_site *site, uid_t user, const struct cby_reporter *reporter,
-                       int *fd, cubby_error **error)
+static int try_create(const struct cby_base_dir *base, uid_t user,
+                      const struct cby_reporter *reporter, int *fd, cubby_error **error)
 {
-    const char *path = site->root, *name = strrchr(path, '/') + 1;
+    const char *path = base->root, *name = strrchr(path, '/') + 1;
     struct stat status, named;
 
-    *fd = cby_open_owned(site->fd, name, O_RDONLY | O_DIRECTORY);
+    *fd = cby_open_owned(base->fd, name, O_RDONLY | O_DIRECTORY);
     if (*fd < 0 && errno != ENOENT)
-        return explain(site->fd, path, user, 022, error);
+        return fail_open(base->fd, path, user, 022, error);
     if (*fd < 0)
-        return CBY_RETRY(mkdirat(site->fd, name, 0700)) == 0 || errno == EEXIST
+        return CBY_RETRY(mkdirat(base->fd, name, 0700)) == 0 || errno == EEXIST
                    ? TRY_AGAIN
-                   : fault(path, "make", error);
+                   : fail_errno(path, "make", error);
     if (CBY_RETRY(fstat(*fd, &status)) < 0)
-        return fault(path, "examine", error);
-    if (judge(path, &status, user, 022, error) < 0 ||
-        make_private(*fd, path, &status, reporter, error) < 0 || hold(*fd, path, error) < 0)
-        return cby_recorded(error);
+        return fail_errno(path, "examine", error);
+    if (check_directory(path, &status, user, 022, error) < 0 ||
+        make_private(*fd, path, &status, reporter, error) < 0 || mark_in_use(*fd, path, error) < 0)
+        return cby_error_result(error);
     /* The cleaner that was waited for may have removed it. */
-    if (CBY_RETRY(fstatat(site->fd, name, &named, AT_SYMLINK_NOFOLLOW)) < 0)
-        return errno == ENOENT ? TRY_AGAIN : fault(path, "examine", error);
+    if (CBY_RETRY(fstatat(base->fd, name, &named, AT_SYMLINK_NOFOLLOW)) < 0)
+        return errno == ENOENT ? TRY_AGAIN : fail_errno(path, "examine", error);
     return cby_same_inode(&status, &named) ? 0 : TRY_AGAIN;
 }
 
-int cby_settle_root(struct cby_site *site, const struct cby_plan *plan,
+int cby_root_create(struct cby_base_dir *base, const struct cby_candidates *candidates,
                     const struct cby_reporter *reporter, int *fd, cubby_error **error)
 {
-    uid_t user = plan->user.effective;
+    uid_t user = candidates->user.effective;
 
     *fd = -1;
-    if (cby_step_is_state(site->step) && descend_to_app(site, user, error) < 0)
-        return cby_recorded(error);
+    if (cby_step_is_state(base->step) && descend_to_app(base, user, error) < 0)
+        return cby_error_result(error);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        int result = settle_once(site, user, reporter, fd, error);
+        int result = try_create(base, user, reporter, fd, error);
 
         if (result != 0)
             cby_close(fd);
         if (result != TRY_AGAIN)
             return result;
     }
-    return cby_fail(error, ESTALE, CUBBY_REASON_STALE, site->root,
+    return cby_fail(error, ESTALE, CUBBY_REASON_STALE, base->root,
                     "the root is removed as fast as it is made");
 }
 
-static int preview(const char *path, uid_t user, mode_t forbidden, struct stat *status,
-                   cubby_error **error)
+static int check_if_present(const char *path, uid_t user, mode_t forbidden, struct stat *status,
+                            cubby_error **error)
 {
     if (CBY_RETRY(lstat(path, status)) == 0)
-        return judge(path, status, user, forbidden, error);
+        return check_directory(path, status, user, forbidden, error);
     status->st_mode = 0;
-    return errno == ENOENT ? 0 : fault(path, "examine", error);
+    return errno == ENOENT ? 0 : fail_errno(path, "examine", error);
 }
 
-int cby_settle_preview(const struct cby_site *site, const struct cby_plan *plan, struct stat *root,
-                       cubby_error **error)
+int cby_root_check_creatable(const struct cby_base_dir *base,
+                             const struct cby_candidates *candidates, struct stat *root,
+                             cubby_error **error)
 {
-    char *last = strrchr(site->root, '/');
-    uid_t user = plan->user.effective;
+    char *last = strrchr(base->root, '/');
+    uid_t user = candidates->user.effective;
     struct stat app = {0};
     int result = 0;
 
     root->st_mode = 0;
     *last = '\0';
-    if (cby_step_is_state(site->step))
-        result = preview(site->root, user, 002, &app, error);
+    if (cby_step_is_state(base->step))
+        result = check_if_present(base->root, user, 002, &app, error);
     if (result == 0 && app.st_mode != 0)
-        result = CBY_RETRY(faccessat(AT_FDCWD, site->root, W_OK | X_OK, AT_EACCESS));
+        result = CBY_RETRY(faccessat(AT_FDCWD, base->root, W_OK | X_OK, AT_EACCESS));
     else if (result == 0)
-        result = CBY_RETRY(faccessat(site->fd, ".", W_OK | X_OK, AT_EACCESS));
+        result = CBY_RETRY(faccessat(base->fd, ".", W_OK | X_OK, AT_EACCESS));
     *last = '/';
 
     int code = errno;
 
-    if (*error != NULL || preview(site->root, user, 022, root, error) < 0)
-        return cby_recorded(error);
+    if (*error != NULL || check_if_present(base->root, user, 022, root, error) < 0)
+        return cby_error_result(error);
     errno = code;
-    return result < 0 && root->st_mode == 0 ? fault(site->root, "make", error) : 0;
+    return result < 0 && root->st_mode == 0 ? fail_errno(base->root, "make", error) : 0;
 }

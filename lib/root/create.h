@@ -7,12 +7,13 @@
 #include <sys/stat.h>
 
 /* Gives a descriptor of the root, private and marked as in use. */
-int cby_settle_root(struct cby_site *site, const struct cby_plan *plan,
+int cby_root_create(struct cby_base_dir *base, const struct cby_candidates *candidates,
                     const struct cby_reporter *reporter, int *fd, cubby_error **error);
 
-/* Fails as cby_settle_root would on what is there now, and changes nothing. st_mode 0: no root yet.
+/* Fails as cby_root_create would on what is there now, and changes nothing. st_mode 0: no root yet.
  */
-int cby_settle_preview(const struct cby_site *site, const struct cby_plan *plan, struct stat *root,
-                       cubby_error **error);
+int cby_root_check_creatable(const struct cby_base_dir *base,
+                             const struct cby_candidates *candidates, struct stat *root,
+                             cubby_error **error);
 
 #endif

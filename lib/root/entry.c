@@ -36,25 +36,25 @@ int cby_root_check(const cubby_root *root, cubby_error **error)
     return cby_fail(error, errno, CUBBY_REASON_SYSTEM, root->path, "cannot examine the root");
 }
 
-int cby_root_fault(const cubby_root *root, const char *entry, const char *doing,
-                   cubby_error **error)
+int cby_root_fail_errno(const cubby_root *root, const char *entry, const char *doing,
+                        cubby_error **error)
 {
     int code = errno;
 
     if ((code == ENOENT || code == EPERM) && cby_root_check(root, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     return cby_fail_at(error, code, CUBBY_REASON_SYSTEM, root->path, entry, "cannot %s", doing);
 }
 
-int cby_root_judge(const cubby_root *root, const char *entry, const struct stat *status,
-                   mode_t type, cubby_error **error)
+int cby_root_check_entry(const cubby_root *root, const char *entry, const struct stat *status,
+                         mode_t type, cubby_error **error)
 {
-    unsigned long owner = status->st_uid, you = root->plan.user.effective;
+    unsigned long owner = status->st_uid, you = root->candidates.user.effective;
 
     if ((status->st_mode & S_IFMT) != type)
         return cby_fail_at(error, EACCES, CUBBY_REASON_SQUATTED, root->path, entry,
-                           "%s stands where %s belongs; remove it",
-                           cby_type_phrase(status->st_mode), cby_type_phrase(type));
+                           "%s stands where %s belongs; remove it", cby_type_name(status->st_mode),
+                           cby_type_name(type));
     if (owner != you)
         return cby_fail_at(error, EACCES, CUBBY_REASON_SQUATTED, root->path, entry,
                            "owned by uid %lu, not by you (uid %lu); have its owner remove it",
@@ -62,26 +62,27 @@ int cby_root_judge(const cubby_root *root, const char *entry, const struct stat 
     return 0;
 }
 
-int cby_root_explain(const cubby_root *root, const char *entry, mode_t type, const char *doing,
-                     cubby_error **error)
+int cby_root_fail_open(const cubby_root *root, const char *entry, mode_t type, const char *doing,
+                       cubby_error **error)
 {
     int code = errno;
     struct stat status;
 
     if (CBY_RETRY(fstatat(root->fd, entry, &status, AT_SYMLINK_NOFOLLOW)) == 0 &&
-        cby_root_judge(root, entry, &status, type, error) < 0)
-        return cby_recorded(error);
+        cby_root_check_entry(root, entry, &status, type, error) < 0)
+        return cby_error_result(error);
     errno = code;
-    return cby_root_fault(root, entry, doing, error);
+    return cby_root_fail_errno(root, entry, doing, error);
 }
 
 int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
                   cubby_error **error)
 {
     if (CBY_RETRY(fstatat(root->fd, entry, status, AT_SYMLINK_NOFOLLOW)) == 0)
-        return cby_root_judge(root, entry, status, type, error) < 0 ? cby_recorded(error) : 1;
+        return cby_root_check_entry(root, entry, status, type, error) < 0 ? cby_error_result(error)
+                                                                          : 1;
     return errno == ENOENT ? cby_root_check(root, error)
-                           : cby_root_fault(root, entry, "examine it", error);
+                           : cby_root_fail_errno(root, entry, "examine it", error);
 }
 
 int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error)
@@ -94,20 +95,21 @@ int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubb
     if (CBY_RETRY(unlinkat(root->fd, entry, 0)) == 0)
         return 0;
     return errno == ENOENT ? cby_root_check(root, error)
-                           : cby_root_fault(root, entry, "remove it", error);
+                           : cby_root_fail_errno(root, entry, "remove it", error);
 }
 
-int cby_root_tag_test(const cubby_root *root, const char *entry, int64_t tag, cubby_error **error)
+int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t tag,
+                            cubby_error **error)
 {
     int fd = cby_open_owned(root->fd, entry, O_RDONLY | O_DIRECTORY);
 
     if (fd < 0)
-        return errno == ENOENT ? 0 : cby_root_explain(root, entry, S_IFDIR, "open it", error);
+        return errno == ENOENT ? 0 : cby_root_fail_open(root, entry, S_IFDIR, "open it", error);
 
-    int found = cby_tag_test(fd, tag);
+    int found = cby_byte_lock_test(fd, tag);
 
     cby_close(&fd);
-    return found < 0 ? cby_root_fault(root, entry, "tell whether it is in use", error) : found;
+    return found < 0 ? cby_root_fail_errno(root, entry, "tell whether it is in use", error) : found;
 }
 
 int cby_root_entry_path(const cubby_root *root, const char *entry, char **path, cubby_error **error)

@@ -78,7 +78,7 @@ static int name_with_key(const char *name, const char *key, char **keyed, cubby_
 
     *keyed = NULL;
     if (cby_name_check("name", name, error) < 0 || cby_require(error, key) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     cby_sha256_hex(key, strlen(key), digest);
     if (asprintf(keyed, "%s-%.*s", name, CBY_KEY_DIGITS, digest) >= 0)
         return 0;
@@ -92,5 +92,5 @@ int cubby_name_with_key(const char *name, const char *key, char **keyed, cubby_e
 
     if (cby_require(&failure, keyed) == 0)
         (void)name_with_key(name, key, keyed, &failure);
-    return cby_deliver(NULL, failure, error);
+    return cby_api_return(NULL, failure, error);
 }

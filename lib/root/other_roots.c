@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 struct search {
-    const struct cby_plan *plan;
+    const struct cby_candidates *candidates;
     cby_other_root_fn *visit;
     void *context;
     struct stat seen[CBY_STEP_COUNT + 1];
@@ -26,7 +26,7 @@ static bool is_new(struct search *search, const struct stat *status)
     return true;
 }
 
-static int look_at(struct search *search, const char *path, cubby_error **error)
+static int visit_root(struct search *search, const char *path, cubby_error **error)
 {
     int fd = CBY_RETRY(open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     struct stat status;
@@ -36,21 +36,21 @@ static int look_at(struct search *search, const char *path, cubby_error **error)
         return 0;
 
     int in_use =
-        fd < 0 || CBY_RETRY(fstat(fd, &status)) < 0 ? -1 : cby_tag_test(fd, CBY_TAG_IN_USE);
+        fd < 0 || CBY_RETRY(fstat(fd, &status)) < 0 ? -1 : cby_byte_lock_test(fd, CBY_BYTE_IN_USE);
 
     cby_close(&fd);
     if (in_use < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path,
                         "cannot tell whether this other root is in use");
-    if (status.st_uid != search->plan->user.effective || !is_new(search, &status))
+    if (status.st_uid != search->candidates->user.effective || !is_new(search, &status))
         return 0;
     return search->visit(search->context, path, in_use, error);
 }
 
 /* A home or boot id that a sandbox hides is no reason to refuse the root that is in hand. */
-static int forgive_hidden(cubby_error **error)
+static int ignore_if_hidden(cubby_error **error)
 {
-    int code = -cby_recorded(error);
+    int code = -cby_error_result(error);
 
     if (code != ENOENT && code != EACCES && code != EPERM && code != EBADMSG && code != ELOOP)
         return -code;
@@ -58,46 +58,46 @@ static int forgive_hidden(cubby_error **error)
     return 0;
 }
 
-static int look_beneath(struct search *search, enum cby_step step, const char *base,
-                        cubby_error **error)
+static int visit_base(struct search *search, enum cby_step step, const char *base,
+                      cubby_error **error)
 {
     char *root;
 
-    if (cby_plan_root(search->plan, step, base, &root, error) < 0)
-        return forgive_hidden(error);
+    if (cby_candidate_root(search->candidates, step, base, &root, error) < 0)
+        return ignore_if_hidden(error);
 
-    int result = look_at(search, root, error);
+    int result = visit_root(search, root, error);
 
     free(root);
     return result;
 }
 
-static int look_in_step(struct search *search, enum cby_step step, cubby_error **error)
+static int visit_step(struct search *search, enum cby_step step, cubby_error **error)
 {
     char *base;
 
-    if (cby_plan_base(search->plan, step, &base, error) < 0)
-        return forgive_hidden(error);
+    if (cby_candidate_base(search->candidates, step, &base, error) < 0)
+        return ignore_if_hidden(error);
 
-    int result = base != NULL && *base == '/' ? look_beneath(search, step, base, error) : 0;
+    int result = base != NULL && *base == '/' ? visit_base(search, step, base, error) : 0;
 
     free(base);
     return result;
 }
 
-int cby_other_roots(const struct cby_plan *plan, const struct stat *own, cby_other_root_fn *visit,
-                    void *context, cubby_error **error)
+int cby_other_roots(const struct cby_candidates *candidates, const struct stat *own,
+                    cby_other_root_fn *visit, void *context, cubby_error **error)
 {
-    struct cby_plan automatic = *plan;
+    struct cby_candidates automatic = *candidates;
     struct search search = {&automatic, visit, context, {*own}, 1};
     char login[sizeof("/run/user/") + 20];
 
     automatic.scope = CUBBY_SCOPE_AUTO;
-    (void)snprintf(login, sizeof(login), "/run/user/%lu", (unsigned long)plan->user.named);
+    (void)snprintf(login, sizeof(login), "/run/user/%lu", (unsigned long)candidates->user.named);
 
-    int result = look_beneath(&search, CBY_STEP_RUNTIME, login, error);
+    int result = visit_base(&search, CBY_STEP_RUNTIME, login, error);
 
     for (enum cby_step step = CBY_STEP_STATE; result == 0 && step < CBY_STEP_COUNT; step++)
-        result = look_in_step(&search, step, error);
+        result = visit_step(&search, step, error);
     return result;
 }

@@ -9,8 +9,8 @@
 typedef int cby_other_root_fn(void *context, const char *path, bool in_use, cubby_error **error);
 
 /* Visits each one that exists and is the user's, except the directory that own describes. */
-int cby_other_roots(const struct cby_plan *plan, const struct stat *own, cby_other_root_fn *visit,
-                    void *context, cubby_error **error);
+int cby_other_roots(const struct cby_candidates *candidates, const struct stat *own,
+                    cby_other_root_fn *visit, void *context, cubby_error **error);
 
 #define CBY_SPLIT_CURE                                                                             \
     "their locks do not exclude each other; give every process scope boot (CUBBY_SCOPE=boot)"

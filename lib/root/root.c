@@ -7,43 +7,43 @@
 
 #include <stdlib.h>
 
-static int occupy(cubby_root *root, struct cby_site *site, cubby_error **error)
+static int use_base_dir(cubby_root *root, struct cby_base_dir *base, cubby_error **error)
 {
-    if (site->step == CBY_STEP_TMP &&
-        cby_warn(&root->reporter, error, CUBBY_REASON_UNSAFE, site->root,
+    if (base->step == CBY_STEP_TMP &&
+        cby_warn(&root->reporter, error, CUBBY_REASON_UNSAFE, base->root,
                  "there is no usable home, so the root is in /tmp, where another user could take "
                  "its name first; set HOME, or pick a place with CUBBY_PARENT") < 0)
-        return cby_recorded(error);
-    if (cby_settle_root(site, &root->plan, &root->reporter, &root->fd, error) < 0)
-        return cby_recorded(error);
-    root->path = site->root;
-    root->step = site->step;
-    site->root = NULL;
+        return cby_error_result(error);
+    if (cby_root_create(base, &root->candidates, &root->reporter, &root->fd, error) < 0)
+        return cby_error_result(error);
+    root->path = base->root;
+    root->step = base->step;
+    base->root = NULL;
     /* The root may be a mount of its own. */
     if (cby_volume_examine(root->fd, &root->volume) < 0)
-        return cby_root_fault(root, "", "examine the root", error);
+        return cby_root_fail_errno(root, "", "examine the root", error);
     return 0;
 }
 
 static int resolve(cubby_root *root, cubby_error **error)
 {
     for (enum cby_step step = 0; step < CBY_STEP_COUNT; step++) {
-        struct cby_site site;
+        struct cby_base_dir base;
 
-        if (!cby_plan_includes(&root->plan, step))
+        if (!cby_candidates_include(&root->candidates, step))
             continue;
 
-        int result = cby_site_judge(&site, &root->plan, step, error);
+        int result = cby_base_dir_check(&base, &root->candidates, step, error);
 
         if (result == 0)
-            result = site.fitness == CBY_SITE_FIT
-                         ? occupy(root, &site, error)
-                         : cby_site_pass_over(&site, &root->reporter, error);
-        cby_site_free(&site);
+            result = base.state == CBY_BASE_USABLE
+                         ? use_base_dir(root, &base, error)
+                         : cby_base_dir_skip(&base, &root->reporter, error);
+        cby_base_dir_free(&base);
         if (result < 0 || root->path != NULL)
             return result;
     }
-    return cby_fail_homeless(error);
+    return cby_fail_no_home(error);
 }
 
 static int warn_if_in_use(void *context, const char *other, bool in_use, cubby_error **error)
@@ -61,11 +61,11 @@ static int warn_of_split(cubby_root *root, cubby_error **error)
 {
     struct stat status;
 
-    if (root->plan.scope != CUBBY_SCOPE_AUTO || root->step == CBY_STEP_PARENT)
+    if (root->candidates.scope != CUBBY_SCOPE_AUTO || root->step == CBY_STEP_PARENT)
         return 0;
     if (CBY_RETRY(fstat(root->fd, &status)) < 0)
-        return cby_root_fault(root, "", "examine the root", error);
-    return cby_other_roots(&root->plan, &status, warn_if_in_use, root, error);
+        return cby_root_fail_errno(root, "", "examine the root", error);
+    return cby_other_roots(&root->candidates, &status, warn_if_in_use, root, error);
 }
 
 static int open_root(const char *app, const cubby_options *options, cubby_root **opened,
@@ -79,12 +79,12 @@ static int open_root(const char *app, const cubby_options *options, cubby_root *
     root->reporter = options->reporter;
     atomic_init(&root->references, 1);
     atomic_init(&root->watchers, 0);
-    if (cby_plan_make(&root->plan, app, options, error) < 0 || resolve(root, error) < 0 ||
-        warn_of_split(root, error) < 0) {
+    if (cby_candidates_init(&root->candidates, app, options, error) < 0 ||
+        resolve(root, error) < 0 || warn_of_split(root, error) < 0) {
         cubby_root_close(opened);
-        return cby_recorded(error);
+        return cby_error_result(error);
     }
-    root->plan.parent = NULL;
+    root->candidates.parent = NULL;
     return 0;
 }
 
@@ -96,7 +96,7 @@ int cubby_root_open(const char *app, const cubby_options *options, cubby_root **
     options = cby_options_or_defaults(options);
     if (cby_require(&failure, root) == 0)
         (void)open_root(app, options, root, &failure);
-    return cby_deliver(&options->reporter, failure, error);
+    return cby_api_return(&options->reporter, failure, error);
 }
 
 const char *cubby_root_path(const cubby_root *root)
@@ -104,7 +104,7 @@ const char *cubby_root_path(const cubby_root *root)
     return root != NULL ? root->path : NULL;
 }
 
-cubby_root *cby_root_keep(cubby_root *root)
+cubby_root *cby_root_ref(cubby_root *root)
 {
     atomic_fetch_add(&root->references, 1);
     return root;
@@ -126,13 +126,13 @@ void cubby_root_close(cubby_root **root)
     errno = saved;
 }
 
-int cby_root_deliver(const cubby_root *root, cubby_error *failure, cubby_error **error)
+int cby_root_return(const cubby_root *root, cubby_error *failure, cubby_error **error)
 {
-    return cby_deliver(root != NULL ? &root->reporter : NULL, failure, error);
+    return cby_api_return(root != NULL ? &root->reporter : NULL, failure, error);
 }
 
 bool cby_root_spans_hosts(const cubby_root *root)
 {
     return root->volume.kind == CBY_VOLUME_NETWORK &&
-           !cby_plan_is_per_boot(&root->plan, root->step);
+           !cby_candidate_is_per_boot(&root->candidates, root->step);
 }

@@ -13,7 +13,7 @@ struct cubby_root {
     int fd;
     char *path;
     struct cby_reporter reporter;
-    struct cby_plan plan; /* without its parent, which was only borrowed */
+    struct cby_candidates candidates; /* without its parent, which was only borrowed */
     enum cby_step step;
     struct cby_volume volume;
     /* Locks and the like keep the root open, so that a garbage collector may end them last. */
@@ -21,10 +21,10 @@ struct cubby_root {
     atomic_uint watchers; /* see flag.c */
 };
 
-cubby_root *cby_root_keep(cubby_root *root);
+cubby_root *cby_root_ref(cubby_root *root);
 
-/* cby_deliver with the root's reporter. root may be NULL. */
-int cby_root_deliver(const cubby_root *root, cubby_error *failure, cubby_error **error);
+/* cby_api_return with the root's reporter. root may be NULL. */
+int cby_root_return(const cubby_root *root, cubby_error *failure, cubby_error **error);
 
 /* 0, or -ESTALE if the root has been removed. */
 int cby_root_check(const cubby_root *root, cubby_error **error);
@@ -33,16 +33,16 @@ int cby_root_check(const cubby_root *root, cubby_error **error);
 bool cby_root_spans_hosts(const cubby_root *root);
 
 /* Records errno as "cannot DOING" for entry, or as -ESTALE if the root's removal is the cause. */
-int cby_root_fault(const cubby_root *root, const char *entry, const char *doing,
-                   cubby_error **error);
+int cby_root_fail_errno(const cubby_root *root, const char *entry, const char *doing,
+                        cubby_error **error);
 
 /* 0 if status is that of the user's own entry of this type (S_IFREG...); otherwise -EACCES. */
-int cby_root_judge(const cubby_root *root, const char *entry, const struct stat *status,
-                   mode_t type, cubby_error **error);
+int cby_root_check_entry(const cubby_root *root, const char *entry, const struct stat *status,
+                         mode_t type, cubby_error **error);
 
 /* After entry failed to open: -EACCES if it is of the wrong type or owner, else the fault. */
-int cby_root_explain(const cubby_root *root, const char *entry, mode_t type, const char *doing,
-                     cubby_error **error);
+int cby_root_fail_open(const cubby_root *root, const char *entry, mode_t type, const char *doing,
+                       cubby_error **error);
 
 /* 1 if entry is there and right, 0 if it is absent from a root that still exists. */
 int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
@@ -52,7 +52,8 @@ int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct
 int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error);
 
 /* 1 if entry is a directory that carries the tag; 0 if it does not, or is absent. */
-int cby_root_tag_test(const cubby_root *root, const char *entry, int64_t tag, cubby_error **error);
+int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t tag,
+                            cubby_error **error);
 
 /* The entry's whole path, malloc'ed. */
 int cby_root_entry_path(const cubby_root *root, const char *entry, char **path,

@@ -5,9 +5,9 @@
 #include "root/root.h"
 
 /* 1 if this call made the mark, 0 if it was there. */
-int cby_mark_set(const cubby_root *root, const char *entry, cubby_error **error);
+int cby_flag_file_create(const cubby_root *root, const char *entry, cubby_error **error);
 
 /* 1 if it is there, else 0. */
-int cby_mark_test(const cubby_root *root, const char *entry, cubby_error **error);
+int cby_flag_file_exists(const cubby_root *root, const char *entry, cubby_error **error);
 
 #endif

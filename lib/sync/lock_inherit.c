@@ -12,32 +12,32 @@
 /* Shell scripts use the descriptors below this one as their own. */
 #define LOWEST_INHERITED_FD 10
 
-int cby_bequest_find(const cubby_root *root, const char *entry, cubby_error **error)
+int cby_lock_is_inherited(const cubby_root *root, const char *entry, cubby_error **error)
 {
     const char *list = cby_getenv(CBY_HELD_VARIABLE);
     int found = 0;
 
     while (found == 0 && list != NULL && *list != '\0') {
         char *end;
-        long long tag = strtoll(list, &end, 16);
+        long long token = strtoll(list, &end, 16);
 
-        if (tag > CBY_TAG_IN_USE && tag < INT64_MAX)
-            found = cby_root_tag_test(root, entry, tag, error);
+        if (token > CBY_BYTE_IN_USE && token < INT64_MAX)
+            found = cby_root_byte_is_locked(root, entry, token, error);
         list = *end != '\0' ? end + 1 : end;
     }
     return found;
 }
 
-int cby_bequest_tag(cubby_lock *lock, const char *enclosing, cubby_error **error)
+int cby_lock_set_token(cubby_lock *lock, const char *enclosing, cubby_error **error)
 {
-    int64_t tag = lock->tag != 0 ? lock->tag : cby_tag_random();
+    int64_t token = lock->token != 0 ? lock->token : cby_byte_lock_random();
 
-    if (cby_tag_set(lock->claim.dir, tag) < 0)
-        return cby_root_fault(lock->root, lock->claim.entry, "tag the lock", error);
-    lock->tag = tag;
+    if (cby_byte_lock_set(lock->lockdir.dir, token) < 0)
+        return cby_root_fail_errno(lock->root, lock->lockdir.entry, "tag the lock", error);
+    lock->token = token;
     if (asprintf(&lock->assignment, CBY_HELD_VARIABLE "=%s%s%llx",
                  enclosing != NULL ? enclosing : "", enclosing != NULL ? "," : "",
-                 (unsigned long long)tag) >= 0)
+                 (unsigned long long)token) >= 0)
         return 0;
     lock->assignment = NULL;
     return cby_fail_memory(error);
@@ -54,15 +54,15 @@ static int make_inheritable(int source, int *fd)
     return 0;
 }
 
-static int bequeath(cubby_lock *lock, cubby_error **error)
+static int prepare_inheritance(cubby_lock *lock, cubby_error **error)
 {
-    struct cby_claim *claim = &lock->claim;
+    struct cby_lockdir *lockdir = &lock->lockdir;
 
-    if (make_inheritable(claim->dir, &claim->dir) < 0 ||
-        make_inheritable(claim->fifo, &claim->fifo) < 0 ||
+    if (make_inheritable(lockdir->dir, &lockdir->dir) < 0 ||
+        make_inheritable(lockdir->fifo, &lockdir->fifo) < 0 ||
         make_inheritable(lock->root->fd, &lock->inherited_root) < 0)
-        return cby_root_fault(lock->root, claim->entry, "pass the lock on", error);
-    return cby_bequest_tag(lock, cby_getenv(CBY_HELD_VARIABLE), error);
+        return cby_root_fail_errno(lock->root, lockdir->entry, "pass the lock on", error);
+    return cby_lock_set_token(lock, cby_getenv(CBY_HELD_VARIABLE), error);
 }
 
 int cubby_lock_bequeath(cubby_lock *lock, const char **assignment, cubby_error **error)
@@ -70,9 +70,9 @@ int cubby_lock_bequeath(cubby_lock *lock, const char **assignment, cubby_error *
     cubby_error *failure = NULL;
 
     if (cby_require(&failure, lock) < 0 || cby_require(&failure, assignment) < 0)
-        return cby_deliver(NULL, failure, error);
+        return cby_api_return(NULL, failure, error);
     if (lock->assignment == NULL)
-        (void)bequeath(lock, &failure);
+        (void)prepare_inheritance(lock, &failure);
     *assignment = lock->assignment;
-    return cby_root_deliver(lock->root, failure, error);
+    return cby_root_return(lock->root, failure, error);
 }

@@ -11,9 +11,9 @@
 #define CBY_HELD_VARIABLE "CUBBY_HELD"
 
 /* 1 if this process runs under the holder of the lock called entry, else 0. */
-int cby_bequest_find(const cubby_root *root, const char *entry, cubby_error **error);
+int cby_lock_is_inherited(const cubby_root *root, const char *entry, cubby_error **error);
 
 /* Tags the lock and sets lock->assignment, which lists it after enclosing (NULL for none). */
-int cby_bequest_tag(cubby_lock *lock, const char *enclosing, cubby_error **error);
+int cby_lock_set_token(cubby_lock *lock, const char *enclosing, cubby_error **error);
 
 #endif

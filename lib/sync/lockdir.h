@@ -14,7 +14,7 @@
 
 #define CBY_SCRIPT_ADVICE "a plain mkdir holds it; if that script has died, remove the directory"
 
-struct cby_claim {
+struct cby_lockdir {
     const cubby_root *root;
     char entry[CBY_ENTRY_SIZE];
     bool shared;
@@ -25,48 +25,48 @@ struct cby_claim {
 
 /* Besides 0 for success and a negative errno. */
 enum {
-    CBY_CLAIM_ABSENT = 1, /* there is no such lock now */
-    CBY_CLAIM_SCRIPT,     /* a plain mkdir holds it */
-    CBY_CLAIM_TAKEN,      /* another cubby process has it; claim->dir is left open */
+    CBY_LOCKDIR_ABSENT = 1, /* there is no such lock now */
+    CBY_LOCKDIR_SCRIPT,     /* a plain mkdir holds it */
+    CBY_LOCKDIR_TAKEN,      /* another cubby process has it; claim->dir is left open */
 };
 
-void cby_claim_init(struct cby_claim *claim, const cubby_root *root, const char *entry,
-                    bool shared);
+void cby_lockdir_init(struct cby_lockdir *lockdir, const cubby_root *root, const char *entry,
+                      bool shared);
 
-/* Takes the lock: 0, CBY_CLAIM_SCRIPT or CBY_CLAIM_TAKEN. */
-int cby_claim_try(struct cby_claim *claim, cubby_error **error);
+/* Takes the lock: 0, CBY_LOCKDIR_SCRIPT or CBY_LOCKDIR_TAKEN. */
+int cby_lockdir_try(struct cby_lockdir *lockdir, cubby_error **error);
 
-/* Opens claim->dir and takes nothing: 0, CBY_CLAIM_ABSENT or CBY_CLAIM_SCRIPT. */
-int cby_claim_open(struct cby_claim *claim, cubby_error **error);
+/* Opens claim->dir and takes nothing: 0, CBY_LOCKDIR_ABSENT or CBY_LOCKDIR_SCRIPT. */
+int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* Locks a directory that exists without becoming its holder, and sets owner_died. */
-int cby_claim_seize(struct cby_claim *claim, cubby_error **error);
+int cby_lockdir_lock_existing(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* Removes a seized directory, with the mark of a death if there is one, and closes the claim. */
-int cby_claim_discard(struct cby_claim *claim, cubby_error **error);
+int cby_lockdir_remove(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* 0, or -ESTALE if the name no longer leads to the directory that is held. */
-int cby_claim_check(const struct cby_claim *claim, cubby_error **error);
+int cby_lockdir_check(const struct cby_lockdir *lockdir, cubby_error **error);
 
 /* These close the claim, whatever they return. */
-int cby_claim_release(struct cby_claim *claim, cubby_error **error);
-int cby_claim_abandon(struct cby_claim *claim, cubby_error **error);
+int cby_lockdir_release(struct cby_lockdir *lockdir, cubby_error **error);
+int cby_lockdir_abandon(struct cby_lockdir *lockdir, cubby_error **error);
 /* Lets go of a lock that was never used, passing on the news of a death. */
-int cby_claim_decline(struct cby_claim *claim, cubby_error **error);
+int cby_lockdir_release_unused(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* Closes the descriptors and nothing else. */
-void cby_claim_close(struct cby_claim *claim);
+void cby_lockdir_close(struct cby_lockdir *lockdir);
 
 /* What a FIFO in claim->dir says of its holders. */
-enum cby_pulse {
-    CBY_PULSE_ABSENT,
-    CBY_PULSE_DEAD,    /* nobody has it open for writing */
-    CBY_PULSE_STIRRED, /* somebody has let go since it was last emptied */
-    CBY_PULSE_LIVE,    /* *fd, if asked for, will be readable or hung up when a holder lets go */
+enum cby_holder_state {
+    CBY_HOLDER_ABSENT,
+    CBY_HOLDER_DEAD,     /* nobody has it open for writing */
+    CBY_HOLDER_RELEASED, /* somebody has let go since it was last emptied */
+    CBY_HOLDER_LIVE,     /* *fd, if asked for, will be readable or hung up when a holder lets go */
 };
 
-/* Returns a cby_pulse. Only the holder of the gate may drain, and only the readers' FIFO. */
-int cby_claim_pulse(const struct cby_claim *claim, const char *fifo, bool drain, int *fd,
-                    cubby_error **error);
+/* Returns a cby_holder_state. Only the holder of the gate may drain, and only the readers' FIFO. */
+int cby_lockdir_holder_state(const struct cby_lockdir *lockdir, const char *fifo, bool drain,
+                             int *fd, cubby_error **error);
 
 #endif

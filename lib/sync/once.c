@@ -14,7 +14,7 @@ static int is_done(const cubby_root *root, const char *lock_entry, cubby_error *
     char mark[CBY_ENTRY_SIZE];
 
     cby_name_sibling(mark, lock_entry, ".done");
-    return cby_mark_test(root, mark, error);
+    return cby_flag_file_exists(root, mark, error);
 }
 
 static int attempt(cubby_wait *wait, cubby_error **error)
@@ -30,15 +30,15 @@ static int attempt(cubby_wait *wait, cubby_error **error)
         return result;
     /* The last holder may have finished since the first look. */
     done = is_done(wait->root, wait->entry, error);
-    return done > 0 ? cby_lock_end(&wait->lock, cby_claim_release, error) : done;
+    return done > 0 ? cby_lock_end(&wait->lock, cby_lockdir_release, error) : done;
 }
 
-static const struct cby_quest quest = {SUFFIX, 0, attempt};
+static const struct cby_wait_ops ops = {SUFFIX, 0, attempt};
 
 int cubby_once_begin(cubby_root *root, const char *name, int64_t timeout_ms, cubby_lock **turn,
                      cubby_error **error)
 {
-    return cby_lock_await(&quest, root, name, 0, timeout_ms, turn, error);
+    return cby_lock_await(&ops, root, name, 0, timeout_ms, turn, error);
 }
 
 int cubby_wait_for_once(cubby_root *root, const char *name, int64_t timeout_ms, cubby_wait **wait,
@@ -46,20 +46,20 @@ int cubby_wait_for_once(cubby_root *root, const char *name, int64_t timeout_ms, 
 {
     cubby_error *failure = NULL;
 
-    (void)cby_wait_new(wait, &quest, root, name, 0, timeout_ms, &failure);
-    return cby_root_deliver(root, failure, error);
+    (void)cby_wait_new(wait, &ops, root, name, 0, timeout_ms, &failure);
+    return cby_root_return(root, failure, error);
 }
 
-static int mark_and_release(struct cby_claim *claim, cubby_error **error)
+static int mark_and_release(struct cby_lockdir *lockdir, cubby_error **error)
 {
     char mark[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(mark, claim->entry, ".done");
-    if (strcmp(strrchr(claim->entry, '.'), SUFFIX) != 0)
-        (void)cby_fail_invalid(error, "%s is not a turn from cubby_once_begin", claim->entry);
+    cby_name_sibling(mark, lockdir->entry, ".done");
+    if (strcmp(strrchr(lockdir->entry, '.'), SUFFIX) != 0)
+        (void)cby_fail_invalid(error, "%s is not a turn from cubby_once_begin", lockdir->entry);
     else
-        (void)cby_mark_set(claim->root, mark, error);
-    return cby_claim_release(claim, error);
+        (void)cby_flag_file_create(lockdir->root, mark, error);
+    return cby_lockdir_release(lockdir, error);
 }
 
 int cubby_once_commit(cubby_lock **turn, cubby_error **error)

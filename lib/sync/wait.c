@@ -8,11 +8,11 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#define FIRST_NAP INT64_C(20)
-#define LONGEST_NAP (50 * CBY_MILLISECOND)
+#define FIRST_BACKOFF INT64_C(20)
+#define LONGEST_BACKOFF (50 * CBY_MILLISECOND)
 /* Nothing wakes a waiter when the root or the lock is deleted, so it looks this often anyway. */
 #define LONGEST_SLEEP CBY_SECOND
-#define SETTLING_TIME (500 * CBY_MILLISECOND)
+#define TRANSIENT_GRACE (500 * CBY_MILLISECOND)
 
 int cby_timeout_check(int64_t timeout_ms, cubby_error **error)
 {
@@ -23,75 +23,75 @@ int cby_timeout_check(int64_t timeout_ms, cubby_error **error)
 }
 
 int cby_fail_busy(const cubby_root *root, const char *entry, int64_t timeout_ms,
-                  const char *obstacle, cubby_error **error)
+                  const char *busy_reason, cubby_error **error)
 {
     if (timeout_ms == 0)
         return cby_fail_at(error, EWOULDBLOCK, CUBBY_REASON_BUSY, root->path, entry, "busy: %s",
-                           obstacle);
+                           busy_reason);
     return cby_fail_at(error, ETIMEDOUT, CUBBY_REASON_BUSY, root->path, entry,
-                       "gave up after %lld ms: %s", (long long)timeout_ms, obstacle);
+                       "gave up after %lld ms: %s", (long long)timeout_ms, busy_reason);
 }
 
-int cby_wait_init(cubby_wait *wait, const struct cby_quest *quest, cubby_root *root,
+int cby_wait_init(cubby_wait *wait, const struct cby_wait_ops *ops, cubby_root *root,
                   const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error)
 {
     *wait = (cubby_wait){
         .flags = flags,
         .timeout_ms = timeout_ms,
         .deadline = cby_deadline_after(timeout_ms),
-        .attempt = quest->attempt,
+        .attempt = ops->attempt,
         .fd = -1,
         .gate = {.dir = -1, .fifo = -1},
         .kept_fd = -1,
         .connection = -1,
     };
-    if (cby_require(error, root) < 0 || cby_check_flags(flags, quest->known_flags, error) < 0 ||
+    if (cby_require(error, root) < 0 || cby_check_flags(flags, ops->known_flags, error) < 0 ||
         cby_timeout_check(timeout_ms, error) < 0 ||
-        cby_name_entry(wait->entry, name, quest->suffix, error) < 0)
-        return cby_recorded(error);
-    wait->root = cby_root_keep(root);
+        cby_name_entry(wait->entry, name, ops->suffix, error) < 0)
+        return cby_error_result(error);
+    wait->root = cby_root_ref(root);
     return 0;
 }
 
-int cby_wait_new(cubby_wait **wait, const struct cby_quest *quest, cubby_root *root,
+int cby_wait_new(cubby_wait **wait, const struct cby_wait_ops *ops, cubby_root *root,
                  const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error)
 {
     if (cby_require(error, wait) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     *wait = malloc(sizeof(**wait));
     if (*wait == NULL)
         return cby_fail_memory(error);
 
-    int result = cby_wait_init(*wait, quest, root, name, flags, timeout_ms, error);
+    int result = cby_wait_init(*wait, ops, root, name, flags, timeout_ms, error);
 
     if (result < 0)
         cubby_wait_close(wait);
     return result;
 }
 
-int cby_wait_on(cubby_wait *wait, int fd, const char *obstacle)
+int cby_wait_on(cubby_wait *wait, int fd, const char *busy_reason)
 {
     wait->fd = fd;
     wait->delay = LONGEST_SLEEP;
     wait->backoff = 0;
-    wait->obstacle = obstacle;
+    wait->busy_reason = busy_reason;
     return CBY_PENDING;
 }
 
-int cby_wait_nap(cubby_wait *wait, const char *obstacle)
+int cby_wait_backoff(cubby_wait *wait, const char *busy_reason)
 {
     wait->delay = wait->backoff;
-    wait->backoff = wait->backoff * 2 + FIRST_NAP;
-    if (wait->backoff > LONGEST_NAP)
-        wait->backoff = LONGEST_NAP;
-    wait->obstacle = obstacle;
+    wait->backoff = wait->backoff * 2 + FIRST_BACKOFF;
+    if (wait->backoff > LONGEST_BACKOFF)
+        wait->backoff = LONGEST_BACKOFF;
+    wait->busy_reason = busy_reason;
     return CBY_PENDING;
 }
 
-int cby_wait_settle(cubby_wait *wait, const char *obstacle)
+int cby_wait_transient(cubby_wait *wait, const char *busy_reason)
 {
-    wait->unsettled = true;
-    return cby_wait_nap(wait, obstacle);
+    wait->is_transient = true;
+    return cby_wait_backoff(wait, busy_reason);
 }
 
 bool cby_wait_is_late(const cubby_wait *wait)
@@ -105,7 +105,7 @@ static void stop_watching(cubby_wait *wait)
         cby_close(&wait->fd);
     wait->fd = -1;
     wait->delay = 0;
-    wait->unsettled = false;
+    wait->is_transient = false;
 }
 
 static void stop_waiting(cubby_wait *wait, cubby_error **error)
@@ -116,7 +116,7 @@ static void stop_waiting(cubby_wait *wait, cubby_error **error)
         atomic_fetch_sub(&wait->root->watchers, 1);
     wait->is_watcher = false;
     if (wait->gate.fifo >= 0)
-        (void)cby_claim_release(&wait->gate, error);
+        (void)cby_lockdir_release(&wait->gate, error);
     wait->over = true;
 }
 
@@ -124,7 +124,7 @@ static void drop_results(cubby_wait *wait, cubby_error **error)
 {
     cby_close(&wait->connection);
     if (wait->lock != NULL)
-        (void)cby_lock_end(&wait->lock, cby_claim_decline, error);
+        (void)cby_lock_end(&wait->lock, cby_lockdir_release_unused, error);
 }
 
 static int keep_to_deadline(cubby_wait *wait, cubby_error **error)
@@ -133,9 +133,9 @@ static int keep_to_deadline(cubby_wait *wait, cubby_error **error)
 
     if (left > 0 && left < wait->delay)
         wait->delay = left;
-    if (left > 0 || (wait->unsettled && left > -SETTLING_TIME))
+    if (left > 0 || (wait->is_transient && left > -TRANSIENT_GRACE))
         return CBY_PENDING;
-    return cby_fail_busy(wait->root, wait->entry, wait->timeout_ms, wait->obstacle, error);
+    return cby_fail_busy(wait->root, wait->entry, wait->timeout_ms, wait->busy_reason, error);
 }
 
 static int step(cubby_wait *wait, cubby_error **error)
@@ -153,7 +153,7 @@ static int step(cubby_wait *wait, cubby_error **error)
     if (*error == NULL)
         return 0;
     drop_results(wait, error);
-    return cby_recorded(error);
+    return cby_error_result(error);
 }
 
 int cby_wait_run(cubby_wait *wait, cubby_error **error)
@@ -163,8 +163,8 @@ int cby_wait_run(cubby_wait *wait, cubby_error **error)
     while ((result = step(wait, error)) == CBY_PENDING) {
         if (wait->delay == 0)
             (void)sched_yield();
-        else if (cby_pause(wait->fd, wait->delay) < 0)
-            return cby_root_fault(wait->root, wait->entry, "wait", error);
+        else if (cby_sleep(wait->fd, wait->delay) < 0)
+            return cby_root_fail_errno(wait->root, wait->entry, "wait", error);
     }
     return result;
 }
@@ -182,14 +182,14 @@ int cubby_wait_step(cubby_wait *wait, cubby_error **error)
     cubby_error *failure = NULL;
 
     if (cby_require(&failure, wait) < 0)
-        return cby_deliver(NULL, failure, error);
+        return cby_api_return(NULL, failure, error);
     if (wait->over) {
         (void)cby_fail_invalid(&failure, "the wait is already over");
     } else if (step(wait, &failure) == CBY_PENDING) {
         errno = EINPROGRESS;
         return -EINPROGRESS;
     }
-    return cby_root_deliver(wait->root, failure, error);
+    return cby_root_return(wait->root, failure, error);
 }
 
 int cubby_wait_fd(const cubby_wait *wait)
@@ -236,6 +236,6 @@ void cubby_wait_close(cubby_wait **wait)
     cby_wait_end(*wait, &failure);
     free(*wait);
     *wait = NULL;
-    (void)cby_deliver(&reporter, failure, NULL);
+    (void)cby_api_return(&reporter, failure, NULL);
     errno = saved;
 }

@@ -15,27 +15,27 @@ struct cubby_scratch {
     int fd;
 };
 
-static struct cby_litter as_litter(const cubby_scratch *scratch)
+static struct cby_leftover as_leftover(const cubby_scratch *scratch)
 {
-    return (struct cby_litter){scratch->root->fd, scratch->root->path, scratch->entry};
+    return (struct cby_leftover){scratch->root->fd, scratch->root->path, scratch->entry};
 }
 
 /* Positive if a cleaner took the directory before it was locked. */
 static int make_directory(cubby_scratch *scratch, cubby_error **error)
 {
     const cubby_root *root = scratch->root;
-    struct cby_litter litter = as_litter(scratch);
+    struct cby_leftover leftover = as_leftover(scratch);
 
     (void)snprintf(scratch->entry, sizeof(scratch->entry), "%08x%08x.tmp", arc4random(),
                    arc4random());
     if (CBY_RETRY(mkdirat(root->fd, scratch->entry, 0700)) < 0)
-        return cby_root_fault(root, scratch->entry, "make a scratch directory", error);
+        return cby_root_fail_errno(root, scratch->entry, "make a scratch directory", error);
 
-    int result = cby_sweep_lock(&litter, &scratch->fd, error);
+    int result = cby_leftover_lock(&leftover, &scratch->fd, error);
 
-    if (result == 0 &&
-        (CBY_RETRY(fchmod(scratch->fd, 0700)) < 0 || cby_tag_set(scratch->fd, CBY_TAG_IN_USE) < 0))
-        result = cby_root_fault(root, scratch->entry, "prepare the scratch directory", error);
+    if (result == 0 && (CBY_RETRY(fchmod(scratch->fd, 0700)) < 0 ||
+                        cby_byte_lock_set(scratch->fd, CBY_BYTE_IN_USE) < 0))
+        result = cby_root_fail_errno(root, scratch->entry, "prepare the scratch directory", error);
     if (result == 0)
         result = cby_root_entry_path(root, scratch->entry, &scratch->path, error);
     if (result < 0)
@@ -58,11 +58,11 @@ static int open_scratch(cubby_root *root, cubby_scratch **scratch, cubby_error *
 
     *scratch = NULL;
     if (cby_require(error, root) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     *scratch = malloc(sizeof(**scratch));
     if (*scratch == NULL)
         return cby_fail_memory(error);
-    **scratch = (cubby_scratch){.root = cby_root_keep(root), .fd = -1};
+    **scratch = (cubby_scratch){.root = cby_root_ref(root), .fd = -1};
     while ((result = make_directory(*scratch, error)) > 0)
         continue;
     if (result < 0)
@@ -76,7 +76,7 @@ int cubby_scratch_open(cubby_root *root, cubby_scratch **scratch, cubby_error **
 
     if (cby_require(&failure, scratch) == 0)
         (void)open_scratch(root, scratch, &failure);
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }
 
 const char *cubby_scratch_path(const cubby_scratch *scratch)
@@ -92,10 +92,10 @@ int cubby_scratch_close(cubby_scratch **scratch, cubby_error **error)
         return 0;
 
     struct cby_reporter reporter = (*scratch)->root->reporter;
-    struct cby_litter litter = as_litter(*scratch);
+    struct cby_leftover leftover = as_leftover(*scratch);
 
-    if (cby_sweep_remove(&litter, &failure) == 0)
+    if (cby_leftover_remove(&leftover, &failure) == 0)
         (void)cby_root_check((*scratch)->root, &failure);
     free_scratch(scratch);
-    return cby_deliver(&reporter, failure, error);
+    return cby_api_return(&reporter, failure, error);
 }

@@ -28,12 +28,12 @@ static int open_nameless(const cubby_root *root, int *fd, cubby_error **error)
 {
     *fd = -1;
     if (cby_require(error, root) < 0 || cby_root_check(root, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     *fd = create_nameless(root->fd);
     if (*fd >= 0 && CBY_RETRY(fchmod(*fd, 0600)) == 0)
         return 0;
     cby_close(fd);
-    return cby_root_fault(root, "", "make a nameless file", error);
+    return cby_root_fail_errno(root, "", "make a nameless file", error);
 }
 
 int cubby_spill_open(cubby_root *root, int *fd, cubby_error **error)
@@ -42,7 +42,7 @@ int cubby_spill_open(cubby_root *root, int *fd, cubby_error **error)
 
     if (cby_require(&failure, fd) == 0)
         (void)open_nameless(root, fd, &failure);
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }
 
 /* Names the entry, and refuses one of the wrong type. */
@@ -53,7 +53,7 @@ static int locate(const cubby_root *root, const char *name, char entry[static CB
 
     if (cby_require(error, root) < 0 || cby_name_entry(entry, name, SUFFIX, error) < 0 ||
         cby_root_find(root, entry, S_IFREG, &status, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
     return 0;
 }
 
@@ -66,7 +66,7 @@ static int begin(const cubby_root *root, const char *name, cubby_writer **writer
     *writer = NULL;
     if (locate(root, name, entry, error) < 0 ||
         cby_dir_adopt(root->fd, root->path, &root->reporter, &dir, error) < 0)
-        return cby_recorded(error);
+        return cby_error_result(error);
 
     int result = cubby_writer_open(dir, entry, 0, 0600, writer, error);
 
@@ -81,7 +81,7 @@ int cubby_spill_begin(cubby_root *root, const char *name, cubby_writer **writer,
 
     if (cby_require(&failure, writer) == 0)
         (void)begin(root, name, writer, &failure);
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }
 
 int cubby_spill_path(cubby_root *root, const char *name, char **path, cubby_error **error)
@@ -94,7 +94,7 @@ int cubby_spill_path(cubby_root *root, const char *name, char **path, cubby_erro
         if (locate(root, name, entry, &failure) == 0)
             (void)cby_root_entry_path(root, entry, path, &failure);
     }
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }
 
 int cubby_spill_remove(cubby_root *root, const char *name, cubby_error **error)
@@ -104,5 +104,5 @@ int cubby_spill_remove(cubby_root *root, const char *name, cubby_error **error)
 
     if (cby_require(&failure, root) == 0 && cby_name_entry(entry, name, SUFFIX, &failure) == 0)
         (void)cby_root_remove(root, entry, S_IFREG, &failure);
-    return cby_root_deliver(root, failure, error);
+    return cby_root_return(root, failure, error);
 }

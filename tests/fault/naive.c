@@ -13,8 +13,8 @@ static int fail(int code, cubby_reason reason, cubby_error **error)
 {
     cubby_error *failure = NULL;
 
-    cby_record(&failure, code, reason, NULL, "it failed");
-    return cby_deliver(NULL, failure, error);
+    cby_error_set(&failure, code, reason, NULL, "it failed");
+    return cby_api_return(NULL, failure, error);
 }
 
 static int finish(int result, cubby_error **error)

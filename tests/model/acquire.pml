@@ -1,4 +1,4 @@
-/* The steps of an attempt: cby_lock_attempt, with cby_claim_try, _seize and _pulse. */
+/* The steps of an attempt: cby_lock_attempt, with cby_lockdir_try, _lock_existing and _holder_state. */
 
 inline begin_attempt()
 {
@@ -20,15 +20,15 @@ inline stop_probing()
     my.on_readers = false
 }
 
-/* cby_wait_nap and cby_wait_settle. How long they take is up to the scheduler. */
-inline nap()
+/* cby_wait_backoff and cby_wait_transient. How long they take is up to the scheduler. */
+inline backoff()
 {
     check_that_waiting_has_a_cause();
     stop_probing();
     begin_attempt()
 }
 
-/* CBY_CLAIM_ABSENT: a reader is past the gate, and anyone else starts again. */
+/* CBY_LOCKDIR_ABSENT: a reader is past the gate, and anyone else starts again. */
 inline find_absent()
 {
     close_directory(my.target);
@@ -44,7 +44,7 @@ inline start_holding()
     check_new_holder()
 }
 
-/* wait_for_holders and wait_for_readers, for every pulse but CBY_PULSE_LIVE on a FIFO to poll. */
+/* wait_for_holders and wait_for_readers, for every state but CBY_HOLDER_LIVE on a FIFO to poll. */
 inline hear_nobody(readers_stir)
 {
     if
@@ -56,7 +56,7 @@ inline hear_nobody(readers_stir)
         stop_probing();
         my.target = GATE;
         my.at = MKDIR
-    :: else -> nap()
+    :: else -> backoff()
     fi
 }
 
@@ -73,7 +73,7 @@ inline hear_holder()
     fi
 }
 
-/* ---- cby_claim_try and cby_claim_seize ---- */
+/* ---- cby_lockdir_try and cby_lockdir_lock_existing ---- */
 
 inline do_mkdir()
 {
@@ -89,7 +89,7 @@ inline do_open()
     set_if(SEIZING, my.came_late, ANY(HAS_GATE));
     if
     :: kind[my.target] == ABSENT || (NO_GATE && SEIZING) -> find_absent()
-    :: kind[my.target] == PLAIN && !NO_STICKY_CHECK && !my.won_mkdir -> nap()
+    :: kind[my.target] == PLAIN && !NO_STICKY_CHECK && !my.won_mkdir -> backoff()
     :: else -> MY_DIR = NAMED; my.at = FLOCK
     fi;
     my.won_mkdir = false
@@ -110,7 +110,7 @@ inline do_recheck()
 {
     if
     :: MY_DIR == REMOVED && !NO_RECHECK -> find_absent()
-    :: MY_DIR == NAMED && NO_ADOPTION && linked[HELD] -> nap()
+    :: MY_DIR == NAMED && NO_ADOPTION && linked[HELD] -> backoff()
     :: else -> my.at = (SEIZING -> UNLINK_HELD : (SHARING -> LOOK : MKFIFO))
     fi
 }
@@ -142,7 +142,7 @@ inline do_open_fifo()
     fi
 }
 
-/* ---- cby_claim_pulse ---- */
+/* ---- cby_lockdir_holder_state ---- */
 
 inline do_probe(pipe)
 {

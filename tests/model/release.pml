@@ -1,4 +1,4 @@
-/* The steps of cby_claim_release, cby_claim_discard and cby_claim_abandon. */
+/* The steps of cby_lockdir_release, cby_lockdir_remove and cby_lockdir_abandon. */
 
 #define AFTER_RECHECK_LAST (MY_DIR == NAMED || NO_LAST_CHECK -> RMDIR : UNLOCK)
 #define AFTER_STEP_DOWN (NO_TIDYING -> UNLOCK : (NO_LAST_OUT -> RMDIR : FLOCK_LAST))

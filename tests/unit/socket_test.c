@@ -94,7 +94,7 @@ END_TEST
 START_TEST(a_server_that_holds_no_lock_is_not_displaced)
 {
     cubby_root *root = open_root();
-    int foreign = cby_endpoint_bind("app/x.sock");
+    int foreign = cby_unix_bind("app/x.sock");
     cubby_server *server;
 
     assert_sys(listen(foreign, 1));
@@ -133,7 +133,7 @@ START_TEST(another_users_client_is_dropped)
     cubby_server *server = serve(root, "x");
 
     assert_sys(seteuid(0));
-    assert_sys(cby_endpoint_connect("app/x.sock"));
+    assert_sys(cby_unix_connect("app/x.sock"));
     assert_sys(seteuid(STRANGER));
     assert_failure(cubby_server_accept(server, -1, &fd, &error), &error, EACCES, CUBBY_REASON_PEER);
     ck_assert_int_eq(fd, -1);
@@ -148,7 +148,7 @@ END_TEST
 START_TEST(another_users_server_is_refused)
 {
     cubby_root *root = open_root();
-    int listener = cby_endpoint_bind("app/x.sock"), fd;
+    int listener = cby_unix_bind("app/x.sock"), fd;
     cubby_error *error = NULL;
     pid_t child = fork_child();
 
