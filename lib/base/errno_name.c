@@ -1,4 +1,10 @@
 /* Words for errno values. Only glibc knows their names, hence the table. */
+
+/* With _GNU_SOURCE, glibc declares a strerror_r of its own in place of POSIX's. */
+#undef _GNU_SOURCE
+#undef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE
+
 #include "base/errno_name.h"
 
 #include <errno.h>
@@ -28,20 +34,11 @@ static const struct {
     NAMED(ESTALE),     NAMED(EDQUOT),   NAMED(ECANCELED),
 };
 
-static const char *text_of(int code, char *buffer, size_t size)
-{
-#if defined(__GLIBC__) && defined(_GNU_SOURCE)
-    return strerror_r(code, buffer, size);
-#else
-    return strerror_r(code, buffer, size) == 0 ? buffer : "Unknown error";
-#endif
-}
-
 void cby_errno_describe(char *buffer, size_t size, int code)
 {
-    char storage[128];
-    const char *text = text_of(code, storage, sizeof(storage));
+    char text[128] = "Unknown error";
 
+    (void)strerror_r(code, text, sizeof(text));
     for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++) {
         if (names[i].code == code) {
             (void)snprintf(buffer, size, "%s (%s): ", text, names[i].name);

@@ -1,20 +1,10 @@
 /* Paths and stacks that grow on the heap, so that no tree is too deep for them. */
 #include "base/pathbuf.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-void *cby_reserve(void *items, size_t *capacity, size_t count, size_t item_size)
-{
-    if (count <= *capacity)
-        return items;
-    if (count > SIZE_MAX / 2 / item_size)
-        return NULL;
-    items = realloc(items, 2 * count * item_size);
-    if (items != NULL)
-        *capacity = 2 * count;
-    return items;
-}
 
 int cby_pathbuf_push(struct cby_pathbuf *pathbuf, const char *name, size_t length,
                      cubby_error **error)
@@ -22,7 +12,7 @@ int cby_pathbuf_push(struct cby_pathbuf *pathbuf, const char *name, size_t lengt
     if (length == 1 && *name == '.')
         return 0;
 
-    char *text = cby_reserve(pathbuf->text, &pathbuf->capacity, pathbuf->length + length + 2, 1);
+    char *text = cby_array_grow(pathbuf->text, &pathbuf->capacity, pathbuf->length + length + 2, 1);
 
     if (text == NULL)
         return cby_fail_memory(error);

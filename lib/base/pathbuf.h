@@ -23,7 +23,4 @@ const char *cby_pathbuf_path(const struct cby_pathbuf *pathbuf);
 const char *cby_pathbuf_name(const struct cby_pathbuf *pathbuf);
 void cby_pathbuf_free(struct cby_pathbuf *pathbuf);
 
-/* Gives items with room for count of them, or NULL, which leaves items as they were. */
-void *cby_reserve(void *items, size_t *capacity, size_t count, size_t item_size);
-
 #endif

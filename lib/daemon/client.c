@@ -1,8 +1,13 @@
 /* Connecting to a name's server: waiting for it, or starting it. */
+#include "base/layout.h"
 #include "daemon/socket.h"
 #include "daemon/start.h"
+#include "daemon/supervisor.h"
 #include "os/clock.h"
+#include "root/name.h"
+#include "root/root.h"
 #include "sync/lock.h"
+#include "sync/wait.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +57,7 @@ static int start(cubby_wait *wait, cubby_error **error)
 {
     char lock[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(lock, wait->entry, ".server");
+    cby_name_sibling(lock, wait->entry, CBY_SUFFIX_SERVER);
 
     int result = cby_lock_try(wait, lock, error);
 
@@ -92,8 +97,8 @@ static int attempt(cubby_wait *wait, cubby_error **error)
                        CUBBY_REASON_SYSTEM, wait->root->path, wait->entry, NOT_ANSWERING);
 }
 
-static const struct cby_wait_ops connect_ops = {".sock", 0, attempt};
-static const struct cby_wait_ops ensure_ops = {".sock", CUBBY_SOCKET_ACTIVATE, attempt};
+static const struct cby_wait_ops connect_ops = {CBY_SUFFIX_SOCKET, 0, attempt};
+static const struct cby_wait_ops ensure_ops = {CBY_SUFFIX_SOCKET, CUBBY_SOCKET_ACTIVATE, attempt};
 
 /* The pointers and the strings share one allocation. */
 static int copy_arguments(cubby_wait *wait, const char *const *argv, cubby_error **error)

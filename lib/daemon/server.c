@@ -1,15 +1,23 @@
 /* Being the one server of a name. */
+#include "base/layout.h"
 #include "daemon/socket.h"
 #include "daemon/supervisor.h"
-#include "os/bsd.h"
 #include "os/byte_lock.h"
 #include "os/clock.h"
+#include "os/cloexec.h"
 #include "os/fd.h"
+#include "os/identity.h"
 #include "os/socket.h"
+#include "os/stat.h"
+#include "root/name.h"
+#include "root/root.h"
 #include "sync/lock.h"
 #include "sync/lock_inherit.h"
+#include "sync/lockdir.h"
+#include "sync/wait.h"
 
-#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define SERVED "another server has the name"
 
@@ -19,7 +27,7 @@ struct cubby_server {
     cubby_lock *lock; /* NULL when a supervisor holds it for us */
     int fd;
     bool owns_file;
-    struct stat file;
+    struct cby_stat file;
 };
 
 static int bind_own(cubby_server *server, cubby_error **error)
@@ -28,7 +36,7 @@ static int bind_own(cubby_server *server, cubby_error **error)
 
     if (result != 0)
         return result;
-    result = cby_root_find(server->root, server->entry, S_IFSOCK, &server->file, error);
+    result = cby_root_find(server->root, server->entry, CUBBY_TYPE_SOCKET, &server->file, error);
     server->owns_file = result > 0;
     return result < 0 ? result : 0;
 }
@@ -37,7 +45,7 @@ static int bind_own(cubby_server *server, cubby_error **error)
 static bool was_handed_a_socket(void)
 {
     return cby_getenv("LISTEN_FDS") != NULL && cby_unix_listens(CBY_ACTIVATED_FD) &&
-           (CBY_RETRY(fcntl(CBY_ACTIVATED_FD, F_GETFL)) & O_NONBLOCK) == 0;
+           cby_is_blocking(CBY_ACTIVATED_FD);
 }
 
 /* The supervisor has vacated the name, so a socket that is there now is a sibling's. */
@@ -46,8 +54,7 @@ static int serve_supervised(cubby_server *server, cubby_error **error)
     if (!was_handed_a_socket())
         return bind_own(server, error);
     server->fd = CBY_ACTIVATED_FD;
-    if (CBY_RETRY(fcntl(server->fd, F_SETFD, FD_CLOEXEC)) == 0 &&
-        cby_set_blocking(server->fd, false) == 0)
+    if (cby_set_inheritable(server->fd, false) == 0 && cby_set_blocking(server->fd, false) == 0)
         return 0;
     return cby_root_fail_errno(server->root, server->entry, "adopt the socket", error);
 }
@@ -65,13 +72,13 @@ static int serve_with_lock(cubby_server *server, cubby_error **error)
 
 static int remove_own_file(const cubby_server *server, cubby_error **error)
 {
-    struct stat now;
-    int found = cby_root_find(server->root, server->entry, S_IFSOCK, &now, error);
+    struct cby_stat now;
+    int found = cby_root_find(server->root, server->entry, CUBBY_TYPE_SOCKET, &now, error);
 
     if (found < 0)
         return found;
     if (found > 0 && cby_same_inode(&now, &server->file))
-        return cby_root_remove(server->root, server->entry, S_IFSOCK, error);
+        return cby_root_remove(server->root, server->entry, CUBBY_TYPE_SOCKET, error);
     return cby_fail_at(error, ESTALE, CUBBY_REASON_STALE, server->root->path, server->entry,
                        "the socket was removed while it was served, so clients could not reach it");
 }
@@ -95,7 +102,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
 {
     char lock[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(lock, wait->entry, ".server");
+    cby_name_sibling(lock, wait->entry, CBY_SUFFIX_SERVER);
 
     int supervised = cby_lock_is_inherited(wait->root, lock, error);
     int result = supervised == 0 ? cby_lock_attempt(wait, lock, false, error) : supervised;
@@ -126,7 +133,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
 int cubby_socket_listen(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
                         cubby_server **server, cubby_error **error)
 {
-    static const struct cby_wait_ops ops = {".sock", 0, attempt};
+    static const struct cby_wait_ops ops = {CBY_SUFFIX_SOCKET, 0, attempt};
     cubby_error *failure = NULL;
     cubby_wait wait;
 

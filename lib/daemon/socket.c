@@ -1,14 +1,14 @@
 /* Reaching a socket file, however long its path. */
 #include "daemon/socket.h"
 
-#include "os/bsd.h"
-#include "os/byte_lock.h"
 #include "os/fd.h"
+#include "os/file.h"
 #include "os/owned.h"
 #include "os/socket.h"
-#include "sync/lockdir.h"
+#include "os/socket_at.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static size_t path_length(const cubby_root *root, const char *entry)
 {
@@ -30,51 +30,25 @@ static int fail_too_long(const cubby_root *root, const char *entry, cubby_error 
 static int real_path(const cubby_root *root, const char *entry,
                      char path[static CBY_SOCKET_PATH_MAX + 1], cubby_error **error)
 {
-    struct stat opened, named;
+    struct cby_stat opened, named;
 
     if (snprintf(path, CBY_SOCKET_PATH_MAX + 1, "%s/%s", root->path, entry) >
         (int)CBY_SOCKET_PATH_MAX)
         return 0;
-    if (CBY_RETRY(fstat(root->fd, &opened)) < 0)
+    if (cby_stat_fd(root->fd, &opened) < 0)
         return cby_root_fail_errno(root, "", "examine the root", error);
-    if (CBY_RETRY(stat(root->path, &named)) == 0)
+    if (cby_stat_path(root->path, &named) == 0)
         return cby_same_inode(&opened, &named);
     if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EACCES || errno == EPERM)
         return 0;
     return cby_root_fail_errno(root, "", "examine the root", error);
 }
 
-/* Returns as cby_unix_connect does; ENAMETOOLONG when there is no /proc to go through. */
-static int connect_by_descriptor(const cubby_root *root, const char *entry)
-{
-#ifdef __linux__
-    int file = CBY_RETRY(openat(root->fd, entry, O_PATH | O_NOFOLLOW | O_CLOEXEC));
-    char path[CBY_FD_PATH_SIZE];
-
-    if (file < 0)
-        return -1;
-    cby_fd_path(path, file);
-
-    int fd = cby_unix_connect(path);
-
-    if (fd < 0 && errno == ENOENT)
-        errno = ENAMETOOLONG;
-    cby_close(&file);
-    return fd;
-#else
-    (void)root;
-    (void)entry;
-    errno = ENAMETOOLONG;
-    return -1;
-#endif
-}
-
 int cby_socket_check_peer(const cubby_root *root, const char *entry, int fd, cubby_error **error)
 {
     uid_t peer;
-    gid_t group;
 
-    if (CBY_RETRY(getpeereid(fd, &peer, &group)) < 0)
+    if (cby_unix_peer(fd, &peer) < 0)
         return cby_root_fail_errno(root, entry, "tell who is at the other end", error);
     if (peer == root->candidates.user.effective)
         return 0;
@@ -101,26 +75,25 @@ static int explain_no_connection(const cubby_root *root, const char *entry, cubb
 }
 
 /* Whether the socket is one that bind has made and its maker has yet to give a mode. */
-static bool is_mode_unset(const struct stat *status)
+static bool is_mode_unset(const struct cby_stat *status)
 {
-    return (status->st_mode & S_IWUSR) == 0;
+    return (status->mode & S_IWUSR) == 0;
 }
 
 int cby_socket_connect(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
 {
     char path[CBY_SOCKET_PATH_MAX + 1];
-    struct stat status;
-    int result = cby_root_find(root, entry, S_IFSOCK, &status, error);
+    struct cby_stat status;
+    int result = cby_root_find(root, entry, CUBBY_TYPE_SOCKET, &status, error);
 
     *fd = -1;
     if (result <= 0)
         return result < 0 ? result : CBY_SOCKET_ABSENT;
-    if (is_mode_unset(&status) && CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) < 0 &&
-        errno != ENOENT)
+    if (is_mode_unset(&status) && cby_chmod_at(root->fd, entry, 0600) < 0 && errno != ENOENT)
         return cby_root_fail_errno(root, entry, "set the socket's mode", error);
     if ((result = real_path(root, entry, path, error)) < 0)
         return result;
-    *fd = result > 0 ? cby_unix_connect(path) : connect_by_descriptor(root, entry);
+    *fd = result > 0 ? cby_unix_connect(path) : cby_unix_connect_at(root->fd, entry);
     if (*fd < 0)
         return explain_no_connection(root, entry, error);
     result = cby_socket_check_peer(root, entry, *fd, error);
@@ -144,7 +117,7 @@ int cby_socket_is_served(const cubby_root *root, const char *entry, cubby_error 
 {
     char lock[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(lock, entry, ".server");
+    cby_name_sibling(lock, entry, CBY_SUFFIX_SERVER);
     return cby_root_byte_is_locked(root, lock, CBY_BYTE_IN_USE, error);
 }
 
@@ -153,37 +126,29 @@ int cby_socket_remove_stale(const cubby_root *root, const char *entry, cubby_err
     int result = cby_socket_probe(root, entry, error);
 
     if (result == CBY_SOCKET_REFUSES)
-        return cby_root_remove(root, entry, S_IFSOCK, error);
+        return cby_root_remove(root, entry, CUBBY_TYPE_SOCKET, error);
     return result == CBY_SOCKET_ABSENT ? 0 : result;
 }
 
 /* Even a name alone may be too long, so the socket is bound inside the lock and then moved. */
 static int bind_by_descriptor(const cubby_root *root, const char *entry)
 {
-#ifdef __linux__
-    char lock[CBY_ENTRY_SIZE], path[CBY_FD_PATH_SIZE + sizeof("/" CBY_STAGING)];
+    char lock[CBY_ENTRY_SIZE];
     int fd = -1;
 
-    cby_name_sibling(lock, entry, ".server");
+    cby_name_sibling(lock, entry, CBY_SUFFIX_SERVER);
 
     int dir = cby_open_owned(root->fd, lock, O_RDONLY | O_DIRECTORY);
 
     if (dir < 0)
         return -1;
-    cby_fd_path(path, dir);
-    (void)strlcat(path, "/" CBY_STAGING, sizeof(path));
-    if (CBY_RETRY(unlinkat(dir, CBY_STAGING, 0)) == 0 || errno == ENOENT)
-        fd = cby_unix_bind(path);
-    if (fd < 0 && errno == ENOENT)
-        errno = ENAMETOOLONG;
+    if (cby_unlink_at(dir, CBY_STAGING) == 0 || errno == ENOENT)
+        fd = cby_unix_bind_at(dir, CBY_STAGING);
     /* Unlike rename, link never replaces. The lock's release removes the spare name. */
-    if (fd >= 0 && CBY_RETRY(linkat(dir, CBY_STAGING, root->fd, entry, 0)) < 0)
+    if (fd >= 0 && cby_link_at(dir, CBY_STAGING, root->fd, entry) < 0)
         cby_close(&fd);
     cby_close(&dir);
     return fd;
-#else
-    return connect_by_descriptor(root, entry);
-#endif
 }
 
 int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
@@ -201,11 +166,10 @@ int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_er
         return errno == ENAMETOOLONG ? fail_too_long(root, entry, error)
                                      : cby_root_fail_errno(root, entry, "bind the socket", error);
     /* By way of the root's descriptor, this also proves that the socket landed in the root. */
-    if (CBY_RETRY(fchmodat(root->fd, entry, 0600, 0)) == 0 &&
-        CBY_RETRY(listen(*fd, SOMAXCONN)) == 0)
+    if (cby_chmod_at(root->fd, entry, 0600) == 0 && cby_unix_listen(*fd) == 0)
         return 0;
     result = cby_root_fail_errno(root, entry, "listen", error);
-    (void)CBY_RETRY(unlinkat(root->fd, entry, 0));
+    (void)cby_unlink_at(root->fd, entry);
     cby_close(fd);
     return result;
 }
@@ -213,11 +177,11 @@ int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_er
 static int socket_path(cubby_root *root, const char *name, char **path, cubby_error **error)
 {
     char entry[CBY_ENTRY_SIZE];
-    struct stat status;
+    struct cby_stat status;
 
     *path = NULL;
-    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, ".sock", error) < 0 ||
-        cby_root_find(root, entry, S_IFSOCK, &status, error) < 0)
+    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, CBY_SUFFIX_SOCKET, error) < 0 ||
+        cby_root_find(root, entry, CUBBY_TYPE_SOCKET, &status, error) < 0)
         return cby_error_result(error);
     if (path_length(root, entry) > CBY_SOCKET_PATH_MAX)
         return fail_too_long(root, entry, error);

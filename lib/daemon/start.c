@@ -4,12 +4,15 @@
 #include "daemon/socket.h"
 #include "daemon/supervisor.h"
 #include "os/bsd.h"
+#include "os/cloexec.h"
 #include "os/fd.h"
-#include "os/socket.h"
+#include "os/file.h"
+#include "sync/lock.h"
 #include "sync/lock_inherit.h"
 
-#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Output of earlier starts stays, for whoever was just told to read it, until there is this much.
  */
@@ -19,8 +22,9 @@
 /* These speak of the caller's own locks and sockets. */
 static bool is_callers_own(const char *assignment)
 {
-    static const char *const prefixes[] = {"CUBBY_HELD=", "CUBBY_OWNER_DIED=", "CUBBY_SOCKET=",
-                                           "LISTEN_FDS=", "LISTEN_PID=",       "LISTEN_FDNAMES="};
+    static const char *const prefixes[] = {
+        CBY_HELD_VARIABLE "=", "CUBBY_OWNER_DIED=", "CUBBY_SOCKET=",
+        "LISTEN_FDS=",         "LISTEN_PID=",       "LISTEN_FDNAMES="};
 
     for (size_t i = 0; i < sizeof(prefixes) / sizeof(*prefixes); i++) {
         if (strncmp(assignment, prefixes[i], strlen(prefixes[i])) == 0)
@@ -52,18 +56,17 @@ static int open_log(const cubby_wait *wait, int *fd, cubby_error **error)
 {
     const cubby_root *root = wait->root;
     char entry[CBY_ENTRY_SIZE];
-    struct stat status;
+    struct cby_stat status;
 
-    cby_name_sibling(entry, wait->entry, ".log");
-    *fd = CBY_RETRY(openat(root->fd, entry,
-                           O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
-                           0600));
-    if (*fd < 0 || CBY_RETRY(fstat(*fd, &status)) < 0)
-        return cby_root_fail_open(root, entry, S_IFREG, "open the server's log", error);
-    if (cby_root_check_entry(root, entry, &status, S_IFREG, error) < 0)
+    cby_name_sibling(entry, wait->entry, CBY_SUFFIX_LOG);
+    *fd =
+        cby_open_at(root->fd, entry, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0600);
+    if (*fd < 0 || cby_stat_fd(*fd, &status) < 0)
+        return cby_root_fail_open(root, entry, CUBBY_TYPE_FILE, "open the server's log", error);
+    if (cby_root_check_entry(root, entry, &status, CUBBY_TYPE_FILE, error) < 0)
         return cby_error_result(error);
-    if (CBY_RETRY(fchmod(*fd, 0600)) < 0 || cby_set_blocking(*fd, true) < 0 ||
-        (status.st_size > LARGEST_KEPT_LOG && CBY_RETRY(ftruncate(*fd, 0)) < 0))
+    if (cby_chmod_fd(*fd, 0600) < 0 || cby_set_blocking(*fd, true) < 0 ||
+        (status.size > LARGEST_KEPT_LOG && cby_truncate(*fd, 0) < 0))
         return cby_root_fail_errno(root, entry, "prepare the server's log", error);
     return 0;
 }
@@ -87,7 +90,7 @@ static int open_descriptors(cubby_wait *wait, struct cby_launch *launch, cubby_e
 
     if (open_log(wait, &launch->log, error) < 0)
         return cby_error_result(error);
-    launch->input = CBY_RETRY(open("/dev/null", O_RDONLY | O_CLOEXEC));
+    launch->input = cby_open("/dev/null", O_RDONLY);
     if (launch->input < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, "/dev/null", "cannot open it");
     if (cby_pipe(ends) < 0)
@@ -143,7 +146,7 @@ int cby_launch(cubby_wait *wait, cubby_error **error)
     if (result == 0)
         wait->lock->token = 0;
     else if (launch.listener >= 0)
-        (void)cby_root_remove(wait->root, wait->entry, S_IFSOCK, error);
+        (void)cby_root_remove(wait->root, wait->entry, CUBBY_TYPE_SOCKET, error);
     if (result != 0)
         cby_close(&wait->kept_fd);
     cby_close(&launch.listener);
@@ -161,7 +164,7 @@ static int fail_with(const cubby_wait *wait, struct cby_start_status report, cub
     const char *root = wait->root->path, *program = wait->argv[0];
     char log[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(log, wait->entry, ".log");
+    cby_name_sibling(log, wait->entry, CBY_SUFFIX_LOG);
     if (report.kind == CBY_START_FAULT)
         return cby_fail_at(error, report.value, CUBBY_REASON_SYSTEM, root, wait->entry,
                            "cannot start the server '%s'", program);
@@ -184,7 +187,7 @@ static int fail_with(const cubby_wait *wait, struct cby_start_status report, cub
 int cby_start_read_status(cubby_wait *wait, cubby_error **error)
 {
     struct cby_start_status report;
-    ssize_t count = CBY_RETRY(read(wait->kept_fd, &report, sizeof(report)));
+    ssize_t count = cby_read(wait->kept_fd, &report, sizeof(report));
 
     if (count < 0)
         return errno == EAGAIN

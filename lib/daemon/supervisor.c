@@ -9,17 +9,16 @@
 #include "os/bsd.h"
 #include "os/byte_lock.h"
 #include "os/clock.h"
+#include "os/cloexec.h"
 #include "os/fd.h"
-#include "os/socket.h"
+#include "os/file.h"
+#include "os/process.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/wait.h>
-
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
+#include <unistd.h>
 
 #define SHORTEST_POLL (CBY_MILLISECOND / 2)
 #define LONGEST_POLL (250 * CBY_MILLISECOND)
@@ -38,16 +37,6 @@ static void send_status(const struct cby_launch *launch, struct cby_start_status
     send_all(launch->report, &report, sizeof(report));
 }
 
-static void close_from(int lowest)
-{
-#ifdef __APPLE__
-    for (int fd = lowest, end = getdtablesize(); fd < end; fd++)
-        (void)close(fd);
-#else
-    closefrom(lowest);
-#endif
-}
-
 /* Moves our descriptors to 0, 1, 2... and closes all the caller's. */
 static int arrange_descriptors(struct cby_launch *launch)
 {
@@ -63,7 +52,7 @@ static int arrange_descriptors(struct cby_launch *launch)
     const int count = sizeof(kept) / sizeof(*kept);
 
     for (int i = 0; i < count; i++) {
-        int copy = CBY_RETRY(fcntl(*kept[i], F_DUPFD, count));
+        int copy = cby_dup_inheritable(*kept[i], count);
 
         if (copy < 0)
             return -1;
@@ -72,12 +61,11 @@ static int arrange_descriptors(struct cby_launch *launch)
     for (int i = 0; i < count; i++) {
         bool inherited = i < CBY_ACTIVATED_FD || (i == CBY_ACTIVATED_FD && launch->listener >= 0);
 
-        if (CBY_RETRY(dup2(*kept[i], i)) < 0 ||
-            CBY_RETRY(fcntl(i, F_SETFD, inherited ? 0 : FD_CLOEXEC)) < 0)
+        if (CBY_RETRY(dup2(*kept[i], i)) < 0 || cby_set_inheritable(i, inherited) < 0)
             return -1;
         *kept[i] = i;
     }
-    close_from(count);
+    cby_close_from(count);
     return 0;
 }
 
@@ -129,7 +117,7 @@ static pid_t start_server(const struct cby_launch *launch, struct cby_start_stat
         return -1;
     cby_close(&ends[1]);
 
-    bool failed = CBY_RETRY(read(ends[0], &code, sizeof(code))) == (ssize_t)sizeof(code);
+    bool failed = cby_read(ends[0], &code, sizeof(code)) == (ssize_t)sizeof(code);
 
     cby_close(&ends[0]);
     if (!failed)
@@ -159,9 +147,8 @@ static void forward_signal(pid_t server, bool may_block)
 static bool report_if_bound(const struct cby_launch *launch)
 {
     const cubby_lock *lock = launch->lock;
-    struct stat status;
-    bool found = launch->listener >= 0 || CBY_RETRY(fstatat(lock->root->fd, launch->socket, &status,
-                                                            AT_SYMLINK_NOFOLLOW)) == 0;
+    struct cby_stat status;
+    bool found = launch->listener >= 0 || cby_stat_at(lock->root->fd, launch->socket, &status) == 0;
 
     if (!found && errno == ENOENT)
         return false;
@@ -217,7 +204,7 @@ _Noreturn static void supervise(struct cby_launch *launch)
         report = (struct cby_start_status){CBY_START_FAULT, errno};
         /* It listens until we have ended, and a starter that tries again must not get through. */
         if (launch->listener >= 0)
-            (void)CBY_RETRY(unlinkat(launch->lock->root->fd, launch->socket, 0));
+            (void)cby_unlink_at(launch->lock->root->fd, launch->socket);
         send_status(launch, report);
         _exit(1);
     }
@@ -227,9 +214,7 @@ _Noreturn static void supervise(struct cby_launch *launch)
     /* With these, we would keep a dead server's socket listening, and a file system busy. */
     (void)close(CBY_ACTIVATED_FD);
     (void)!chdir("/");
-#ifdef __linux__
-    (void)prctl(PR_SET_NAME, "cubby-supervise");
-#endif
+    cby_set_process_name("cubby-supervise");
     if (server > 0)
         report = wait_for_server(launch, server);
     clean_up(launch);

@@ -1,7 +1,6 @@
 /* cubby_dir_copy: its operands, and the rules that apply to each entry. */
 #include "fs/copy.h"
 
-#include "os/fd.h"
 #include "resolve/deny.h"
 #include "resolve/resolver.h"
 #include "resolve/windows_names.h"
@@ -57,32 +56,33 @@ static int examine_source(struct cby_copy *copy, struct cby_copy_pair *pair)
 
     if (result == 0)
         result = cby_entry_status(&pair->source, &pair->source_status, copy->error);
-    if (result < 0 || S_ISDIR(pair->source_status.stat.st_mode))
+    if (result < 0 || pair->source_status.type == CUBBY_TYPE_DIRECTORY)
         return result;
-    return cby_entry_need_file(&pair->source, pair->source_status.stat.st_mode, copy->error);
+    return cby_entry_need_file(&pair->source, pair->source_status.type, copy->error);
 }
 
 static int examine_destination(struct cby_copy *copy, struct cby_copy_pair *pair)
 {
     const struct cby_entry *entry = &pair->destination;
-    const struct stat *source = &pair->source_status.stat, *found = &pair->destination_status.stat;
+    const struct cby_stat *source = &pair->source_status, *found = &pair->destination_status;
     int result = check_rules(copy, entry);
 
-    if (result == 0 && !S_ISDIR(source->st_mode))
+    if (result == 0 && source->type != CUBBY_TYPE_DIRECTORY)
         result = cby_deny_check_ancestor(entry->dir, entry->path, copy->error);
     if (result == 0 && !pair->in_tempdir)
         result = cby_entry_probe(entry, &pair->destination_status, copy->error);
-    if (result < 0 || found->st_mode == 0)
+    if (result < 0 || found->type == CBY_TYPE_NONE)
         return result;
     if (!copy->replace)
         return cby_entry_fail(copy->error, EEXIST, CUBBY_REASON_SYSTEM, entry,
                               "it is not replaced");
-    if (S_ISDIR(found->st_mode) && !S_ISDIR(source->st_mode))
+    if (found->type == CUBBY_TYPE_DIRECTORY && source->type != CUBBY_TYPE_DIRECTORY)
         return cby_entry_fail(copy->error, EISDIR, CUBBY_REASON_SYSTEM, entry,
                               "a file cannot replace it; the destination names the copy itself");
-    if (S_ISDIR(source->st_mode) && (S_ISDIR(found->st_mode) || S_ISREG(found->st_mode)))
-        return cby_entry_need_directory(entry, found->st_mode, copy->error);
-    return cby_entry_need_file(entry, found->st_mode, copy->error);
+    if (source->type == CUBBY_TYPE_DIRECTORY &&
+        (found->type == CUBBY_TYPE_DIRECTORY || found->type == CUBBY_TYPE_FILE))
+        return cby_entry_need_directory(entry, found->type, copy->error);
+    return cby_entry_need_file(entry, found->type, copy->error);
 }
 
 int cby_copy_examine(struct cby_copy *copy, struct cby_copy_pair *pair)
@@ -111,7 +111,7 @@ static int copy_top(struct cby_copy *copy, const struct cby_lookup *from,
 
     if (result < 0)
         return result;
-    if (S_ISDIR(pair.source_status.stat.st_mode))
+    if (pair.source_status.type == CUBBY_TYPE_DIRECTORY)
         return cby_copy_tree(copy, &pair);
     if (to->must_be_directory)
         return cby_entry_fail(copy->error, ENOTDIR, CUBBY_REASON_SYSTEM, &to->entry,

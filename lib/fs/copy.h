@@ -16,9 +16,9 @@ struct cby_copy {
 /* One thing to copy, and where to. */
 struct cby_copy_pair {
     struct cby_entry source, destination;
-    struct cby_status source_status;
-    struct cby_status destination_status; /* st_mode is 0 when nothing is there */
-    bool in_tempdir;                      /* the destination lies within a draft */
+    struct cby_stat source_status;
+    struct cby_stat destination_status; /* CBY_TYPE_NONE when nothing is there */
+    bool in_tempdir;                    /* the destination lies within a draft */
 };
 
 /* copy.c. Counts the pair against the limits, applies both handles' rules and sets each status. */

@@ -1,25 +1,25 @@
 /* Copies bytes in constant memory, within the kernel where it can, and keeps holes as holes. */
 #include "fs/copy_data.h"
 
+#include "os/content.h"
 #include "os/fd.h"
 #include "os/file.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #define KERNEL_PIECE ((size_t)16 << 20)
 #define BUFFER_SIZE ((size_t)128 << 10)
 
-struct cby_copy_data cby_copy_data_begin(int from, const struct stat *status, int to)
+struct cby_copy_data cby_copy_data_begin(int from, const struct cby_stat *status, int to)
 {
     /* Files in /proc claim to be empty, and yield only to read(2). */
-    bool sized = status->st_size > 0;
-    bool sparse = status->st_blocks < status->st_size / 512;
+    bool sized = status->size > 0;
+    bool sparse = status->blocks < status->size / 512;
 
     return (struct cby_copy_data){.from = from,
                                   .to = to,
-                                  .size = sized ? status->st_size : -1,
-                                  .data_end = sparse ? 0 : status->st_size,
+                                  .size = sized ? status->size : -1,
+                                  .data_end = sparse ? 0 : status->size,
                                   .by_kernel = sized};
 }
 
@@ -28,34 +28,30 @@ static off_t within(const struct cby_copy_data *data, off_t offset)
     return offset < data->size ? offset : data->size;
 }
 
-#ifdef SEEK_DATA
 static int end_in_hole(struct cby_copy_data *data)
 {
-    off_t end = CBY_RETRY(lseek(data->from, 0, SEEK_END));
+    off_t end = cby_find_end(data->from);
 
     if (end < 0)
         return -1;
     data->done = true;
     if (end > data->offset)
         data->offset = within(data, end);
-    return CBY_RETRY(ftruncate(data->to, data->offset));
+    return cby_truncate(data->to, data->offset);
 }
-#endif
 
 static int skip_hole(struct cby_copy_data *data)
 {
-    data->data_end = data->size;
-#ifdef SEEK_DATA
-    off_t start = CBY_RETRY(lseek(data->from, data->offset, SEEK_DATA));
-    off_t end = start < 0 ? -1 : CBY_RETRY(lseek(data->from, start, SEEK_HOLE));
+    off_t start, end;
+    int found = cby_find_data(data->from, data->offset, &start, &end);
 
-    if (end < 0 ? errno == ENXIO : start >= data->size)
+    data->data_end = data->size;
+    if (found < 0 ? errno == ENXIO : start >= data->size)
         return end_in_hole(data);
-    if (end < 0)
-        return errno == EINVAL || errno == ENOTSUP || errno == ENOTTY ? 0 : -1;
+    if (found < 0)
+        return errno == ENOSYS ? 0 : -1;
     data->offset = start;
     data->data_end = within(data, end);
-#endif
     return 0;
 }
 
@@ -66,11 +62,10 @@ static ssize_t move_through_buffer(struct cby_copy_data *data, size_t size)
     if (data->buffer == NULL)
         return -1;
 
-    ssize_t got = CBY_RETRY(
-        pread(data->from, data->buffer, size < BUFFER_SIZE ? size : BUFFER_SIZE, data->offset));
+    ssize_t got = cby_read_at(data->from, data->buffer, size < BUFFER_SIZE ? size : BUFFER_SIZE,
+                              data->offset);
 
-    if (got > 0 && (CBY_RETRY(lseek(data->to, data->offset, SEEK_SET)) < 0 ||
-                    cby_write_all(data->to, data->buffer, (size_t)got) < 0))
+    if (got > 0 && cby_write_all_at(data->to, data->buffer, (size_t)got, data->offset) < 0)
         return -1;
     return got;
 }

@@ -2,8 +2,7 @@
 #ifndef CBY_FS_COPY_DATA_H
 #define CBY_FS_COPY_DATA_H
 
-#include <stdbool.h>
-#include <sys/stat.h>
+#include "os/stat.h"
 
 struct cby_copy_data {
     int from, to;
@@ -16,7 +15,7 @@ struct cby_copy_data {
 };
 
 /* Takes the bytes that the source has according to status; what is added later stays behind. */
-struct cby_copy_data cby_copy_data_begin(int from, const struct stat *status, int to);
+struct cby_copy_data cby_copy_data_begin(int from, const struct cby_stat *status, int to);
 /* Moves a few megabytes at most. Repeat it until done is set. */
 int cby_copy_data_step(struct cby_copy_data *data);
 /* Keeps errno. The descriptors stay open. */

@@ -1,12 +1,11 @@
 /* Copies one regular file. */
 #include "fs/copy.h"
-
 #include "fs/copy_data.h"
 #include "fs/tempfile.h"
 #include "os/fd.h"
-
-#include <fcntl.h>
-#include <unistd.h>
+#include "os/file.h"
+#include "os/stat.h"
+#include "resolve/entry.h"
 
 static int check_room(struct cby_copy *copy, const struct cby_entry *source, uint64_t more)
 {
@@ -20,7 +19,7 @@ static int check_room(struct cby_copy *copy, const struct cby_entry *source, uin
 }
 
 static int copy_content(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
-                        const struct stat *status, int to)
+                        const struct cby_stat *status, int to)
 {
     struct cby_copy_data data = cby_copy_data_begin(from, status, to);
     int result = 0;
@@ -44,11 +43,11 @@ static int copy_content(struct cby_copy *copy, const struct cby_copy_pair *pair,
 
 /* Within a directory's draft a file needs none of its own: they all appear together. */
 static int write_in_tempdir(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
-                            const struct stat *status)
+                            const struct cby_stat *status)
 {
     const struct cby_entry *entry = &pair->destination;
-    int flags = O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC;
-    int fd = CBY_RETRY(openat(entry->parent, entry->name, flags, status->st_mode & 0777));
+    int flags = O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW;
+    int fd = cby_open_at(entry->parent, entry->name, flags, status->mode & 0777);
 
     if (fd < 0)
         return cby_entry_fail_errno(copy->error, entry, "cannot create the file");
@@ -57,19 +56,19 @@ static int write_in_tempdir(struct cby_copy *copy, const struct cby_copy_pair *p
 
     if (result == 0 && copy->sync)
         result = cby_flush_file(fd, true, entry, copy->error);
-    if (close(fd) < 0 && errno != EINTR)
+    if (cby_close_written(fd) < 0)
         result = cby_entry_fail_errno(copy->error, entry, "cannot store the new content");
     return result;
 }
 
 static int write_atomically(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
-                            const struct stat *status, bool is_top)
+                            const struct cby_stat *status, bool is_top)
 {
     const struct cby_entry *entry = &pair->destination;
     uint64_t flags =
         (copy->replace ? 0 : CUBBY_WRITE_NO_REPLACE) | (copy->sync ? 0 : CUBBY_WRITE_NO_SYNC);
     struct cby_tempfile temp;
-    int result = cby_tempfile_create(&temp, entry, status->st_mode & 0777, copy->error);
+    int result = cby_tempfile_create(&temp, entry, status->mode & 0777, copy->error);
 
     if (result == 0)
         result = copy_content(copy, pair, from, status, temp.fd);
@@ -83,7 +82,7 @@ static int write_atomically(struct cby_copy *copy, const struct cby_copy_pair *p
 
 int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair, bool is_top)
 {
-    struct cby_status status;
+    struct cby_stat status;
     int fd;
 
     copy->audited = pair->source.dir;
@@ -91,10 +90,10 @@ int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair, bool 
     int result = cby_entry_open_file(&pair->source, O_RDONLY, 0, true, &fd, &status, copy->error);
 
     if (result == 0)
-        result = check_room(copy, &pair->source, (uint64_t)status.stat.st_size);
+        result = check_room(copy, &pair->source, (uint64_t)status.size);
     if (result == 0)
-        result = pair->in_tempdir ? write_in_tempdir(copy, pair, fd, &status.stat)
-                                  : write_atomically(copy, pair, fd, &status.stat, is_top);
+        result = pair->in_tempdir ? write_in_tempdir(copy, pair, fd, &status)
+                                  : write_atomically(copy, pair, fd, &status, is_top);
     cby_close(&fd);
     return result;
 }

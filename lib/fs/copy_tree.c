@@ -2,22 +2,25 @@
  * Copies a directory. One that is new at the destination is built as a draft and appears whole, or
  * not at all; one that exists is merged into. Each level holds a descriptor on either side.
  */
-#include "fs/copy.h"
-
+#include "base/array.h"
 #include "base/pathbuf.h"
+#include "fs/copy.h"
 #include "fs/tempfile.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/stat.h"
+#include "os/stream.h"
+#include "resolve/dir.h"
+#include "resolve/entry.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Ends the search for an ancestor on a file system whose ".." goes round in circles. */
 #define ANCESTOR_LIMIT 4096
 
 struct level {
-    DIR *source;
+    cby_stream *source;
     struct cby_tempfile destination; /* it has a name only at the top of a new part of the tree */
     bool is_new;
     mode_t mode;
@@ -27,7 +30,7 @@ struct level {
 struct tree {
     struct cby_copy *copy;
     const struct cby_copy_pair *top;
-    struct stat top_destination;
+    struct cby_stat top_destination;
     struct cby_pathbuf source, destination;
     struct level *levels;
     size_t depth, capacity;
@@ -44,23 +47,23 @@ static int refuse_overlap(const struct tree *tree)
 static int check_ancestors(const struct tree *tree)
 {
     const struct cby_entry *entry = &tree->top->destination;
-    struct stat status, below = {0};
+    struct cby_stat status, below = {0};
     int fd = -1, result = 0;
 
     for (int i = 0; i < ANCESTOR_LIMIT && result == 0; i++) {
         int child = fd;
 
-        fd = CBY_RETRY(openat(i == 0 ? entry->parent : child, i == 0 ? "." : "..",
-                              CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC));
+        fd = cby_open_at(i == 0 ? entry->parent : child, i == 0 ? "." : "..",
+                         CBY_O_SEARCH | O_DIRECTORY, 0);
         cby_close(&child);
-        if (fd < 0 || CBY_RETRY(fstat(fd, &status)) < 0) {
+        if (fd < 0 || cby_stat_fd(fd, &status) < 0) {
             if (errno != EACCES && errno != EPERM && errno != ENOENT)
                 result = cby_entry_fail_errno(tree->copy->error, entry, "cannot see what holds it");
             break;
         }
         if (cby_same_inode(&status, &below))
             break;
-        if (cby_same_inode(&status, &tree->top->source_status.stat))
+        if (cby_same_inode(&status, &tree->top->source_status))
             result = refuse_overlap(tree);
         below = status;
     }
@@ -71,8 +74,8 @@ static int check_ancestors(const struct tree *tree)
 /* Neither read what this copy writes, nor write where it reads. */
 static int check_overlap(const struct tree *tree, const struct cby_copy_pair *pair)
 {
-    if (cby_same_inode(&pair->source_status.stat, &tree->top_destination) ||
-        cby_same_inode(&pair->destination_status.stat, &tree->top->source_status.stat))
+    if (cby_same_inode(&pair->source_status, &tree->top_destination) ||
+        cby_same_inode(&pair->destination_status, &tree->top->source_status))
         return refuse_overlap(tree);
     return 0;
 }
@@ -86,8 +89,8 @@ static struct cby_copy_pair current(const struct tree *tree)
     const struct level *level = &tree->levels[tree->depth - 1];
 
     return (struct cby_copy_pair){
-        .source = {tree->top->source.dir, cby_pathbuf_path(&tree->source), dirfd(level->source),
-                   cby_pathbuf_name(&tree->source)},
+        .source = {tree->top->source.dir, cby_pathbuf_path(&tree->source),
+                   cby_stream_fd(level->source), cby_pathbuf_name(&tree->source)},
         .destination = {tree->top->destination.dir, cby_pathbuf_path(&tree->destination),
                         level->destination.fd, cby_pathbuf_name(&tree->destination)},
         .in_tempdir = level->is_new,
@@ -104,7 +107,7 @@ static int open_destination(struct cby_copy *copy, const struct cby_copy_pair *p
     copy->audited = entry->dir;
     if (level->is_new && !pair->in_tempdir)
         return cby_tempfile_mkdir(&level->destination, entry, mode, copy->error);
-    if (level->is_new && CBY_RETRY(mkdirat(entry->parent, entry->name, mode)) < 0)
+    if (level->is_new && cby_mkdir_at(entry->parent, entry->name, mode) < 0)
         return cby_entry_fail_errno(copy->error, entry, "cannot make the directory");
     return cby_entry_open_directory(entry, O_RDONLY, &level->destination.fd, copy->error);
 }
@@ -119,7 +122,7 @@ static int make_room(struct tree *tree, const struct cby_entry *source)
                               (unsigned long long)limit);
 
     struct level *levels =
-        cby_reserve(tree->levels, &tree->capacity, tree->depth + 1, sizeof(*levels));
+        cby_array_grow(tree->levels, &tree->capacity, tree->depth + 1, sizeof(*levels));
 
     if (levels == NULL)
         return cby_fail_memory(tree->copy->error);
@@ -131,8 +134,8 @@ static int enter(struct tree *tree, const struct cby_copy_pair *pair)
 {
     struct cby_copy *copy = tree->copy;
     struct level level = {.destination = {.fd = -1},
-                          .is_new = pair->destination_status.stat.st_mode == 0,
-                          .mode = pair->source_status.stat.st_mode,
+                          .is_new = pair->destination_status.type == CBY_TYPE_NONE,
+                          .mode = pair->source_status.mode,
                           .source_end = tree->source.length,
                           .destination_end = tree->destination.length};
     int result = check_overlap(tree, pair);
@@ -156,13 +159,13 @@ static int enter(struct tree *tree, const struct cby_copy_pair *pair)
 static int restrict_mode(const struct level *level)
 {
     mode_t added = S_IRWXU & ~level->mode;
-    struct stat status;
+    struct cby_stat status;
 
     if (!level->is_new || added == 0)
         return 0;
-    if (CBY_RETRY(fstat(level->destination.fd, &status)) < 0)
+    if (cby_stat_fd(level->destination.fd, &status) < 0)
         return -1;
-    return CBY_RETRY(fchmod(level->destination.fd, status.st_mode & 07777 & ~added));
+    return cby_chmod_fd(level->destination.fd, status.mode & ~added);
 }
 
 static int complete(const struct tree *tree, struct level *level, const struct cby_entry *entry)
@@ -220,7 +223,7 @@ static int copy_current(struct tree *tree)
 
     if (result < 0)
         return result;
-    if (S_ISDIR(pair.source_status.stat.st_mode))
+    if (pair.source_status.type == CUBBY_TYPE_DIRECTORY)
         return enter(tree, &pair);
     return cby_copy_file(tree->copy, &pair, false);
 }
@@ -228,7 +231,7 @@ static int copy_current(struct tree *tree)
 static int advance(struct tree *tree)
 {
     const struct level *level = &tree->levels[tree->depth - 1];
-    const struct dirent *found;
+    const char *found;
 
     return_to(tree, level);
     if (cby_stream_next(level->source, &found) < 0)
@@ -237,7 +240,7 @@ static int advance(struct tree *tree)
     if (found == NULL)
         return leave(tree, 0);
 
-    int result = extend(tree, found->d_name, found->d_name);
+    int result = extend(tree, found, found);
 
     return result < 0 ? result : cby_copy_skip(tree->copy, copy_current(tree));
 }
@@ -251,7 +254,7 @@ int cby_copy_tree(struct cby_copy *copy, const struct cby_copy_pair *top)
         result = extend(&tree, top->source.path, top->destination.path);
     if (result == 0)
         result = enter(&tree, top);
-    if (result == 0 && CBY_RETRY(fstat(tree.levels[0].destination.fd, &tree.top_destination)) < 0)
+    if (result == 0 && cby_stat_fd(tree.levels[0].destination.fd, &tree.top_destination) < 0)
         result = cby_entry_fail_errno(copy->error, &top->destination, "cannot examine it");
     while (result == 0 && tree.depth > 0)
         result = advance(&tree);

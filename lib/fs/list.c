@@ -1,61 +1,45 @@
 /* Looking without opening: stat, readlink and listing. */
-#include "os/fd.h"
-#include "os/file.h"
+#include "os/stat.h"
+#include "os/stream.h"
 #include "resolve/deny.h"
+#include "resolve/dir.h"
+#include "resolve/entry.h"
 #include "resolve/resolver.h"
 
 #include <stdlib.h>
 
 struct cubby_list {
     cubby_dir *dir; /* our own handle on the directory, so that we can outlive the caller's */
-    DIR *stream;
+    cby_stream *stream;
 };
 
-static cubby_type type_of(mode_t mode)
-{
-    switch (mode & S_IFMT) {
-    case S_IFREG:
-        return CUBBY_TYPE_FILE;
-    case S_IFDIR:
-        return CUBBY_TYPE_DIRECTORY;
-    case S_IFLNK:
-        return CUBBY_TYPE_SYMLINK;
-    case S_IFIFO:
-        return CUBBY_TYPE_FIFO;
-    case S_IFSOCK:
-        return CUBBY_TYPE_SOCKET;
-    default:
-        return CUBBY_TYPE_DEVICE;
-    }
-}
-
-static cubby_stat describe(const struct stat *found)
+static cubby_stat describe(const struct cby_stat *found)
 {
     return (cubby_stat){
-        .type = type_of(found->st_mode),
-        .mode = found->st_mode & 07777,
-        .uid = found->st_uid,
-        .gid = found->st_gid,
-        .size = (uint64_t)found->st_size,
-        .links = found->st_nlink,
-        .device = (uint64_t)found->st_dev,
-        .inode = found->st_ino,
-        .mtime_seconds = CBY_MTIME(*found).tv_sec,
-        .mtime_nanoseconds = CBY_MTIME(*found).tv_nsec,
+        .type = found->type,
+        .mode = found->mode,
+        .uid = found->uid,
+        .gid = found->gid,
+        .size = (uint64_t)found->size,
+        .links = found->links,
+        .device = found->device,
+        .inode = found->inode,
+        .mtime_seconds = found->mtime_seconds,
+        .mtime_nanoseconds = found->mtime_nanoseconds,
     };
 }
 
 int cubby_dir_stat(cubby_dir *dir, const char *path, cubby_stat *status, cubby_error **error)
 {
     cubby_error *failure = NULL;
-    struct cby_status found;
+    struct cby_stat found;
     struct cby_lookup lookup;
 
     if (cby_require(&failure, status) == 0) {
         *status = (cubby_stat){0};
         if (cby_lookup_open(&lookup, dir, path, CBY_FOLLOW_PARENTS, &failure) == 0 &&
             cby_entry_status(&lookup.entry, &found, &failure) == 0)
-            *status = describe(&found.stat);
+            *status = describe(&found);
         cby_lookup_close(&lookup);
     }
     return cby_dir_return(dir, "stat", failure, error);
@@ -64,7 +48,7 @@ int cubby_dir_stat(cubby_dir *dir, const char *path, cubby_stat *status, cubby_e
 int cubby_dir_readlink(cubby_dir *dir, const char *path, char **target, cubby_error **error)
 {
     cubby_error *failure = NULL;
-    struct cby_status found;
+    struct cby_stat found;
     struct cby_lookup lookup;
 
     if (cby_require(&failure, target) == 0) {
@@ -111,23 +95,23 @@ int cubby_list_open(cubby_dir *dir, const char *path, cubby_list **list, cubby_e
 /* Leaves out what is denied, and what has gone since the directory was read. */
 static int next(cubby_list *list, const char **name, cubby_stat *status, cubby_error **error)
 {
-    const struct dirent *found;
-    struct stat own;
+    const char *found;
+    struct cby_stat own;
 
     while (cby_stream_next(list->stream, &found) == 0) {
         if (found == NULL)
             return 0;
-        if (cby_is_denied(list->dir, found->d_name))
+        if (cby_is_denied(list->dir, found))
             continue;
         if (status != NULL) {
-            if (CBY_RETRY(fstatat(list->dir->fd, found->d_name, &own, AT_SYMLINK_NOFOLLOW)) < 0) {
+            if (cby_stat_at(list->dir->fd, found, &own) < 0) {
                 if (errno == ENOENT)
                     continue;
-                return cby_dir_fail_errno(error, list->dir, found->d_name, "cannot look it up");
+                return cby_dir_fail_errno(error, list->dir, found, "cannot look it up");
             }
             *status = describe(&own);
         }
-        *name = found->d_name;
+        *name = found;
         return 0;
     }
     return cby_dir_fail_errno(error, list->dir, ".", "cannot list the directory");

@@ -1,6 +1,8 @@
 /* Makes directories. */
-#include "os/fd.h"
 #include "os/file.h"
+#include "os/stat.h"
+#include "resolve/dir.h"
+#include "resolve/entry.h"
 #include "resolve/resolver.h"
 
 #include <string.h>
@@ -19,21 +21,21 @@ static int open_parent_creating(struct cby_lookup *lookup, mode_t mode, cubby_er
 
 static int make(const struct cby_entry *entry, mode_t mode, bool may_exist, cubby_error **error)
 {
-    struct cby_status status;
+    struct cby_stat status;
 
-    if (CBY_RETRY(mkdirat(entry->parent, entry->name, mode)) == 0)
+    if (cby_mkdir_at(entry->parent, entry->name, mode) == 0)
         return 0;
     if (errno != EEXIST)
         return cby_entry_fail_errno(error, entry, "cannot make the directory");
 
     int result = cby_entry_status(entry, &status, error);
 
-    if (result < 0 || (may_exist && S_ISDIR(status.stat.st_mode)))
+    if (result < 0 || (may_exist && status.type == CUBBY_TYPE_DIRECTORY))
         return result;
-    if (S_ISLNK(status.stat.st_mode))
+    if (status.type == CUBBY_TYPE_SYMLINK)
         return cby_refuse_symlink(error, entry->dir, entry->path);
     return cby_entry_fail(error, EEXIST, CUBBY_REASON_SYSTEM, entry, "%s is already there",
-                          cby_type_name(status.stat.st_mode));
+                          cby_type_name(status.type));
 }
 
 static int make_path(cubby_dir *dir, const char *path, bool parents, mode_t mode,

@@ -2,10 +2,9 @@
 #include "fs/open.h"
 
 #include "os/fd.h"
+#include "os/file.h"
+#include "resolve/entry.h"
 #include "resolve/resolver.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #define CREATING (CUBBY_OPEN_CREATE | CUBBY_OPEN_EXCLUSIVE)
 #define CHANGING (CUBBY_OPEN_TRUNCATE | CUBBY_OPEN_APPEND)
@@ -35,20 +34,20 @@ static int open_in_parent(struct cby_lookup *lookup, uint64_t flags, mode_t mode
 {
     const struct cby_entry *entry = &lookup->entry;
     bool writing = (flags & CUBBY_OPEN_WRITE) != 0;
-    struct cby_status status;
+    struct cby_stat status;
     int result = cby_lookup_open_parent(lookup, error);
 
     if (result == 0 && lookup->must_be_directory) {
         if ((flags & CREATING) == 0)
             result = cby_entry_status(entry, &status, error);
-        return result < 0 ? result : cby_entry_need_file(entry, S_IFDIR, error);
+        return result < 0 ? result : cby_entry_need_file(entry, CUBBY_TYPE_DIRECTORY, error);
     }
     if (result == 0)
         result = cby_entry_open_file(entry, system_flags(flags), mode, writing, fd, &status, error);
     if (result < 0)
         return result;
-    if (CBY_RETRY(fcntl(*fd, F_SETFL, system_flags(flags) & O_APPEND)) < 0 ||
-        ((flags & CUBBY_OPEN_TRUNCATE) != 0 && CBY_RETRY(ftruncate(*fd, 0)) < 0)) {
+    if (cby_set_open_flags(*fd, system_flags(flags) & O_APPEND) < 0 ||
+        ((flags & CUBBY_OPEN_TRUNCATE) != 0 && cby_truncate(*fd, 0) < 0)) {
         cby_close(fd);
         return cby_entry_fail_errno(error, entry, "cannot prepare the file");
     }

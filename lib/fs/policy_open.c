@@ -1,5 +1,9 @@
 /* Decide and open: the policy's answer on the string, enforced by a handle on the allowed root. */
+#include "base/options.h"
 #include "fs/open.h"
+#include "os/file.h"
+#include "policy/policy.h"
+#include "resolve/dir.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,9 +33,7 @@ static int resolve_prefix(const char *path, size_t length, char **real, cubby_er
 
     if (prefix == NULL)
         return cby_fail_memory(error);
-    do
-        *real = realpath(prefix, NULL);
-    while (*real == NULL && errno == EINTR);
+    *real = cby_realpath(prefix);
 
     int code = *real != NULL ? 0 : errno;
 

@@ -1,6 +1,7 @@
 /* Reviewing a policy, and comparing its roots with the disk. This only advises: it opens nothing.
  */
 #include "base/options.h"
+#include "os/file.h"
 #include "policy/policy.h"
 
 #include <stdlib.h>
@@ -28,11 +29,7 @@ static const char *finding(int code)
 static int review_path(const char *what, const char *path, const struct cby_reporter *reporter,
                        cubby_error **error)
 {
-    char *real;
-
-    while ((real = realpath(path, NULL)) == NULL && errno == EINTR)
-        continue;
-
+    char *real = cby_realpath(path);
     int code = errno, result = 0;
 
     if (real == NULL && finding(code) == NULL)

@@ -2,15 +2,14 @@
 #include "fs/open.h"
 #include "os/fd.h"
 #include "os/sha256.h"
+#include "os/stat.h"
+#include "resolve/dir.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define DIGEST_DIGITS (CBY_SHA256_HEX_SIZE - 1)
-/* macOS refuses to read more than INT_MAX bytes at once. */
-#define LARGEST_READ ((size_t)1 << 30)
 
 struct reading {
     cubby_dir *dir;
@@ -61,22 +60,21 @@ static int grow(struct reading *reading, cubby_error **error)
     return expect(reading, wanted < reading->max_bytes ? wanted : reading->max_bytes, error);
 }
 
-/* st_size is only a hint: files grow, and those in /proc claim to be empty. */
+/* size is only a hint: files grow, and those in /proc claim to be empty. */
 static int read_all(struct reading *reading, int fd, cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
 
-    if (CBY_RETRY(fstat(fd, &status)) < 0)
+    if (cby_stat_fd(fd, &status) < 0)
         return cby_dir_fail_errno(error, reading->dir, reading->path, "cannot examine the file");
 
-    int result = check_size(reading, (uint64_t)status.st_size, error);
+    int result = check_size(reading, (uint64_t)status.size, error);
 
     if (result == 0)
-        result = expect(reading, (uint64_t)status.st_size, error);
+        result = expect(reading, (uint64_t)status.size, error);
     while (result == 0 && reading->data != NULL) {
-        size_t room = reading->capacity - reading->size;
-        ssize_t got = CBY_RETRY(
-            read(fd, reading->data + reading->size, room < LARGEST_READ ? room : LARGEST_READ));
+        ssize_t got =
+            cby_read(fd, reading->data + reading->size, reading->capacity - reading->size);
 
         if (got < 0)
             return cby_dir_fail_errno(error, reading->dir, reading->path, "cannot read the file");

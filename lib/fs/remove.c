@@ -8,21 +8,22 @@
  */
 #include "fs/remove.h"
 
+#include "base/array.h"
 #include "base/pathbuf.h"
-#include "os/fd.h"
 #include "os/file.h"
+#include "os/modes.h"
+#include "os/user.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define KEPT_OPEN 8
 /* How often the tree may change under us before we give up on it. */
 #define MOST_RETRIES 10000
 
 struct level {
-    DIR *stream; /* NULL while it is closed */
-    size_t end;  /* of its path in the trail */
+    cby_stream *stream; /* NULL while it is closed */
+    size_t end;         /* of its path in the trail */
 };
 
 struct removal {
@@ -42,7 +43,7 @@ static struct cby_entry current(struct removal *removal)
                               removal->top->parent, removal->top->name};
 
     if (removal->depth > 0) {
-        entry.parent = dirfd(removal->levels[removal->depth - 1].stream);
+        entry.parent = cby_stream_fd(removal->levels[removal->depth - 1].stream);
         entry.name = cby_pathbuf_name(&removal->pathbuf);
     }
     return entry;
@@ -66,11 +67,12 @@ static void close_distant_levels(struct removal *removal)
 }
 
 /* A read-only directory of our own must not keep its content alive. */
-static int make_accessible(const struct cby_entry *entry, const struct stat *status,
+static int make_accessible(const struct cby_entry *entry, const struct cby_stat *status,
                            cubby_error **error)
 {
-    if ((status->st_mode & S_IRWXU) == S_IRWXU || geteuid() == 0 || status->st_uid != geteuid() ||
-        cby_chmod_directory(entry->parent, entry->name, (status->st_mode & 07777) | S_IRWXU) == 0)
+    if ((status->mode & S_IRWXU) == S_IRWXU || cby_effective_uid() == 0 ||
+        status->uid != cby_effective_uid() ||
+        cby_chmod_directory(entry->parent, entry->name, status->mode | S_IRWXU) == 0)
         return 0;
     /* A refusal is left for the removal to meet, but a fault would then pass for EACCES. */
     if (errno != EIO && errno != ENOMEM && errno != EMFILE && errno != ENFILE)
@@ -82,7 +84,7 @@ static int push_level(struct removal *removal)
 {
     struct cby_entry entry = current(removal);
     struct level *levels =
-        cby_reserve(removal->levels, &removal->capacity, removal->depth + 1, sizeof(*levels));
+        cby_array_grow(removal->levels, &removal->capacity, removal->depth + 1, sizeof(*levels));
 
     if (levels == NULL)
         return cby_fail_memory(removal->error);
@@ -111,20 +113,20 @@ static bool ignore_if_changed(cubby_error **error)
 static int remove_current(struct removal *removal)
 {
     struct cby_entry entry = current(removal);
-    struct cby_status status;
+    struct cby_stat status;
 
     do {
         int result = cby_entry_probe(&entry, &status, removal->error);
 
-        if (result < 0 || status.stat.st_mode == 0)
+        if (result < 0 || status.type == CBY_TYPE_NONE)
             return result;
-        if (S_ISDIR(status.stat.st_mode)) {
-            result = make_accessible(&entry, &status.stat, removal->error);
+        if (status.type == CUBBY_TYPE_DIRECTORY) {
+            result = make_accessible(&entry, &status, removal->error);
             if (result == 0)
                 result = push_level(removal);
             if (!ignore_if_changed(removal->error))
                 return result;
-        } else if (CBY_RETRY(unlinkat(entry.parent, entry.name, 0)) == 0 || errno == ENOENT) {
+        } else if (cby_unlink_at(entry.parent, entry.name) == 0 || errno == ENOENT) {
             return 0;
         } else if (errno != EISDIR) {
             return cby_entry_fail_errno(removal->error, &entry, "cannot remove it");
@@ -167,7 +169,7 @@ static int leave(struct removal *removal)
 
     struct cby_entry entry = current(removal);
 
-    if (CBY_RETRY(unlinkat(entry.parent, entry.name, AT_REMOVEDIR)) == 0 || errno == ENOENT)
+    if (cby_rmdir_at(entry.parent, entry.name) == 0 || errno == ENOENT)
         return 0;
     if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR)
         return cby_entry_fail_errno(removal->error, &entry, "cannot remove the directory");
@@ -178,7 +180,7 @@ static int leave(struct removal *removal)
 static int advance(struct removal *removal)
 {
     const struct level *level = &removal->levels[removal->depth - 1];
-    const struct dirent *found;
+    const char *found;
 
     cby_pathbuf_cut(&removal->pathbuf, level->end);
     if (cby_stream_next(level->stream, &found) < 0)
@@ -187,8 +189,7 @@ static int advance(struct removal *removal)
     if (found == NULL)
         return leave(removal);
 
-    const char *name = found->d_name;
-    int result = cby_pathbuf_push(&removal->pathbuf, name, strlen(name), removal->error);
+    int result = cby_pathbuf_push(&removal->pathbuf, found, strlen(found), removal->error);
 
     return result < 0 ? result : remove_current(removal);
 }
@@ -198,7 +199,7 @@ int cby_remove_entry(const struct cby_entry *entry, cubby_error **error)
     struct removal removal = {
         .top = entry, .rules = {.fd = -1, .label = entry->dir->label}, .error = error};
 
-    if (cby_status_at(entry->parent, "", &removal.rules.status) < 0)
+    if (cby_stat_with_mount(entry->parent, "", &removal.rules.status) < 0)
         return cby_entry_fail_errno(error, entry, "cannot examine its directory");
 
     int result = cby_pathbuf_push(&removal.pathbuf, entry->path, strlen(entry->path), error);

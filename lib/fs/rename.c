@@ -1,9 +1,10 @@
 /* Moves an entry, whatever its type, within a handle or between two. */
-#include "os/fd.h"
+#include "os/rename.h"
 #include "os/file.h"
+#include "os/stat.h"
+#include "resolve/dir.h"
+#include "resolve/entry.h"
 #include "resolve/resolver.h"
-
-#include <stdio.h>
 
 static int refuse_other_mount(const struct cby_entry *from, const struct cby_entry *to,
                               cubby_error **error)
@@ -16,9 +17,10 @@ static int refuse_other_mount(const struct cby_entry *from, const struct cby_ent
 static int check_mounts(const struct cby_entry *from, const struct cby_entry *to,
                         cubby_error **error)
 {
-    struct cby_status here, there;
+    struct cby_stat here, there;
 
-    if (cby_status_at(from->parent, "", &here) < 0 || cby_status_at(to->parent, "", &there) < 0)
+    if (cby_stat_with_mount(from->parent, "", &here) < 0 ||
+        cby_stat_with_mount(to->parent, "", &there) < 0)
         return cby_entry_fail_errno(error, from, "cannot examine the directories of the move");
     return cby_same_mount(&here, &there) ? 0 : refuse_other_mount(from, to, error);
 }
@@ -28,7 +30,7 @@ static int move(const struct cby_entry *from, const struct cby_entry *to, bool r
 {
     if (!replace && check_mounts(from, to, error) < 0)
         return cby_error_result(error);
-    if ((replace ? CBY_RETRY(renameat(from->parent, from->name, to->parent, to->name))
+    if ((replace ? cby_rename_at(from->parent, from->name, to->parent, to->name)
                  : cby_rename_no_replace(from->parent, from->name, to->parent, to->name)) == 0)
         return 0;
     if (errno == EXDEV)
@@ -36,10 +38,10 @@ static int move(const struct cby_entry *from, const struct cby_entry *to, bool r
     return cby_entry_fail_errno(error, from, "cannot move it to '%s'", to->path);
 }
 
-static int move_to(const struct cby_entry *source, mode_t type, cubby_dir *to, const char *path,
+static int move_to(const struct cby_entry *source, cubby_type type, cubby_dir *to, const char *path,
                    bool replace, cubby_dir **audited, cubby_error **error)
 {
-    struct cby_status status;
+    struct cby_stat status;
     struct cby_lookup lookup;
     int result = cby_lookup_open_to_change(&lookup, to, path, error);
 
@@ -60,13 +62,13 @@ int cubby_dir_rename(cubby_dir *from, const char *source, cubby_dir *to, const c
 {
     cubby_error *failure = NULL;
     cubby_dir *audited = from;
-    struct cby_status status;
+    struct cby_stat status;
     struct cby_lookup lookup;
 
     if (cby_check_flags(flags, CUBBY_RENAME_NO_REPLACE, &failure) == 0) {
         if (cby_lookup_open_to_change(&lookup, from, source, &failure) == 0 &&
             cby_entry_status(&lookup.entry, &status, &failure) == 0)
-            (void)move_to(&lookup.entry, status.stat.st_mode, to, destination, flags == 0, &audited,
+            (void)move_to(&lookup.entry, status.type, to, destination, flags == 0, &audited,
                           &failure);
         cby_lookup_close(&lookup);
     }

@@ -3,19 +3,20 @@
 
 #include "fs/copy_data.h"
 #include "fs/remove.h"
-#include "os/bsd.h"
+#include "os/content.h"
 #include "os/fd.h"
 #include "os/file.h"
-
-#include <stdio.h>
-#include <sys/file.h>
+#include "os/flock.h"
+#include "os/nameless.h"
+#include "os/random.h"
+#include "os/rename.h"
 
 #define ATTEMPTS 16
 
 /* On a file system without locks, no cleaner can take one either. */
 static int lock(int fd)
 {
-    if (CBY_RETRY(flock(fd, LOCK_EX | LOCK_NB)) == 0)
+    if (cby_flock(fd, CBY_FLOCK_EXCLUSIVE) == 0)
         return 0;
     return errno == ENOLCK || errno == ENOTSUP || errno == ENOSYS ? 0 : -1;
 }
@@ -23,27 +24,27 @@ static int lock(int fd)
 /* Returns 1 if a cleaner found the new draft before it was locked. */
 static int lock_new(const struct cby_tempfile *temp)
 {
-    struct stat status;
+    struct cby_stat status;
 
     if (lock(temp->fd) < 0)
         return errno == EWOULDBLOCK ? 1 : -1;
-    if (CBY_RETRY(fstat(temp->fd, &status)) < 0)
+    if (cby_stat_fd(temp->fd, &status) < 0)
         return -1;
-    return status.st_nlink == 0 ? 1 : 0;
+    return status.links == 0 ? 1 : 0;
 }
 
 static int create(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
                   cubby_error **error)
 {
     struct cby_entry entry = *destination;
-    int flags = O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC;
+    int flags = O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW;
 
     cby_temporary_name(temp->name);
     entry.name = temp->name;
-    if (temp->is_directory && CBY_RETRY(mkdirat(entry.parent, entry.name, mode)) == 0)
+    if (temp->is_directory && cby_mkdir_at(entry.parent, entry.name, mode) == 0)
         return cby_entry_open_directory(&entry, O_RDONLY, &temp->fd, error);
     if (!temp->is_directory)
-        temp->fd = CBY_RETRY(openat(entry.parent, entry.name, flags, mode));
+        temp->fd = cby_open_at(entry.parent, entry.name, flags, mode);
     if (temp->fd >= 0)
         return 0;
     temp->name[0] = '\0';
@@ -88,9 +89,9 @@ int cby_tempfile_mkdir(struct cby_tempfile *temp, const struct cby_entry *destin
 /* NFS reports a failed write when any descriptor is closed, and ours must keep its lock. */
 static int flush(int fd)
 {
-    int copy = CBY_RETRY(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+    int copy = cby_dup(fd);
 
-    return copy < 0 || (close(copy) < 0 && errno != EINTR) ? -1 : 0;
+    return copy < 0 ? -1 : cby_close_written(copy);
 }
 
 int cby_flush_file(int fd, bool sync, const struct cby_entry *entry, cubby_error **error)
@@ -102,10 +103,10 @@ int cby_flush_file(int fd, bool sync, const struct cby_entry *entry, cubby_error
 
 static int copy_content(int from, int to)
 {
-    struct stat status;
+    struct cby_stat status;
     int result = 0;
 
-    if (CBY_RETRY(fstat(from, &status)) < 0)
+    if (cby_stat_fd(from, &status) < 0)
         return -1;
 
     struct cby_copy_data data = cby_copy_data_begin(from, &status, to);
@@ -113,7 +114,7 @@ static int copy_content(int from, int to)
     while (result == 0 && !data.done)
         result = cby_copy_data_step(&data);
     cby_copy_data_end(&data);
-    return result < 0 ? -1 : CBY_RETRY(fchmod(to, status.st_mode & 07777));
+    return result < 0 ? -1 : cby_chmod_fd(to, status.mode);
 }
 
 /* For a system that makes nameless files but cannot name them, as an old one without /proc. */
@@ -144,7 +145,7 @@ static int link_temporary_name(struct cby_tempfile *temp, int parent)
 
 static int rename_into_place(struct cby_tempfile *temp, const struct cby_entry *to, bool replace)
 {
-    int result = replace ? CBY_RETRY(renameat(to->parent, temp->name, to->parent, to->name))
+    int result = replace ? cby_rename_at(to->parent, temp->name, to->parent, to->name)
                          : cby_rename_no_replace(to->parent, temp->name, to->parent, to->name);
 
     if (result == 0)
@@ -175,13 +176,13 @@ int cby_tempfile_commit(struct cby_tempfile *temp, const struct cby_entry *desti
 static void discard(const struct cby_tempfile *temp, const struct cby_entry *destination)
 {
     struct cby_entry entry = *destination;
-    int flags = temp->is_directory ? AT_REMOVEDIR : 0;
     cubby_error *failure = NULL, *ignored = NULL;
     struct cby_reporter lenient = entry.dir->reporter;
 
     entry.name = temp->name;
     /* This takes no descriptor, and the want of one may be why we are here. */
-    if (CBY_RETRY(unlinkat(entry.parent, entry.name, flags)) == 0 || errno == ENOENT)
+    if ((temp->is_directory ? cby_rmdir_at : cby_unlink_at)(entry.parent, entry.name) == 0 ||
+        errno == ENOENT)
         return;
     lenient.strict = false;
     if (cby_remove_entry(&entry, &failure) < 0)
@@ -204,7 +205,7 @@ void cby_tempfile_close(struct cby_tempfile *temp, const struct cby_entry *desti
 
 int cby_sync_directory(int dir, int file, const struct cby_entry *entry, cubby_error **error)
 {
-    int fd = CBY_RETRY(openat(dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    int fd = cby_open_at(dir, ".", O_RDONLY | O_DIRECTORY, 0);
     int result = fd >= 0 ? cby_sync(fd) : -1;
 
     /* A drop box can be written to but not opened; some file systems cannot sync a directory. */

@@ -6,13 +6,13 @@
 #ifndef CBY_FS_TEMPFILE_H
 #define CBY_FS_TEMPFILE_H
 
-#include "os/owned.h"
+#include "base/layout.h"
 #include "resolve/entry.h"
 
 struct cby_tempfile {
     int fd; /* -1 when there is none */
     bool is_directory;
-    char name[CBY_TEMPORARY_NAME_SIZE]; /* "" while it has none */
+    char name[CBY_RANDOM_NAME_SIZE]; /* "" while it has none */
 };
 
 /* mode is less the umask. After a failure there is nothing to discard. */

@@ -2,6 +2,9 @@
 #include "fs/tempfile.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/stat.h"
+#include "resolve/dir.h"
+#include "resolve/entry.h"
 #include "resolve/resolver.h"
 
 #include <stdlib.h>
@@ -21,26 +24,28 @@ static int check_destination(const struct cby_lookup *lookup, uint64_t flags, ui
                              cubby_error **error)
 {
     const struct cby_entry *entry = &lookup->entry;
-    struct cby_status status;
+    struct cby_stat status;
     int result = cby_entry_probe(entry, &status, error);
 
     if (result < 0)
         return result;
 
-    mode_t found = lookup->must_be_directory ? S_IFDIR : status.stat.st_mode;
+    cubby_type found = lookup->must_be_directory ? CUBBY_TYPE_DIRECTORY : status.type;
 
     if (*mode == 0)
-        *mode = S_ISREG(found) ? found & 0777 : 0600;
-    if (status.stat.st_mode != 0 && (flags & CUBBY_WRITE_NO_REPLACE) != 0)
+        *mode = found == CUBBY_TYPE_FILE ? status.mode & 0777 : 0600;
+    if (status.type != CBY_TYPE_NONE && (flags & CUBBY_WRITE_NO_REPLACE) != 0)
         return cby_entry_fail(error, EEXIST, CUBBY_REASON_SYSTEM, entry, "it is not replaced");
-    return found == 0 || S_ISLNK(found) ? 0 : cby_entry_need_file(entry, found, error);
+    return found == CBY_TYPE_NONE || found == CUBBY_TYPE_SYMLINK
+               ? 0
+               : cby_entry_need_file(entry, found, error);
 }
 
 /* A handle of the writer's own lets it outlive the caller's. */
 static int hold_parent(struct cby_lookup *lookup, cubby_dir **parent, cubby_error **error)
 {
     const struct cby_entry *entry = &lookup->entry;
-    int fd = CBY_RETRY(fcntl(entry->parent, F_DUPFD_CLOEXEC, 0));
+    int fd = cby_dup(entry->parent);
     char *slash = strrchr(lookup->path, '/');
 
     if (fd < 0)
@@ -121,7 +126,7 @@ static int commit(cubby_writer *writer, cubby_error **error)
     const struct cby_entry *entry = &writer->entry;
     int result = check_intact(writer, error);
 
-    if (result == 0 && CBY_RETRY(fchmod(writer->temp.fd, writer->mode)) < 0)
+    if (result == 0 && cby_chmod_fd(writer->temp.fd, writer->mode) < 0)
         result = cby_entry_fail_errno(error, entry, "cannot set the mode");
     if (result == 0)
         result = cby_tempfile_commit(&writer->temp, entry, writer->flags, error);

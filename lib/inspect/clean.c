@@ -1,10 +1,15 @@
 /* cubby_root_clean. The survey only nominates: nothing is removed without holding its lock. */
+#include "base/layout.h"
 #include "daemon/socket.h"
 #include "inspect/old_roots.h"
 #include "inspect/report.h"
 #include "inspect/scan.h"
 #include "os/fd.h"
+#include "root/candidates.h"
+#include "root/name.h"
+#include "root/root.h"
 #include "sync/lockdir.h"
+#include "temp/leftover.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,7 +49,7 @@ static int remove_socket(const cubby_root *root, const char *entry, cubby_error 
     char lock[CBY_ENTRY_SIZE];
     struct cby_lockdir lockdir;
 
-    cby_name_sibling(lock, entry, ".server");
+    cby_name_sibling(lock, entry, CBY_SUFFIX_SERVER);
     cby_lockdir_init(&lockdir, root, lock, false);
 
     int result = cby_lockdir_try(&lockdir, error);

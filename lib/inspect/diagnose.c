@@ -1,5 +1,10 @@
 /* cubby_root_diagnose: the judgements of cubby_root_open, as a list instead of a root. */
+#include "base/options.h"
 #include "inspect/report.h"
+#include "os/stat.h"
+#include "os/volume.h"
+#include "root/base_dir.h"
+#include "root/candidates.h"
 #include "root/create.h"
 #include "root/other_roots.h"
 
@@ -11,8 +16,8 @@ struct diagnosis {
     const cubby_options *options;
     cubby_report *report;
     struct cby_candidates candidates;
-    bool is_decided;  /* opening would end at a step that has been looked at */
-    struct stat root; /* of the chosen one, if it exists */
+    bool is_decided;      /* opening would end at a step that has been looked at */
+    struct cby_stat root; /* of the chosen one, if it exists */
 };
 
 static void ignore(void *context, cubby_severity severity, const cubby_error *error)
@@ -56,10 +61,10 @@ static int add_root(struct diagnosis *diagnosis, const struct cby_base_dir *base
 
     if (cby_root_check_creatable(base, &diagnosis->candidates, &diagnosis->root, &failure) < 0)
         return cby_report_add_failure(diagnosis->report, item, &failure, error);
-    item.state = diagnosis->root.st_mode != 0 ? "ok" : "missing";
-    if (diagnosis->root.st_mode == 0) {
+    item.state = diagnosis->root.type != CBY_TYPE_NONE ? "ok" : "missing";
+    if (diagnosis->root.type == CBY_TYPE_NONE) {
         item.detail = "it will be made on first use";
-    } else if ((diagnosis->root.st_mode & 077) != 0) {
+    } else if ((diagnosis->root.mode & 077) != 0) {
         item.state = "loose";
         item.detail = "others can read it; chmod it to 0700, as its next use will";
         item.error = warning_errno(diagnosis);

@@ -1,6 +1,7 @@
 /* A sorted list of a directory's names. */
 #include "inspect/listing.h"
 
+#include "base/array.h"
 #include "resolve/dir.h"
 
 #include <stdlib.h>
@@ -8,14 +9,12 @@
 
 static int add(struct cby_listing *listing, const char *name, cubby_error **error)
 {
-    /* Full whenever the count is a power of two. */
-    if ((listing->count & (listing->count - 1)) == 0) {
-        char **grown = realloc(listing->names, (listing->count * 2 + 1) * sizeof(*grown));
+    char **names =
+        cby_array_grow(listing->names, &listing->capacity, listing->count + 1, sizeof(*names));
 
-        if (grown == NULL)
-            return cby_fail_memory(error);
-        listing->names = grown;
-    }
+    if (names == NULL)
+        return cby_fail_memory(error);
+    listing->names = names;
     listing->names[listing->count] = strdup(name);
     if (listing->names[listing->count] == NULL)
         return cby_fail_memory(error);

@@ -7,7 +7,7 @@
 /* A directory's names, sorted. */
 struct cby_listing {
     char **names;
-    size_t count;
+    size_t count, capacity;
 };
 
 /* The list must be freed whatever this returns. label is the directory's path. */

@@ -1,39 +1,40 @@
 /* Finds BASE/APP/run-BOOT for every BOOT but this one. It changes nothing. */
 #include "inspect/old_roots.h"
 
+#include "base/layout.h"
 #include "inspect/listing.h"
 #include "os/fd.h"
+#include "os/file.h"
+#include "os/stat.h"
+#include "os/volume.h"
 #include "root/base_dir.h"
 
-#include <fcntl.h>
 #include <string.h>
-
-#define PREFIX "run-"
 
 struct search {
     struct cby_candidates candidates;
     cby_old_root_fn *visit;
     void *context;
-    struct stat last; /* both state steps often lead to one directory */
+    struct cby_stat last; /* both state steps often lead to one directory */
 };
 
 static bool is_boot_name(const char *name)
 {
-    return strncmp(name, PREFIX, strlen(PREFIX)) == 0 &&
-           strlen(name) == strlen(PREFIX) + CBY_BOOT_ID_LENGTH &&
-           strspn(name + strlen(PREFIX), "0123456789abcdef") == CBY_BOOT_ID_LENGTH;
+    return strncmp(name, CBY_BOOT_ROOT_PREFIX, strlen(CBY_BOOT_ROOT_PREFIX)) == 0 &&
+           strlen(name) == strlen(CBY_BOOT_ROOT_PREFIX) + CBY_BOOT_ID_LENGTH &&
+           strspn(name + strlen(CBY_BOOT_ROOT_PREFIX), "0123456789abcdef") == CBY_BOOT_ID_LENGTH;
 }
 
 static int visit_if_owned(const struct search *search, const struct cby_leftover *root,
                           bool is_local, cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
 
-    if (CBY_RETRY(fstatat(root->parent, root->name, &status, AT_SYMLINK_NOFOLLOW)) < 0)
+    if (cby_stat_at(root->parent, root->name, &status) < 0)
         return errno == ENOENT ? 0
                                : cby_fail_at(error, errno, CUBBY_REASON_SYSTEM, root->label,
                                              root->name, "cannot examine it");
-    if (!S_ISDIR(status.st_mode) || status.st_uid != search->candidates.user.effective)
+    if (status.type != CUBBY_TYPE_DIRECTORY || status.uid != search->candidates.user.effective)
         return 0;
     return search->visit(search->context, root, is_local, error);
 }
@@ -43,12 +44,11 @@ static int search_app(struct search *search, int fd, const char *path, const cha
 {
     struct cby_listing listing = {0};
     struct cby_volume volume;
-    struct stat status;
+    struct cby_stat status;
 
-    if (fd < 0 || CBY_RETRY(fstat(fd, &status)) < 0 || cby_volume_examine(fd, &volume) < 0)
+    if (fd < 0 || cby_stat_fd(fd, &status) < 0 || cby_volume_examine(fd, &volume) < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path, "cannot look for old roots");
-    if (status.st_uid != search->candidates.user.effective ||
-        cby_same_inode(&status, &search->last))
+    if (status.uid != search->candidates.user.effective || cby_same_inode(&status, &search->last))
         return 0;
     search->last = status;
 
@@ -70,8 +70,7 @@ static int search_base_dir(struct search *search, struct cby_base_dir *base, cub
         return 0;
 
     char *slash = strrchr(base->root, '/');
-    int fd = CBY_RETRY(
-        openat(base->fd, search->candidates.app, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    int fd = cby_open_at(base->fd, search->candidates.app, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0);
 
     if (fd < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP))
         return 0;

@@ -4,34 +4,34 @@
 #include "daemon/socket.h"
 #include "inspect/listing.h"
 #include "os/bsd.h"
-#include "os/byte_lock.h"
-#include "os/fd.h"
 #include "sync/lockdir.h"
 
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Looking at an entry returns 0, a negative errno, or this. */
 #define VANISHED 1
 
 static const struct kind {
     const char *pattern, *word, *state;
-    mode_t type;
+    cubby_type type;
     enum cby_form form;
     bool reports_death;
 } kinds[] = {
-    {"[!.]*.lock", "lock", NULL, S_IFDIR, CBY_FORM_LOCK, true},
-    {"[!.]*.gate", "gate", NULL, S_IFDIR, CBY_FORM_LOCK, false},
-    {"[!.]*.once", "once", NULL, S_IFDIR, CBY_FORM_LOCK, true},
-    {"[!.]*.server", "server", NULL, S_IFDIR, CBY_FORM_LOCK, false},
-    {"[!.]*.sock", "socket", NULL, S_IFSOCK, CBY_FORM_SOCKET, false},
-    {"[!.]*.flag", "flag", "set", S_IFREG, CBY_FORM_FILE, false},
-    {"[!.]*.done", "once", "done", S_IFREG, CBY_FORM_FILE, false},
-    {"[!.]*.log", "log", "present", S_IFREG, CBY_FORM_FILE, false},
-    {"[!.]*.spill", "spill", "present", S_IFREG, CBY_FORM_FILE, false},
-    {"????????????????.tmp", "scratch", NULL, S_IFDIR, CBY_FORM_SCRATCH, false},
-    {".cubby-????????????????.part", "draft", "present", 0, CBY_FORM_TEMPFILE, false},
+    {"[!.]*" CBY_SUFFIX_LOCK, "lock", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_LOCK, true},
+    {"[!.]*" CBY_SUFFIX_GATE, "gate", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_LOCK, false},
+    {"[!.]*" CBY_SUFFIX_ONCE, "once", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_LOCK, true},
+    {"[!.]*" CBY_SUFFIX_SERVER, "server", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_LOCK, false},
+    {"[!.]*" CBY_SUFFIX_SOCKET, "socket", NULL, CUBBY_TYPE_SOCKET, CBY_FORM_SOCKET, false},
+    {"[!.]*" CBY_SUFFIX_FLAG, "flag", "set", CUBBY_TYPE_FILE, CBY_FORM_FILE, false},
+    {"[!.]*" CBY_SUFFIX_DONE, "once", "done", CUBBY_TYPE_FILE, CBY_FORM_FILE, false},
+    {"[!.]*" CBY_SUFFIX_LOG, "log", "present", CUBBY_TYPE_FILE, CBY_FORM_FILE, false},
+    {"[!.]*" CBY_SUFFIX_SPILL, "spill", "present", CUBBY_TYPE_FILE, CBY_FORM_FILE, false},
+    {CBY_RANDOM_PATTERN CBY_SUFFIX_SCRATCH, "scratch", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_SCRATCH,
+     false},
+    {CBY_TEMPFILE_PREFIX CBY_RANDOM_PATTERN CBY_SUFFIX_TEMPFILE, "draft", "present", CBY_TYPE_NONE,
+     CBY_FORM_TEMPFILE, false},
 };
 
 static const struct kind *kind_of(const char *entry)
@@ -55,7 +55,7 @@ static int set_state(struct cby_entry_info *info, enum cby_life life, const char
 static int set_held(struct cby_entry_info *info, const struct cby_lockdir *lockdir,
                     const char *fifo, const char *state, cubby_error **error)
 {
-    info->has_fifo = CBY_RETRY(fstatat(lockdir->dir, fifo, &info->fifo, AT_SYMLINK_NOFOLLOW)) == 0;
+    info->has_fifo = cby_stat_at(lockdir->dir, fifo, &info->fifo) == 0;
     if (!info->has_fifo && errno != ENOENT)
         return cby_root_fail_errno(lockdir->root, lockdir->entry, "examine the lock", error);
     return set_state(info, CBY_LIFE_IN_USE, state, NULL);
@@ -126,7 +126,7 @@ static int examine_scratch(const cubby_root *root, struct cby_entry_info *info, 
 static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
     const struct kind *kind = kind_of(info->entry);
-    struct stat status;
+    struct cby_stat status;
 
     (void)strlcpy(info->name, info->entry, sizeof(info->name));
     info->item.name = info->name;
@@ -138,7 +138,9 @@ static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_er
     info->form = kind->form;
     info->reports_death = kind->reports_death;
 
-    int found = kind->type != 0 ? cby_root_find(root, info->entry, kind->type, &status, error) : 1;
+    int found = kind->type != CBY_TYPE_NONE
+                    ? cby_root_find(root, info->entry, kind->type, &status, error)
+                    : 1;
 
     if (found <= 0)
         return found < 0 ? found : VANISHED;

@@ -29,7 +29,7 @@ struct cby_entry_info {
     enum cby_life life;
     cubby_item item; /* without holders */
     bool has_fifo;
-    struct stat fifo; /* what the holders have open */
+    struct cby_stat fifo; /* what the holders have open */
     /* Why the entry is wrong or could not be examined, or NULL. The visitor may take it. */
     cubby_error *failure;
 };

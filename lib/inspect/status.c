@@ -1,27 +1,22 @@
 /* cubby_root_status: the survey, with the holders of each lock. */
+#include "inspect/holders.h"
 #include "inspect/report.h"
 #include "inspect/scan.h"
-#include "os/fifo_writers.h"
-#include "sync/lockdir.h"
+#include "root/root.h"
 
 #include <stdlib.h>
 
 struct status {
     cubby_report *report;
-    struct cby_fifo_writers writers;
-    bool has_writers;
+    struct cby_holders holders;
 };
 
 static int find_holders(struct status *status, struct cby_entry_info *info, int64_t **holders,
                         cubby_error **error)
 {
-    static const char *const fifos[] = {CBY_HELD, CBY_SHARED, NULL};
-
-    if ((!status->has_writers && cby_fifo_writers_scan(&status->writers, fifos) < 0) ||
-        cby_fifo_writers_of(&status->writers, &info->fifo, holders, &info->item.holder_count) < 0)
+    if (cby_holders_of(&status->holders, &info->fifo, holders, &info->item.holder_count) < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, info->item.path,
                         "cannot find its holders");
-    status->has_writers = true;
     info->item.holders = *holders;
     return 0;
 }
@@ -53,7 +48,7 @@ static int fill(const void *root, cubby_report *report, cubby_error **error)
 
     int result = cby_scan(root, add_entry, &status, error);
 
-    cby_fifo_writers_free(&status.writers);
+    cby_holders_free(&status.holders);
     return result;
 }
 

@@ -2,7 +2,9 @@
 #ifndef CBY_OS_BSD_H
 #define CBY_OS_BSD_H
 
-#ifdef __linux__
+#include "os/system.h"
+
+#if CBY_LINUX
 #include <bsd/stdlib.h>
 #include <bsd/string.h>
 #include <bsd/unistd.h>

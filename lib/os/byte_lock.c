@@ -1,8 +1,7 @@
-/* Tags, as open-file-description locks or, where there are none, as a process's record locks. */
+/* Open-file-description locks or, where there are none, a process's record locks. */
 #include "os/byte_lock.h"
 
 #include "os/bsd.h"
-#include "os/fd.h"
 
 #include <fcntl.h>
 

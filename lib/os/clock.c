@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <time.h>
 
 int64_t cby_now(void)
@@ -28,4 +29,9 @@ int cby_sleep(int fd, int64_t delay)
                         : poll(&watched, 1, (int)((delay + CBY_MILLISECOND - 1) / CBY_MILLISECOND));
 
     return result < 0 && errno != EINTR ? -1 : 0;
+}
+
+void cby_yield(void)
+{
+    (void)sched_yield();
 }

@@ -1,4 +1,4 @@
-/* Deadlines, in microseconds on the monotonic clock. */
+/* Deadlines and sleeping. Times are microseconds on the monotonic clock. */
 #ifndef CBY_OS_CLOCK_H
 #define CBY_OS_CLOCK_H
 
@@ -13,8 +13,10 @@ int64_t cby_now(void);
 /* CBY_NEVER for -1, and for a timeout too long to count. */
 int64_t cby_deadline_after(int64_t timeout_ms);
 
-/* Sleeps until fd (if not -1) has an event, the delay has passed or a signal comes. -1 on a fault.
- */
+/* Sleeps until fd (if not -1) has an event, the delay has passed or a signal comes. */
 int cby_sleep(int fd, int64_t delay);
+
+/* Lets another process run, without sleeping. */
+void cby_yield(void);
 
 #endif

@@ -1,7 +1,14 @@
-/* Small jobs on descriptors. */
+/* Descriptors. */
 #include "os/fd.h"
 
+#include <fcntl.h>
 #include <unistd.h>
+
+/* macOS refuses to read or write more than INT_MAX bytes at once. */
+static size_t bounded(size_t size)
+{
+    return size < (1U << 30) ? size : (1U << 30);
+}
 
 void cby_close(int *fd)
 {
@@ -13,14 +20,27 @@ void cby_close(int *fd)
     errno = saved;
 }
 
+int cby_close_written(int fd)
+{
+    return close(fd) < 0 && errno != EINTR ? -1 : 0;
+}
+
+ssize_t cby_read(int fd, void *data, size_t size)
+{
+    return CBY_RETRY(read(fd, data, bounded(size)));
+}
+
+ssize_t cby_read_at(int fd, void *data, size_t size, off_t offset)
+{
+    return CBY_RETRY(pread(fd, data, bounded(size), offset));
+}
+
 int cby_write_all(int fd, const void *data, size_t size)
 {
     const char *at = data;
 
     while (size > 0) {
-        /* macOS refuses more than INT_MAX bytes at once. */
-        size_t piece = size < (1U << 30) ? size : (1U << 30);
-        ssize_t written = CBY_RETRY(write(fd, at, piece));
+        ssize_t written = CBY_RETRY(write(fd, at, bounded(size)));
 
         if (written < 0)
             return -1;
@@ -30,20 +50,41 @@ int cby_write_all(int fd, const void *data, size_t size)
     return 0;
 }
 
-const char *cby_type_name(mode_t mode)
+int cby_write_all_at(int fd, const void *data, size_t size, off_t offset)
 {
-    switch (mode & S_IFMT) {
-    case S_IFREG:
-        return "a regular file";
-    case S_IFDIR:
-        return "a directory";
-    case S_IFLNK:
-        return "a symlink";
-    case S_IFIFO:
-        return "a FIFO";
-    case S_IFSOCK:
-        return "a socket";
-    default:
-        return "a device";
-    }
+    return CBY_RETRY(lseek(fd, offset, SEEK_SET)) < 0 ? -1 : cby_write_all(fd, data, size);
+}
+
+int cby_dup(int fd)
+{
+    return CBY_RETRY(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+}
+
+int cby_dup_inheritable(int fd, int lowest)
+{
+    return CBY_RETRY(fcntl(fd, F_DUPFD, lowest));
+}
+
+int cby_set_inheritable(int fd, bool inheritable)
+{
+    return CBY_RETRY(fcntl(fd, F_SETFD, inheritable ? 0 : FD_CLOEXEC));
+}
+
+bool cby_is_blocking(int fd)
+{
+    return (CBY_RETRY(fcntl(fd, F_GETFL)) & O_NONBLOCK) == 0;
+}
+
+int cby_set_open_flags(int fd, int flags)
+{
+    return CBY_RETRY(fcntl(fd, F_SETFL, flags));
+}
+
+int cby_set_blocking(int fd, bool blocking)
+{
+    int flags = CBY_RETRY(fcntl(fd, F_GETFL));
+
+    if (flags < 0)
+        return -1;
+    return cby_set_open_flags(fd, blocking ? flags & ~O_NONBLOCK : flags | O_NONBLOCK);
 }

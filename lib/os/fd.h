@@ -1,34 +1,34 @@
-/* Descriptors. These return as system calls do: -1, with errno. */
+/* Reading, writing, duplicating and closing descriptors. */
 #ifndef CBY_OS_FD_H
 #define CBY_OS_FD_H
 
-#include <errno.h>
+#include "os/system.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/stat.h>
+#include <sys/types.h>
 
-/* Repeats a system call for as long as a signal interrupts it. */
-#define CBY_RETRY(call)                                                                            \
-    __extension__({                                                                                \
-        __typeof__(call) retried_;                                                                 \
-        do                                                                                         \
-            retried_ = (call);                                                                     \
-        while (retried_ == -1 && errno == EINTR);                                                  \
-        retried_;                                                                                  \
-    })
-
-/* Closes *fd unless it is -1, and leaves -1 there. Keeps errno. Not for files with unsynced data.
- */
+/* Closes *fd unless it is -1, and leaves -1 there. Keeps errno, so it is not for unsynced data. */
 void cby_close(int *fd);
+/* Closes a file that was written to. NFS reports a failed write only then. */
+int cby_close_written(int fd);
+
+/* Like read(2) and pread(2), these may return fewer bytes than there are. */
+ssize_t cby_read(int fd, void *data, size_t size);
+ssize_t cby_read_at(int fd, void *data, size_t size, off_t offset);
 
 int cby_write_all(int fd, const void *data, size_t size);
+int cby_write_all_at(int fd, const void *data, size_t size, off_t offset);
 
-static inline bool cby_same_inode(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
+int cby_dup(int fd);
+/* A copy, numbered lowest or above, that stays open across exec. */
+int cby_dup_inheritable(int fd, int lowest);
+int cby_set_inheritable(int fd, bool inheritable);
 
-/* "a symlink", "a FIFO" and so on, for messages. */
-const char *cby_type_name(mode_t mode);
+/* False on failure too. */
+bool cby_is_blocking(int fd);
+int cby_set_blocking(int fd, bool blocking);
+/* Replaces all of O_APPEND and O_NONBLOCK, in one call where cby_set_blocking takes two. */
+int cby_set_open_flags(int fd, int flags);
 
 #endif

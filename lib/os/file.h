@@ -1,16 +1,16 @@
-/*
- * File operations that each system spells differently or lacks. They return as system calls do,
- * retry after a signal, and give ENOSYS for "not here".
- */
+/* Opening, making, renaming and removing names, and changing a file's mode. */
 #ifndef CBY_OS_FILE_H
 #define CBY_OS_FILE_H
 
+#include "os/system.h"
+
 #include <fcntl.h>
 #include <stdbool.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 /* Opens a directory only to look names up in it, which a 0711 directory permits. */
-#if defined(__linux__)
+#if CBY_LINUX
 #define CBY_O_SEARCH O_PATH
 #elif defined(O_SEARCH)
 #define CBY_O_SEARCH O_SEARCH
@@ -18,35 +18,34 @@
 #define CBY_O_SEARCH O_RDONLY
 #endif
 
-#ifdef __APPLE__
-#define CBY_MTIME(stat) ((stat).st_mtimespec)
-#else
-#define CBY_MTIME(stat) ((stat).st_mtim)
-#endif
+/* The sticky bit where a user may give it to a regular file. The BSDs let only root. */
+#define CBY_STICKY_FILE (CBY_LINUX ? S_ISVTX : 0)
 
-#define CBY_BENEATH_CROSS_MOUNTS 0x1U
-#define CBY_BENEATH_REGULAR 0x2U /* anything else fails unopened; EINVAL before Linux 7.2 */
+int cby_open(const char *path, int flags);
+int cby_open_at(int dir, const char *name, int flags, mode_t mode);
 
-/* openat2(2), beneath dir and through no symlink. It creates nothing. */
-int cby_open_beneath(int dir, const char *path, int flags, unsigned how);
+/* Whether this errno is O_NOFOLLOW's for a link. FreeBSD has its own. */
+static inline bool cby_is_symlink_errno(int code)
+{
+    return code == ELOOP || code == EMLINK;
+}
 
-/* Opens a new file with no name, for reading and writing. With O_EXCL it can never get one. */
-int cby_open_nameless(int dir, int flags, mode_t mode);
-/* Gives such a file a name that is free. */
-int cby_link_nameless(int fd, int dir, const char *name);
+int cby_mkdir_at(int dir, const char *name, mode_t mode);
+int cby_unlink_at(int dir, const char *name);
+int cby_rmdir_at(int dir, const char *name);
+int cby_link_at(int from, const char *source, int to, const char *destination);
+int cby_rename_at(int from, const char *source, int to, const char *destination);
+ssize_t cby_readlink_at(int dir, const char *name, char *target, size_t size);
 
-/* renameat(2), or EEXIST. */
-int cby_rename_no_replace(int from, const char *source, int to, const char *destination);
+int cby_chmod_fd(int fd, mode_t mode);
+/* Follows a link. */
+int cby_chmod_at(int dir, const char *name, mode_t mode);
+int cby_truncate(int fd, off_t size);
 
-/* Changes the mode of the directory name in dir, which need not be readable, following no link. */
-int cby_chmod_directory(int dir, const char *name, mode_t mode);
+/* 0 if the effective user may search the directory, and for writing, make entries in it. */
+int cby_access_directory(int dir, const char *name, bool for_writing);
 
-/* Waits until a file or a directory is on the disk itself. */
-int cby_sync(int fd);
-/* The same for all of fd's file system. */
-int cby_sync_file_system(int fd);
-
-/* Copies up to size bytes at offset within the kernel. */
-ssize_t cby_copy_range(int from, int to, off_t offset, size_t size);
+/* realpath(3), malloc'ed. NULL, with errno, on failure. */
+char *cby_realpath(const char *path);
 
 #endif

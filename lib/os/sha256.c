@@ -1,10 +1,12 @@
 /* SHA-256, from libmd or the system. */
 #include "os/sha256.h"
 
+#include "os/system.h"
+
 #include <stdint.h>
 #include <sys/types.h>
 
-#ifdef __APPLE__
+#if CBY_DARWIN
 #include <CommonCrypto/CommonDigest.h>
 #define SHA256_CTX CC_SHA256_CTX
 #define SHA256_Init CC_SHA256_Init

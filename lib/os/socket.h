@@ -1,6 +1,8 @@
-/* Unix stream sockets and pipes, close-on-exec. These return as system calls do: -1, with errno. */
+/* Binding and connecting Unix stream sockets by their paths. */
 #ifndef CBY_OS_SOCKET_H
 #define CBY_OS_SOCKET_H
+
+#include "os/system.h"
 
 #include <stdbool.h>
 #include <sys/socket.h>
@@ -13,13 +15,11 @@
 int cby_unix_bind(const char *path);
 int cby_unix_connect(const char *path);
 
-/* Gives a blocking socket. */
-int cby_unix_accept(int listener);
-
+int cby_unix_listen(int fd);
 /* Whether fd listens, as far as the system tells. */
 bool cby_unix_listens(int fd);
 
-int cby_set_blocking(int fd, bool blocking);
-int cby_pipe(int ends[2]);
+/* The effective uid of the process at the other end. */
+int cby_unix_peer(int fd, uid_t *uid);
 
 #endif

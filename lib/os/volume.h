@@ -2,6 +2,8 @@
 #ifndef CBY_OS_VOLUME_H
 #define CBY_OS_VOLUME_H
 
+#include "os/system.h"
+
 #include <stdbool.h>
 
 enum cby_volume_kind {
@@ -13,21 +15,11 @@ enum cby_volume_kind {
 struct cby_volume {
     enum cby_volume_kind kind;
     bool read_only;
+    /* The BSDs drop the sticky bit from the mode given to mkdir(2), and so may a file server. */
+    bool mkdir_sets_sticky;
     char name[24];
 };
 
-/* -1, with errno, on failure. */
 int cby_volume_examine(int fd, struct cby_volume *volume);
-
-/* The BSDs drop the sticky bit from the mode given to mkdir(2), and so may a file server. */
-static inline bool cby_mkdir_sets_sticky(const struct cby_volume *volume)
-{
-#ifdef __linux__
-    return volume->kind == CBY_VOLUME_LOCAL;
-#else
-    (void)volume;
-    return false;
-#endif
-}
 
 #endif

@@ -1,10 +1,12 @@
-/* Hearing that a directory has gained an entry, where the system can tell. */
+/* Watching a directory for new entries, where the system can. */
 #ifndef CBY_OS_WATCH_H
 #define CBY_OS_WATCH_H
 
+#include "os/system.h"
+
 #include <stdbool.h>
 
-/* A descriptor that becomes readable then, or -1: the caller must look from time to time. */
+/* A descriptor that a new entry makes readable, or -1: then the caller must poll the directory. */
 int cby_watch_open(int directory);
 
 /* Empties the descriptor. False if there was nothing in it. */

@@ -13,7 +13,7 @@ struct cby_path {
 /* In the order given, duplicates included. */
 struct cby_roots {
     struct cby_path *items;
-    size_t count;
+    size_t count, capacity;
 };
 
 struct cubby_policy {

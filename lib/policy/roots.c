@@ -1,6 +1,8 @@
 /* Lists of roots, and what it means for a path to be within one. */
 #include "policy/policy.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +34,8 @@ const struct cby_path *cby_roots_match(const struct cby_roots *roots, const char
 
 int cby_roots_add(struct cby_roots *roots, const char *root, cubby_error **error)
 {
-    struct cby_path *items = realloc(roots->items, (roots->count + 1) * sizeof(*items));
+    struct cby_path *items =
+        cby_array_grow(roots->items, &roots->capacity, roots->count + 1, sizeof(*items));
 
     if (items == NULL)
         return cby_fail_memory(error);

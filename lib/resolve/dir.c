@@ -28,7 +28,7 @@ static int assemble(int fd, char *label, const cubby_options *options, cubby_dir
     made->audit = options->audit;
     made->audit_context = options->audit_context;
     atomic_init(&made->lacks, 0);
-    if (cby_status_at(fd, "", &made->status) < 0) {
+    if (cby_stat_with_mount(fd, "", &made->status) < 0) {
         int result = cby_dir_fail_errno(error, made, ".", "cannot examine the directory");
 
         cubby_dir_close(&made);
@@ -41,7 +41,7 @@ static int assemble(int fd, char *label, const cubby_options *options, cubby_dir
 static int open_at(int start, const char *path, const char *label, const cubby_options *options,
                    cubby_dir **dir, cubby_error **error)
 {
-    int fd = CBY_RETRY(openat(start, path, CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC));
+    int fd = cby_open_at(start, path, CBY_O_SEARCH | O_DIRECTORY, 0);
 
     if (fd < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, label, "cannot open the directory");
@@ -190,14 +190,14 @@ void cubby_dir_close(cubby_dir **dir)
 
 uint64_t cubby_dir_guarantees(cubby_dir *dir)
 {
-    struct cby_status now;
+    struct cby_stat now;
     uint64_t guarantees = 0;
 
     if (dir == NULL)
         return 0;
     if (cby_kernel_confines(dir))
         guarantees |= CUBBY_GUARANTEE_KERNEL;
-    if (dir->status.has_mount_id && cby_status_at(dir->fd, "", &now) == 0 && now.has_mount_id)
+    if (dir->status.has_mount_id && cby_stat_with_mount(dir->fd, "", &now) == 0 && now.has_mount_id)
         guarantees |= CUBBY_GUARANTEE_BIND_MOUNTS;
     return guarantees;
 }

@@ -15,7 +15,7 @@
 struct cubby_dir {
     int fd;
     char *label; /* its path in messages; "" when unknown */
-    struct cby_status status;
+    struct cby_stat status;
     uint64_t flags; /* CUBBY_OPTION_* */
     struct cby_reporter reporter;
     cubby_audit_fn *audit;

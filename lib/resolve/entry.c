@@ -2,17 +2,15 @@
 #include "resolve/entry.h"
 
 #include "os/fd.h"
+#include "os/file.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /* How often to try again when the entry changes between two calls. */
 #define ATTEMPTS 64
 #define TARGET_SIZE 4096
 
-static int check_mount(const struct cby_entry *entry, const struct cby_status *status,
+static int check_mount(const struct cby_entry *entry, const struct cby_stat *status,
                        cubby_error **error)
 {
     const cubby_dir *dir = entry->dir;
@@ -22,72 +20,66 @@ static int check_mount(const struct cby_entry *entry, const struct cby_status *s
     return cby_refuse_mount(error, dir, entry->path);
 }
 
-static int examine(const struct cby_entry *entry, int fd, const char *name,
-                   struct cby_status *status, cubby_error **error)
+static int examine(const struct cby_entry *entry, int fd, const char *name, struct cby_stat *status,
+                   cubby_error **error)
 {
-    if (cby_status_at(fd, name, status) < 0)
+    if (cby_stat_with_mount(fd, name, status) < 0)
         return cby_entry_fail_errno(error, entry, "cannot look it up");
     return check_mount(entry, status, error);
 }
 
-int cby_entry_status(const struct cby_entry *entry, struct cby_status *status, cubby_error **error)
+int cby_entry_status(const struct cby_entry *entry, struct cby_stat *status, cubby_error **error)
 {
     return examine(entry, entry->parent, entry->name, status, error);
 }
 
-int cby_entry_probe(const struct cby_entry *entry, struct cby_status *status, cubby_error **error)
+int cby_entry_probe(const struct cby_entry *entry, struct cby_stat *status, cubby_error **error)
 {
-    if (cby_status_at(entry->parent, entry->name, status) == 0)
+    if (cby_stat_with_mount(entry->parent, entry->name, status) == 0)
         return check_mount(entry, status, error);
-    *status = (struct cby_status){0};
+    *status = (struct cby_stat){0};
     return errno == ENOENT ? 0 : cby_entry_fail_errno(error, entry, "cannot look it up");
 }
 
-int cby_entry_need_file(const struct cby_entry *entry, mode_t mode, cubby_error **error)
+int cby_entry_need_file(const struct cby_entry *entry, cubby_type type, cubby_error **error)
 {
-    if (S_ISREG(mode))
+    if (type == CUBBY_TYPE_FILE)
         return 0;
-    if (S_ISLNK(mode))
+    if (type == CUBBY_TYPE_SYMLINK)
         return cby_refuse_symlink(error, entry->dir, entry->path);
-    if (S_ISDIR(mode))
+    if (type == CUBBY_TYPE_DIRECTORY)
         return cby_entry_fail(error, EISDIR, CUBBY_REASON_SYSTEM, entry, "a file is needed here");
     return cby_entry_fail(error, EPERM, CUBBY_REASON_SPECIAL, entry, "is %s, not a regular file",
-                          cby_type_name(mode));
+                          cby_type_name(type));
 }
 
-int cby_entry_need_directory(const struct cby_entry *entry, mode_t mode, cubby_error **error)
+int cby_entry_need_directory(const struct cby_entry *entry, cubby_type type, cubby_error **error)
 {
-    if (S_ISDIR(mode))
+    if (type == CUBBY_TYPE_DIRECTORY)
         return 0;
-    if (S_ISLNK(mode))
+    if (type == CUBBY_TYPE_SYMLINK)
         return cby_refuse_symlink(error, entry->dir, entry->path);
     return cby_entry_fail(error, ENOTDIR, CUBBY_REASON_SYSTEM, entry,
-                          "found %s where a directory is needed", cby_type_name(mode));
-}
-
-/* O_NOFOLLOW's errno for a link: FreeBSD has its own. */
-static bool met_symlink(int code)
-{
-    return code == ELOOP || code == EMLINK;
+                          "found %s where a directory is needed", cby_type_name(type));
 }
 
 int cby_entry_open_directory(const struct cby_entry *entry, int access, int *fd,
                              cubby_error **error)
 {
-    int flags = access | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-    struct cby_status status;
+    int flags = access | O_DIRECTORY | O_NOFOLLOW;
+    struct cby_stat status;
     int result = 0;
 
-    for (int left = ATTEMPTS; (*fd = CBY_RETRY(openat(entry->parent, entry->name, flags))) < 0;) {
+    for (int left = ATTEMPTS; (*fd = cby_open_at(entry->parent, entry->name, flags, 0)) < 0;) {
         int code = errno;
 
-        if (met_symlink(code))
+        if (cby_is_symlink_errno(code))
             return cby_refuse_symlink(error, entry->dir, entry->path);
         /* ENOTDIR may hide a symlink, and either of these a mount. */
         if (code == ENOTDIR || code == EACCES)
             result = cby_entry_status(entry, &status, error);
         if (result == 0 && code == ENOTDIR)
-            result = cby_entry_need_directory(entry, status.stat.st_mode, error);
+            result = cby_entry_need_directory(entry, status.type, error);
         if (result < 0)
             return result;
         if (code != ENOTDIR || --left == 0)
@@ -101,35 +93,35 @@ int cby_entry_open_directory(const struct cby_entry *entry, int access, int *fd,
     return result;
 }
 
-static int check_file(const struct cby_entry *entry, const struct stat *status, bool sole_name,
+static int check_file(const struct cby_entry *entry, const struct cby_stat *status, bool sole_name,
                       cubby_error **error)
 {
-    int result = cby_entry_need_file(entry, status->st_mode, error);
+    int result = cby_entry_need_file(entry, status->type, error);
 
-    if (result < 0 || !sole_name || status->st_nlink <= 1)
+    if (result < 0 || !sole_name || status->links <= 1)
         return result;
     return cby_entry_fail(error, EMLINK, CUBBY_REASON_HARDLINK, entry,
                           "has %llu hard links, and another may lie outside the directory",
-                          (unsigned long long)status->st_nlink);
+                          (unsigned long long)status->links);
 }
 
 /* Looking first spares a device or a FIFO the side effects of being opened. */
-static int check_name(const struct cby_entry *entry, bool sole_name, struct cby_status *status,
+static int check_name(const struct cby_entry *entry, bool sole_name, struct cby_stat *status,
                       cubby_error **error)
 {
     int result = cby_entry_probe(entry, status, error);
 
-    if (result < 0 || status->stat.st_mode == 0)
+    if (result < 0 || status->type == CBY_TYPE_NONE)
         return result;
-    return check_file(entry, &status->stat, sole_name, error);
+    return check_file(entry, status, sole_name, error);
 }
 
 static int open_and_check(const struct cby_entry *entry, int flags, mode_t mode, bool sole_name,
-                          int *fd, struct cby_status *status, cubby_error **error)
+                          int *fd, struct cby_stat *status, cubby_error **error)
 {
-    flags |= O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
-    *fd = CBY_RETRY(openat(entry->parent, entry->name, flags, mode));
-    if (*fd < 0 && met_symlink(errno))
+    flags |= O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
+    *fd = cby_open_at(entry->parent, entry->name, flags, mode);
+    if (*fd < 0 && cby_is_symlink_errno(errno))
         return cby_refuse_symlink(error, entry->dir, entry->path);
     if (*fd < 0 && errno == ENXIO)
         return cby_entry_fail(error, EPERM, CUBBY_REASON_SPECIAL, entry, "is not a regular file");
@@ -139,16 +131,16 @@ static int open_and_check(const struct cby_entry *entry, int flags, mode_t mode,
     int result = examine(entry, *fd, "", status, error);
 
     if (result == 0)
-        result = check_file(entry, &status->stat, sole_name, error);
+        result = check_file(entry, status, sole_name, error);
     if (result < 0)
         cby_close(fd);
     return result;
 }
 
 int cby_entry_open_file(const struct cby_entry *entry, int flags, mode_t mode, bool sole_name,
-                        int *fd, struct cby_status *status, cubby_error **error)
+                        int *fd, struct cby_stat *status, cubby_error **error)
 {
-    struct cby_status named;
+    struct cby_stat named;
 
     *fd = -1;
     if ((flags & O_EXCL) != 0)
@@ -162,7 +154,7 @@ int cby_entry_open_file(const struct cby_entry *entry, int flags, mode_t mode, b
             return result;
         /* A count of one proves nothing if our name has gone: the one left may be outside. */
         result = check_name(entry, sole_name, &named, error);
-        if (result == 0 && cby_same_inode(&named.stat, &status->stat))
+        if (result == 0 && cby_same_inode(&named, status))
             return 0;
         cby_close(fd);
     }
@@ -179,7 +171,7 @@ int cby_entry_readlink(const struct cby_entry *entry, char **target, cubby_error
     if (text == NULL)
         return cby_fail_memory(error);
 
-    ssize_t length = CBY_RETRY(readlinkat(entry->parent, entry->name, text, TARGET_SIZE));
+    ssize_t length = cby_readlink_at(entry->parent, entry->name, text, TARGET_SIZE);
 
     if (length < 0 || length == TARGET_SIZE) {
         int code = length < 0 ? errno : ENAMETOOLONG;
@@ -193,39 +185,14 @@ int cby_entry_readlink(const struct cby_entry *entry, char **target, cubby_error
     return 0;
 }
 
-int cby_entry_open_stream(const struct cby_entry *entry, DIR **stream, cubby_error **error)
+int cby_entry_open_stream(const struct cby_entry *entry, cby_stream **stream, cubby_error **error)
 {
     int fd;
     int result = cby_entry_open_directory(entry, O_RDONLY, &fd, error);
 
     if (result < 0)
         return result;
-    *stream = fdopendir(fd);
-    if (*stream != NULL)
-        return 0;
-    cby_close(&fd);
-    return cby_entry_fail_errno(error, entry, "cannot list the directory");
-}
-
-int cby_stream_next(DIR *stream, const struct dirent **found)
-{
-    for (;;) {
-        errno = 0;
-        *found = readdir(stream);
-        if (*found == NULL && errno != EINTR)
-            return errno == 0 ? 0 : -1;
-        if (*found != NULL && strcmp((*found)->d_name, ".") != 0 &&
-            strcmp((*found)->d_name, "..") != 0)
-            return 0;
-    }
-}
-
-void cby_stream_close(DIR **stream)
-{
-    int saved = errno;
-
-    if (*stream != NULL)
-        (void)closedir(*stream);
-    *stream = NULL;
-    errno = saved;
+    if (cby_stream_open(fd, stream) < 0)
+        return cby_entry_fail_errno(error, entry, "cannot list the directory");
+    return 0;
 }

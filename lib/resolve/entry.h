@@ -2,9 +2,8 @@
 #ifndef CBY_RESOLVE_ENTRY_H
 #define CBY_RESOLVE_ENTRY_H
 
+#include "os/stream.h"
 #include "resolve/dir.h"
-
-#include <dirent.h>
 
 /* It owns nothing. */
 struct cby_entry {
@@ -26,13 +25,13 @@ struct cby_entry {
     cby_dir_fail(error, EXDEV, CUBBY_REASON_MOUNT, dir, path, "the path crosses a mount")
 
 /* Describes the entry itself, and refuses a mount. */
-int cby_entry_status(const struct cby_entry *entry, struct cby_status *status, cubby_error **error);
-/* The same, but a missing entry is no failure and has a st_mode of 0. */
-int cby_entry_probe(const struct cby_entry *entry, struct cby_status *status, cubby_error **error);
+int cby_entry_status(const struct cby_entry *entry, struct cby_stat *status, cubby_error **error);
+/* The same, but a missing entry is no failure and has CBY_TYPE_NONE. */
+int cby_entry_probe(const struct cby_entry *entry, struct cby_stat *status, cubby_error **error);
 
-/* Each fails, with the reason that fits, for a mode of any other type. */
-int cby_entry_need_file(const struct cby_entry *entry, mode_t mode, cubby_error **error);
-int cby_entry_need_directory(const struct cby_entry *entry, mode_t mode, cubby_error **error);
+/* Each fails, with the reason that fits, for any other type. */
+int cby_entry_need_file(const struct cby_entry *entry, cubby_type type, cubby_error **error);
+int cby_entry_need_directory(const struct cby_entry *entry, cubby_type type, cubby_error **error);
 
 /* access is O_RDONLY or CBY_O_SEARCH. */
 int cby_entry_open_directory(const struct cby_entry *entry, int access, int *fd,
@@ -43,15 +42,12 @@ int cby_entry_open_directory(const struct cby_entry *entry, int access, int *fd,
  * sole_name refuses a file with hard links.
  */
 int cby_entry_open_file(const struct cby_entry *entry, int flags, mode_t mode, bool sole_name,
-                        int *fd, struct cby_status *status, cubby_error **error);
+                        int *fd, struct cby_stat *status, cubby_error **error);
 
 /* *target is the caller's to free. */
 int cby_entry_readlink(const struct cby_entry *entry, char **target, cubby_error **error);
 
 /* Opens the directory for reading its names. */
-int cby_entry_open_stream(const struct cby_entry *entry, DIR **stream, cubby_error **error);
-/* readdir(3) without "." and "..". Returns -1 with errno, or 0 with *found NULL at the end. */
-int cby_stream_next(DIR *stream, const struct dirent **found);
-void cby_stream_close(DIR **stream);
+int cby_entry_open_stream(const struct cby_entry *entry, cby_stream **stream, cubby_error **error);
 
 #endif

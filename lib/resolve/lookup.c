@@ -1,9 +1,11 @@
 /* The parser that stands ahead of both resolvers. */
-#include "resolve/resolver.h"
-
 #include "os/fd.h"
+#include "os/stat.h"
 #include "policy/normalize.h"
 #include "resolve/deny.h"
+#include "resolve/dir.h"
+#include "resolve/entry.h"
+#include "resolve/resolver.h"
 #include "resolve/windows_names.h"
 
 #include <stdlib.h>
@@ -101,7 +103,7 @@ int cby_lookup_open_parent(struct cby_lookup *lookup, cubby_error **error)
 {
     struct cby_entry *entry = &lookup->entry;
     const char *slash = strrchr(lookup->path, '/');
-    struct cby_status status;
+    struct cby_stat status;
     int result = 0;
 
     entry->name = slash != NULL ? slash + 1 : lookup->path;
@@ -114,9 +116,9 @@ int cby_lookup_open_parent(struct cby_lookup *lookup, cubby_error **error)
 
     /* The slash itself never reaches the kernel, which would follow "link/" despite O_NOFOLLOW. */
     result = cby_entry_probe(entry, &status, error);
-    if (result < 0 || status.stat.st_mode == 0)
+    if (result < 0 || status.type == CBY_TYPE_NONE)
         return result;
-    return cby_entry_need_directory(entry, status.stat.st_mode, error);
+    return cby_entry_need_directory(entry, status.type, error);
 }
 
 int cby_lookup_open(struct cby_lookup *lookup, cubby_dir *dir, const char *path,

@@ -1,6 +1,7 @@
 /* The kernel's resolver, openat2(2), and the choice between it and the walk. */
 #include "resolve/resolver.h"
 
+#include "os/beneath.h"
 #include "os/fd.h"
 #include "os/file.h"
 
@@ -86,13 +87,13 @@ int cby_resolve_parent(cubby_dir *dir, char *path, int *fd, cubby_error **error)
 /* For a kernel that cannot check the type itself. O_NONBLOCK keeps a FIFO from stopping us. */
 static int open_then_check_type(const cubby_dir *dir, const char *path)
 {
-    struct stat status = {0};
+    struct cby_stat status = {0};
     int fd = open_beneath(dir, path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
 
     if (fd < 0)
         return -1;
-    if (CBY_RETRY(fstat(fd, &status)) == 0 && S_ISREG(status.st_mode) &&
-        CBY_RETRY(fcntl(fd, F_SETFL, 0)) == 0)
+    if (cby_stat_fd(fd, &status) == 0 && status.type == CUBBY_TYPE_FILE &&
+        cby_set_open_flags(fd, 0) == 0)
         return fd;
     cby_close(&fd);
     errno = ENXIO;

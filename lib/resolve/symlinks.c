@@ -3,12 +3,14 @@
  * opens that path as strictly as any other. So a race can cause a refusal but never an escape, and
  * deny rules see where a link really leads.
  */
-#include "resolve/resolver.h"
-
 #include "base/pathbuf.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/stat.h"
 #include "resolve/deny.h"
+#include "resolve/dir.h"
+#include "resolve/entry.h"
+#include "resolve/resolver.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,7 +75,7 @@ static int follow_link(struct chase *chase, const struct cby_entry *entry)
 static int visit(struct chase *chase, bool *missing)
 {
     const char *path = cby_pathbuf_path(&chase->done), *name = cby_pathbuf_name(&chase->done);
-    struct cby_status status = {0};
+    struct cby_stat status = {0};
     int result = cby_deny_check(chase->dir, path, chase->error);
 
     if (result == 0 && chase->here < 0 && name != path)
@@ -86,9 +88,9 @@ static int visit(struct chase *chase, bool *missing)
         result = cby_entry_probe(&entry, &status, chase->error);
     if (result < 0)
         return result;
-    if (S_ISLNK(status.stat.st_mode))
+    if (status.type == CUBBY_TYPE_SYMLINK)
         return follow_link(chase, &entry);
-    *missing = status.stat.st_mode == 0;
+    *missing = status.type == CBY_TYPE_NONE;
     if (*missing || *chase->rest == '\0')
         return 0;
     result = cby_entry_open_directory(&entry, CBY_O_SEARCH, &chase->here, chase->error);

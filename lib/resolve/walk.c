@@ -2,10 +2,11 @@
  * The resolver for systems without openat2: one O_NOFOLLOW step for each name. It only ever
  * descends, but cannot tell when a directory that it has entered is then moved elsewhere.
  */
-#include "resolve/resolver.h"
-
 #include "os/fd.h"
 #include "os/file.h"
+#include "resolve/dir.h"
+#include "resolve/entry.h"
+#include "resolve/resolver.h"
 
 #include <string.h>
 
@@ -20,7 +21,7 @@ static int step(const struct cby_entry *entry, int access, mode_t create_mode, i
 
     if (create_mode == 0 || !cby_error_ignore(error, ENOENT))
         return result;
-    if (CBY_RETRY(mkdirat(entry->parent, entry->name, create_mode)) < 0 && errno != EEXIST)
+    if (cby_mkdir_at(entry->parent, entry->name, create_mode) < 0 && errno != EEXIST)
         return cby_entry_fail_errno(error, entry, "cannot make its parent '%s'", entry->name);
     return cby_entry_open_directory(entry, access, fd, error);
 }

@@ -7,12 +7,12 @@
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/owned.h"
+#include "os/stat.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The steps of a judgement return 0 to go on, UNFIT, or a negative errno. */
 #define UNUSABLE 1
@@ -39,8 +39,7 @@ static void open_prefix(struct cby_base_dir *base, size_t length)
     char cut = base->path[length];
 
     base->path[length] = '\0';
-    base->fd =
-        CBY_RETRY(open(length > 0 ? base->path : "/", CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC));
+    base->fd = cby_open(length > 0 ? base->path : "/", CBY_O_SEARCH | O_DIRECTORY);
     base->path[length] = cut;
     base->existing = length;
 }
@@ -60,16 +59,16 @@ static void open_ancestor(struct cby_base_dir *base, int code)
 /* Another user's directory in the way is that user's business; one's own is a fault. */
 static int check_unreachable(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
 
     open_ancestor(base, EACCES);
-    if (base->fd < 0 || CBY_RETRY(fstat(base->fd, &status)) < 0)
+    if (base->fd < 0 || cby_stat_fd(base->fd, &status) < 0)
         return fail_errno(base, errno == ENOENT ? EACCES : errno, error);
-    if (CBY_RETRY(faccessat(base->fd, ".", X_OK, AT_EACCESS)) < 0) {
-        if (errno != EACCES || status.st_uid == user)
+    if (cby_access_directory(base->fd, ".", false) < 0) {
+        if (errno != EACCES || status.uid == user)
             return fail_errno(base, errno, error);
         return unusable(base, EACCES, "it is out of reach, in a directory of uid %lu",
-                        (unsigned long)status.st_uid);
+                        (unsigned long)status.uid);
     }
 
     /* The way is open up to here, so only a link can lead to the obstacle. */
@@ -79,13 +78,13 @@ static int check_unreachable(struct cby_base_dir *base, uid_t user, cubby_error 
 
     next[length] = '\0';
 
-    int result = CBY_RETRY(fstatat(base->fd, next, &status, AT_SYMLINK_NOFOLLOW));
+    int result = cby_stat_at(base->fd, next, &status);
 
     next[length] = cut;
     if (result < 0)
         return fail_errno(base, errno == ENOENT ? EACCES : errno, error);
     /* Believed only when the mode agrees, since a sandbox may answer so for its own reasons. */
-    if (!S_ISLNK(status.st_mode) && (status.st_uid == user || (status.st_mode & 005) == 005))
+    if (status.type != CUBBY_TYPE_SYMLINK && (status.uid == user || (status.mode & 005) == 005))
         return fail_errno(base, EACCES, error);
     return unusable(base, EACCES, "it is out of reach");
 }
@@ -116,55 +115,54 @@ static const char *subject(const struct cby_base_dir *base)
     return base->path[base->existing] == '\0' ? "it" : "its nearest existing ancestor";
 }
 
-static int unusable_owner(struct cby_base_dir *base, const struct stat *status, uid_t user)
+static int unusable_owner(struct cby_base_dir *base, const struct cby_stat *status, uid_t user)
 {
     return unusable(base, EACCES, "%s is owned by uid %lu, not by you (uid %lu)", subject(base),
-                    (unsigned long)status->st_uid, (unsigned long)user);
+                    (unsigned long)status->uid, (unsigned long)user);
 }
 
-static int check_private(struct cby_base_dir *base, const struct stat *status, uid_t user)
+static int check_private(struct cby_base_dir *base, const struct cby_stat *status, uid_t user)
 {
     bool is_state = cby_step_is_state(base->step);
 
-    if (status->st_uid != user)
+    if (status->uid != user)
         return unusable_owner(base, status, user);
-    if ((status->st_mode & (is_state ? 002 : 022)) == 0)
+    if ((status->mode & (is_state ? 002 : 022)) == 0)
         return 0;
     return unusable(base, EACCES, "%s is %s (mode %04o)", subject(base),
                     is_state ? "world-writable" : "writable by group or others",
-                    (unsigned)status->st_mode & 07777);
+                    (unsigned)status->mode);
 }
 
 /* Whoever owns a shared directory, or may write to one that is not sticky, can replace a root. */
-static int check_shared(struct cby_base_dir *base, const struct stat *status, uid_t user,
+static int check_shared(struct cby_base_dir *base, const struct cby_stat *status, uid_t user,
                         cubby_error **error)
 {
-    bool sticky = (status->st_mode & S_ISVTX) != 0;
-    bool trusted = status->st_uid == user || status->st_uid == 0;
+    bool sticky = (status->mode & S_ISVTX) != 0;
+    bool trusted = status->uid == user || status->uid == 0;
 
-    if (!trusted && sticky && cby_owner_is_unmapped(status->st_uid, &trusted, error) < 0)
+    if (!trusted && sticky && cby_owner_is_unmapped(status->uid, &trusted, error) < 0)
         return cby_error_result(error);
     if (!trusted)
         return unusable_owner(base, status, user);
-    if ((status->st_mode & 022) != 0 && !sticky)
+    if ((status->mode & 022) != 0 && !sticky)
         return unusable(base, EACCES,
                         "it is writable by group or others without the sticky bit (mode %04o)",
-                        (unsigned)status->st_mode & 07777);
-    if (status->st_uid == user ||
-        CBY_RETRY(faccessat(base->fd, ".", W_OK | X_OK, AT_EACCESS)) == 0 || errno == EROFS)
+                        (unsigned)status->mode);
+    if (status->uid == user || cby_access_directory(base->fd, ".", true) == 0 || errno == EROFS)
         return 0;
     /* Believed only when the mode agrees, since a sandbox may answer so for its own reasons. */
-    if (errno != EACCES || (status->st_mode & 003) == 003)
+    if (errno != EACCES || (status->mode & 003) == 003)
         return fail_errno(base, errno, error);
     return unusable(base, EACCES, "it is owned by uid %lu, and you (uid %lu) cannot write to it",
-                    (unsigned long)status->st_uid, (unsigned long)user);
+                    (unsigned long)status->uid, (unsigned long)user);
 }
 
 static int check_access(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
 
-    if (CBY_RETRY(fstat(base->fd, &status)) < 0)
+    if (cby_stat_fd(base->fd, &status) < 0)
         return fail_errno(base, errno, error);
     if (base->step == CBY_STEP_RUNTIME || cby_step_is_state(base->step))
         return check_private(base, &status, user);
@@ -176,12 +174,12 @@ static int check_access(struct cby_base_dir *base, uid_t user, cubby_error **err
 static int check_read_only(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
     const char *rest = base->root + base->existing;
-    struct stat status;
+    struct cby_stat status;
 
-    if (CBY_RETRY(fstatat(base->fd, rest + strspn(rest, "/"), &status, AT_SYMLINK_NOFOLLOW)) < 0) {
+    if (cby_stat_at(base->fd, rest + strspn(rest, "/"), &status) < 0) {
         if (errno != ENOENT && errno != ENOTDIR)
             return fail_errno(base, errno, error);
-    } else if (status.st_uid == user) {
+    } else if (status.uid == user) {
         return cby_fail(error, EROFS, CUBBY_REASON_SYSTEM, base->root,
                         "your root is here, but cannot be written to; mount it writable, or pick "
                         "another place with CUBBY_PARENT");

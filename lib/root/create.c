@@ -4,16 +4,15 @@
  */
 #include "root/create.h"
 
+#include "base/layout.h"
 #include "os/byte_lock.h"
 #include "os/clock.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/flock.h"
 #include "os/owned.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #define ELSEWHERE "or pick another place with CUBBY_PARENT"
 /* A cleaner locks a directory exclusively while it works there. */
@@ -22,26 +21,26 @@
 #define TRY_AGAIN 1
 
 /* forbidden is the write permissions that nobody else may have. */
-static int check_directory(const char *path, const struct stat *status, uid_t user,
+static int check_directory(const char *path, const struct cby_stat *status, uid_t user,
                            mode_t forbidden, cubby_error **error)
 {
-    unsigned long owner = status->st_uid, you = user;
+    unsigned long owner = status->uid, you = user;
 
-    if (!S_ISDIR(status->st_mode))
+    if (status->type != CUBBY_TYPE_DIRECTORY)
         return cby_fail(error, EACCES, CUBBY_REASON_SQUATTED, path,
                         "%s owned by uid %lu stands where a directory of yours (uid %lu) belongs; "
                         "have its owner remove it, " ELSEWHERE,
-                        cby_type_name(status->st_mode), owner, you);
+                        cby_type_name(status->type), owner, you);
     if (owner != you)
         return cby_fail(
             error, EACCES, CUBBY_REASON_SQUATTED, path,
             "owned by uid %lu, not by you (uid %lu); have its owner remove it, " ELSEWHERE, owner,
             you);
-    if ((status->st_mode & forbidden) != 0)
+    if ((status->mode & forbidden) != 0)
         return cby_fail(error, EACCES, CUBBY_REASON_UNSAFE, path,
                         "writable by others than you (uid %lu), with mode %04o, so nothing in it "
                         "can be trusted; remove it, " ELSEWHERE,
-                        you, (unsigned)status->st_mode & 07777);
+                        you, (unsigned)status->mode);
     return 0;
 }
 
@@ -56,9 +55,9 @@ static int fail_open(int parent, const char *path, uid_t user, mode_t forbidden,
                      cubby_error **error)
 {
     int code = errno;
-    struct stat status;
+    struct cby_stat status;
 
-    if (CBY_RETRY(fstatat(parent, strrchr(path, '/') + 1, &status, AT_SYMLINK_NOFOLLOW)) == 0 &&
+    if (cby_stat_at(parent, strrchr(path, '/') + 1, &status) == 0 &&
         check_directory(path, &status, user, forbidden, error) < 0)
         return cby_error_result(error);
     errno = code;
@@ -70,20 +69,20 @@ static int descend(struct cby_base_dir *base, const char *path, bool is_app, uid
                    cubby_error **error)
 {
     const char *name = strrchr(path, '/') + 1;
-    int flags = CBY_O_SEARCH | O_DIRECTORY | O_CLOEXEC | (is_app ? O_NOFOLLOW : 0);
-    int fd = CBY_RETRY(openat(base->fd, name, flags));
-    struct stat status;
+    int flags = CBY_O_SEARCH | O_DIRECTORY | (is_app ? O_NOFOLLOW : 0);
+    int fd = cby_open_at(base->fd, name, flags, 0);
+    struct cby_stat status;
 
     if (fd < 0 && errno == ENOENT) {
         if (cby_mkdir_atomic(base->fd, name) < 0)
             return fail_errno(path, "make", error);
-        fd = CBY_RETRY(openat(base->fd, name, flags));
+        fd = cby_open_at(base->fd, name, flags, 0);
     }
     if (fd < 0)
         return fail_open(base->fd, path, user, 002, error);
     cby_close(&base->fd);
     base->fd = fd;
-    if (CBY_RETRY(fstat(fd, &status)) < 0)
+    if (cby_stat_fd(fd, &status) < 0)
         return fail_errno(path, "examine", error);
     return check_directory(path, &status, user, 002, error);
 }
@@ -104,12 +103,12 @@ static int descend_to_app(struct cby_base_dir *base, uid_t user, cubby_error **e
     return result;
 }
 
-static int make_private(int fd, const char *path, const struct stat *status,
+static int make_private(int fd, const char *path, const struct cby_stat *status,
                         const struct cby_reporter *reporter, cubby_error **error)
 {
-    if ((status->st_mode & 077) != 0 &&
+    if ((status->mode & 077) != 0 &&
         cby_warn(reporter, error, CUBBY_REASON_UNSAFE, path, "others can read it (mode %04o); %s",
-                 (unsigned)status->st_mode & 07777,
+                 (unsigned)status->mode,
                  reporter->strict ? "chmod it to 0700" : "tightening it to 0700") < 0)
         return cby_error_result(error);
     return cby_make_private(fd, status) < 0 ? fail_errno(path, "set the mode of", error) : 0;
@@ -120,7 +119,7 @@ static int mark_in_use(int fd, const char *path, cubby_error **error)
 {
     int64_t deadline = cby_now() + CLEANER_TIMEOUT;
 
-    while (CBY_RETRY(flock(fd, LOCK_SH | LOCK_NB)) < 0) {
+    while (cby_flock(fd, CBY_FLOCK_SHARED) < 0) {
         if (errno != EWOULDBLOCK || cby_sleep(-1, 5 * CBY_MILLISECOND) < 0)
             return fail_errno(path, "lock", error);
         if (cby_now() > deadline)
@@ -134,22 +133,22 @@ static int try_create(const struct cby_base_dir *base, uid_t user,
                       const struct cby_reporter *reporter, int *fd, cubby_error **error)
 {
     const char *path = base->root, *name = strrchr(path, '/') + 1;
-    struct stat status, named;
+    struct cby_stat status, named;
 
     *fd = cby_open_owned(base->fd, name, O_RDONLY | O_DIRECTORY);
     if (*fd < 0 && errno != ENOENT)
         return fail_open(base->fd, path, user, 022, error);
     if (*fd < 0)
-        return CBY_RETRY(mkdirat(base->fd, name, 0700)) == 0 || errno == EEXIST
+        return cby_mkdir_at(base->fd, name, 0700) == 0 || errno == EEXIST
                    ? TRY_AGAIN
                    : fail_errno(path, "make", error);
-    if (CBY_RETRY(fstat(*fd, &status)) < 0)
+    if (cby_stat_fd(*fd, &status) < 0)
         return fail_errno(path, "examine", error);
     if (check_directory(path, &status, user, 022, error) < 0 ||
         make_private(*fd, path, &status, reporter, error) < 0 || mark_in_use(*fd, path, error) < 0)
         return cby_error_result(error);
     /* The cleaner that was waited for may have removed it. */
-    if (CBY_RETRY(fstatat(base->fd, name, &named, AT_SYMLINK_NOFOLLOW)) < 0)
+    if (cby_stat_at(base->fd, name, &named) < 0)
         return errno == ENOENT ? TRY_AGAIN : fail_errno(path, "examine", error);
     return cby_same_inode(&status, &named) ? 0 : TRY_AGAIN;
 }
@@ -174,32 +173,32 @@ int cby_root_create(struct cby_base_dir *base, const struct cby_candidates *cand
                     "the root is removed as fast as it is made");
 }
 
-static int check_if_present(const char *path, uid_t user, mode_t forbidden, struct stat *status,
+static int check_if_present(const char *path, uid_t user, mode_t forbidden, struct cby_stat *status,
                             cubby_error **error)
 {
-    if (CBY_RETRY(lstat(path, status)) == 0)
+    if (cby_lstat_path(path, status) == 0)
         return check_directory(path, status, user, forbidden, error);
-    status->st_mode = 0;
+    status->type = CBY_TYPE_NONE;
     return errno == ENOENT ? 0 : fail_errno(path, "examine", error);
 }
 
 int cby_root_check_creatable(const struct cby_base_dir *base,
-                             const struct cby_candidates *candidates, struct stat *root,
+                             const struct cby_candidates *candidates, struct cby_stat *root,
                              cubby_error **error)
 {
     char *last = strrchr(base->root, '/');
     uid_t user = candidates->user.effective;
-    struct stat app = {0};
+    struct cby_stat app = {0};
     int result = 0;
 
-    root->st_mode = 0;
+    root->type = CBY_TYPE_NONE;
     *last = '\0';
     if (cby_step_is_state(base->step))
         result = check_if_present(base->root, user, 002, &app, error);
-    if (result == 0 && app.st_mode != 0)
-        result = CBY_RETRY(faccessat(AT_FDCWD, base->root, W_OK | X_OK, AT_EACCESS));
+    if (result == 0 && app.type != CBY_TYPE_NONE)
+        result = cby_access_directory(AT_FDCWD, base->root, true);
     else if (result == 0)
-        result = CBY_RETRY(faccessat(base->fd, ".", W_OK | X_OK, AT_EACCESS));
+        result = cby_access_directory(base->fd, ".", true);
     *last = '/';
 
     int code = errno;
@@ -207,5 +206,5 @@ int cby_root_check_creatable(const struct cby_base_dir *base,
     if (*error != NULL || check_if_present(base->root, user, 022, root, error) < 0)
         return cby_error_result(error);
     errno = code;
-    return result < 0 && root->st_mode == 0 ? fail_errno(base->root, "make", error) : 0;
+    return result < 0 && root->type == CBY_TYPE_NONE ? fail_errno(base->root, "make", error) : 0;
 }

@@ -2,18 +2,17 @@
 #ifndef CBY_ROOT_CREATE_H
 #define CBY_ROOT_CREATE_H
 
+#include "os/stat.h"
 #include "root/base_dir.h"
-
-#include <sys/stat.h>
 
 /* Gives a descriptor of the root, private and marked as in use. */
 int cby_root_create(struct cby_base_dir *base, const struct cby_candidates *candidates,
                     const struct cby_reporter *reporter, int *fd, cubby_error **error);
 
-/* Fails as cby_root_create would on what is there now, and changes nothing. st_mode 0: no root yet.
+/* Fails as cby_root_create would on what is there now, and changes nothing. mode 0: no root yet.
  */
 int cby_root_check_creatable(const struct cby_base_dir *base,
-                             const struct cby_candidates *candidates, struct stat *root,
+                             const struct cby_candidates *candidates, struct cby_stat *root,
                              cubby_error **error);
 
 #endif

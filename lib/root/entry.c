@@ -1,13 +1,12 @@
 /* Entries directly in a root: telling "absent" from "wrong" and from "the root is gone". */
-#include "root/root.h"
-
 #include "os/byte_lock.h"
 #include "os/fd.h"
+#include "os/file.h"
 #include "os/owned.h"
+#include "os/stat.h"
+#include "root/root.h"
 
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static int fail_stale(const cubby_root *root, cubby_error **error)
 {
@@ -18,18 +17,16 @@ static int fail_stale(const cubby_root *root, cubby_error **error)
 
 int cby_root_check(const cubby_root *root, cubby_error **error)
 {
-    struct stat opened, named;
+    struct cby_stat opened, named;
 
-    if (CBY_RETRY(fstat(root->fd, &opened)) < 0)
+    if (cby_stat_fd(root->fd, &opened) < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, root->path, "cannot examine the root");
-    if (opened.st_nlink == 0)
+    if (opened.links == 0)
         return fail_stale(root, error);
-#ifdef __linux__
-    if (opened.st_nlink > 1)
+    if (CBY_LINKS_PROVE_DIRECTORY && opened.links > 1)
         return 0;
-#endif
     /* This file system does not count a directory's links, so only the name can tell. */
-    if (CBY_RETRY(stat(root->path, &named)) == 0)
+    if (cby_stat_path(root->path, &named) == 0)
         return cby_same_inode(&opened, &named) ? 0 : fail_stale(root, error);
     if (errno == ENOENT)
         return fail_stale(root, error);
@@ -46,14 +43,14 @@ int cby_root_fail_errno(const cubby_root *root, const char *entry, const char *d
     return cby_fail_at(error, code, CUBBY_REASON_SYSTEM, root->path, entry, "cannot %s", doing);
 }
 
-int cby_root_check_entry(const cubby_root *root, const char *entry, const struct stat *status,
-                         mode_t type, cubby_error **error)
+int cby_root_check_entry(const cubby_root *root, const char *entry, const struct cby_stat *status,
+                         cubby_type type, cubby_error **error)
 {
-    unsigned long owner = status->st_uid, you = root->candidates.user.effective;
+    unsigned long owner = status->uid, you = root->candidates.user.effective;
 
-    if ((status->st_mode & S_IFMT) != type)
+    if (status->type != type)
         return cby_fail_at(error, EACCES, CUBBY_REASON_SQUATTED, root->path, entry,
-                           "%s stands where %s belongs; remove it", cby_type_name(status->st_mode),
+                           "%s stands where %s belongs; remove it", cby_type_name(status->type),
                            cby_type_name(type));
     if (owner != you)
         return cby_fail_at(error, EACCES, CUBBY_REASON_SQUATTED, root->path, entry,
@@ -62,37 +59,37 @@ int cby_root_check_entry(const cubby_root *root, const char *entry, const struct
     return 0;
 }
 
-int cby_root_fail_open(const cubby_root *root, const char *entry, mode_t type, const char *doing,
-                       cubby_error **error)
+int cby_root_fail_open(const cubby_root *root, const char *entry, cubby_type type,
+                       const char *doing, cubby_error **error)
 {
     int code = errno;
-    struct stat status;
+    struct cby_stat status;
 
-    if (CBY_RETRY(fstatat(root->fd, entry, &status, AT_SYMLINK_NOFOLLOW)) == 0 &&
+    if (cby_stat_at(root->fd, entry, &status) == 0 &&
         cby_root_check_entry(root, entry, &status, type, error) < 0)
         return cby_error_result(error);
     errno = code;
     return cby_root_fail_errno(root, entry, doing, error);
 }
 
-int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
-                  cubby_error **error)
+int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
+                  struct cby_stat *status, cubby_error **error)
 {
-    if (CBY_RETRY(fstatat(root->fd, entry, status, AT_SYMLINK_NOFOLLOW)) == 0)
+    if (cby_stat_at(root->fd, entry, status) == 0)
         return cby_root_check_entry(root, entry, status, type, error) < 0 ? cby_error_result(error)
                                                                           : 1;
     return errno == ENOENT ? cby_root_check(root, error)
                            : cby_root_fail_errno(root, entry, "examine it", error);
 }
 
-int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error)
+int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type, cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
     int found = cby_root_find(root, entry, type, &status, error);
 
     if (found <= 0)
         return found;
-    if (CBY_RETRY(unlinkat(root->fd, entry, 0)) == 0)
+    if (cby_unlink_at(root->fd, entry) == 0)
         return 0;
     return errno == ENOENT ? cby_root_check(root, error)
                            : cby_root_fail_errno(root, entry, "remove it", error);
@@ -104,7 +101,9 @@ int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t t
     int fd = cby_open_owned(root->fd, entry, O_RDONLY | O_DIRECTORY);
 
     if (fd < 0)
-        return errno == ENOENT ? 0 : cby_root_fail_open(root, entry, S_IFDIR, "open it", error);
+        return errno == ENOENT
+                   ? 0
+                   : cby_root_fail_open(root, entry, CUBBY_TYPE_DIRECTORY, "open it", error);
 
     int found = cby_byte_lock_test(fd, tag);
 

@@ -3,10 +3,10 @@
 #define CBY_ROOT_NAME_H
 
 #include "base/error.h"
+#include "base/layout.h"
 
-#define CBY_KEY_DIGITS 16
 /* A name, a key's digits and the longest suffix. */
-#define CBY_ENTRY_SIZE (CUBBY_NAME_MAX + 1 + CBY_KEY_DIGITS + sizeof(".server"))
+#define CBY_ENTRY_SIZE (CUBBY_NAME_MAX + 1 + CBY_KEY_DIGITS + sizeof(CBY_LONGEST_SUFFIX))
 
 /* what is "app" or "name". Neither may carry a key's digits beyond CUBBY_NAME_MAX. */
 int cby_name_check(const char *what, const char *name, cubby_error **error);

@@ -1,10 +1,11 @@
 /* Looks for an app's other roots. It makes nothing and locks nothing. */
 #include "root/other_roots.h"
 
+#include "base/layout.h"
 #include "os/byte_lock.h"
 #include "os/fd.h"
+#include "os/file.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,11 +13,11 @@ struct search {
     const struct cby_candidates *candidates;
     cby_other_root_fn *visit;
     void *context;
-    struct stat seen[CBY_STEP_COUNT + 1];
+    struct cby_stat seen[CBY_STEP_COUNT + 1];
     size_t seen_count;
 };
 
-static bool is_new(struct search *search, const struct stat *status)
+static bool is_new(struct search *search, const struct cby_stat *status)
 {
     for (size_t i = 0; i < search->seen_count; i++) {
         if (cby_same_inode(&search->seen[i], status))
@@ -28,21 +29,21 @@ static bool is_new(struct search *search, const struct stat *status)
 
 static int visit_root(struct search *search, const char *path, cubby_error **error)
 {
-    int fd = CBY_RETRY(open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-    struct stat status;
+    int fd = cby_open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    struct cby_stat status;
 
     if (fd < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EMLINK ||
                    errno == EACCES || errno == EPERM || errno == ENAMETOOLONG))
         return 0;
 
     int in_use =
-        fd < 0 || CBY_RETRY(fstat(fd, &status)) < 0 ? -1 : cby_byte_lock_test(fd, CBY_BYTE_IN_USE);
+        fd < 0 || cby_stat_fd(fd, &status) < 0 ? -1 : cby_byte_lock_test(fd, CBY_BYTE_IN_USE);
 
     cby_close(&fd);
     if (in_use < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path,
                         "cannot tell whether this other root is in use");
-    if (status.st_uid != search->candidates->user.effective || !is_new(search, &status))
+    if (status.uid != search->candidates->user.effective || !is_new(search, &status))
         return 0;
     return search->visit(search->context, path, in_use, error);
 }
@@ -85,7 +86,7 @@ static int visit_step(struct search *search, enum cby_step step, cubby_error **e
     return result;
 }
 
-int cby_other_roots(const struct cby_candidates *candidates, const struct stat *own,
+int cby_other_roots(const struct cby_candidates *candidates, const struct cby_stat *own,
                     cby_other_root_fn *visit, void *context, cubby_error **error)
 {
     struct cby_candidates automatic = *candidates;

@@ -2,14 +2,13 @@
 #ifndef CBY_ROOT_OTHER_ROOTS_H
 #define CBY_ROOT_OTHER_ROOTS_H
 
+#include "os/stat.h"
 #include "root/candidates.h"
-
-#include <sys/stat.h>
 
 typedef int cby_other_root_fn(void *context, const char *path, bool in_use, cubby_error **error);
 
 /* Visits each one that exists and is the user's, except the directory that own describes. */
-int cby_other_roots(const struct cby_candidates *candidates, const struct stat *own,
+int cby_other_roots(const struct cby_candidates *candidates, const struct cby_stat *own,
                     cby_other_root_fn *visit, void *context, cubby_error **error);
 
 #define CBY_SPLIT_CURE                                                                             \

@@ -2,6 +2,7 @@
 #include "root/root.h"
 
 #include "os/fd.h"
+#include "root/base_dir.h"
 #include "root/create.h"
 #include "root/other_roots.h"
 
@@ -59,11 +60,11 @@ static int warn_if_in_use(void *context, const char *other, bool in_use, cubby_e
 /* Our own root is already marked, so of two that open at once, at least one sees the other. */
 static int warn_of_split(cubby_root *root, cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
 
     if (root->candidates.scope != CUBBY_SCOPE_AUTO || root->step == CBY_STEP_PARENT)
         return 0;
-    if (CBY_RETRY(fstat(root->fd, &status)) < 0)
+    if (cby_stat_fd(root->fd, &status) < 0)
         return cby_root_fail_errno(root, "", "examine the root", error);
     return cby_other_roots(&root->candidates, &status, warn_if_in_use, root, error);
 }

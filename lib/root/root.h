@@ -2,12 +2,12 @@
 #ifndef CBY_ROOT_ROOT_H
 #define CBY_ROOT_ROOT_H
 
+#include "os/stat.h"
 #include "os/volume.h"
 #include "root/candidates.h"
 #include "root/name.h"
 
 #include <stdatomic.h>
-#include <sys/stat.h>
 
 struct cubby_root {
     int fd;
@@ -36,20 +36,22 @@ bool cby_root_spans_hosts(const cubby_root *root);
 int cby_root_fail_errno(const cubby_root *root, const char *entry, const char *doing,
                         cubby_error **error);
 
-/* 0 if status is that of the user's own entry of this type (S_IFREG...); otherwise -EACCES. */
-int cby_root_check_entry(const cubby_root *root, const char *entry, const struct stat *status,
-                         mode_t type, cubby_error **error);
+/* 0 if status is that of the user's own entry of this type (CUBBY_TYPE_FILE...); otherwise -EACCES.
+ */
+int cby_root_check_entry(const cubby_root *root, const char *entry, const struct cby_stat *status,
+                         cubby_type type, cubby_error **error);
 
 /* After entry failed to open: -EACCES if it is of the wrong type or owner, else the fault. */
-int cby_root_fail_open(const cubby_root *root, const char *entry, mode_t type, const char *doing,
-                       cubby_error **error);
+int cby_root_fail_open(const cubby_root *root, const char *entry, cubby_type type,
+                       const char *doing, cubby_error **error);
 
 /* 1 if entry is there and right, 0 if it is absent from a root that still exists. */
-int cby_root_find(const cubby_root *root, const char *entry, mode_t type, struct stat *status,
-                  cubby_error **error);
+int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
+                  struct cby_stat *status, cubby_error **error);
 
 /* Unlinks entry, if it is there and right. */
-int cby_root_remove(const cubby_root *root, const char *entry, mode_t type, cubby_error **error);
+int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type,
+                    cubby_error **error);
 
 /* 1 if entry is a directory that carries the tag; 0 if it does not, or is absent. */
 int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t tag,

@@ -3,18 +3,12 @@
 
 #include "os/clock.h"
 #include "os/fd.h"
+#include "os/file.h"
 #include "os/watch.h"
 #include "sync/wait.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-/* Cleaners spare a sticky file. The BSDs let only root make one. */
-#ifdef __linux__
-#define MARK_MODE (S_ISVTX | 0600)
-#else
-#define MARK_MODE 0600
-#endif
+/* Cleaners such as systemd-tmpfiles spare a sticky file. */
+#define MARK_MODE (CBY_STICKY_FILE | 0600)
 
 /* A user gets only 128 notifiers for all programs, so further waiters on one root look instead. */
 #define MOST_WATCHERS 4
@@ -25,28 +19,27 @@
 
 static int undo_umask(const cubby_root *root, const char *entry, int fd, cubby_error **error)
 {
-    if (CBY_RETRY(fchmod(fd, MARK_MODE)) == 0)
+    if (cby_chmod_fd(fd, MARK_MODE) == 0)
         return 1;
 
     int result = cby_root_fail_errno(root, entry, "set its mode", error);
 
     /* Otherwise it would be set with nobody told of winning. */
-    (void)CBY_RETRY(unlinkat(root->fd, entry, 0));
+    (void)cby_unlink_at(root->fd, entry);
     return result;
 }
 
 int cby_flag_file_exists(const cubby_root *root, const char *entry, cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
 
-    return cby_root_find(root, entry, S_IFREG, &status, error);
+    return cby_root_find(root, entry, CUBBY_TYPE_FILE, &status, error);
 }
 
 int cby_flag_file_create(const cubby_root *root, const char *entry, cubby_error **error)
 {
     for (;;) {
-        int fd = CBY_RETRY(openat(root->fd, entry,
-                                  O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, MARK_MODE));
+        int fd = cby_open_at(root->fd, entry, O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW, MARK_MODE);
 
         if (fd >= 0) {
             int result = undo_umask(root, entry, fd, error);
@@ -55,7 +48,7 @@ int cby_flag_file_create(const cubby_root *root, const char *entry, cubby_error 
             return result;
         }
         if (errno != EEXIST)
-            return cby_root_fail_open(root, entry, S_IFREG, "make it", error);
+            return cby_root_fail_open(root, entry, CUBBY_TYPE_FILE, "make it", error);
 
         int found = cby_flag_file_exists(root, entry, error);
 
@@ -72,7 +65,7 @@ static int flag_call(int (*operation)(const cubby_root *, const char *, cubby_er
 
     if (cby_require(&failure, answer) == 0)
         *answer = cby_require(&failure, root) == 0 &&
-                  cby_name_entry(entry, name, ".flag", &failure) == 0 &&
+                  cby_name_entry(entry, name, CBY_SUFFIX_FLAG, &failure) == 0 &&
                   operation(root, entry, &failure) > 0;
     return cby_root_return(root, failure, error);
 }
@@ -92,8 +85,9 @@ int cubby_flag_clear(cubby_root *root, const char *name, cubby_error **error)
     cubby_error *failure = NULL;
     char entry[CBY_ENTRY_SIZE];
 
-    if (cby_require(&failure, root) == 0 && cby_name_entry(entry, name, ".flag", &failure) == 0)
-        (void)cby_root_remove(root, entry, S_IFREG, &failure);
+    if (cby_require(&failure, root) == 0 &&
+        cby_name_entry(entry, name, CBY_SUFFIX_FLAG, &failure) == 0)
+        (void)cby_root_remove(root, entry, CUBBY_TYPE_FILE, &failure);
     return cby_root_return(root, failure, error);
 }
 
@@ -123,7 +117,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
                                       : cby_wait_on(wait, wait->kept_fd, NOT_SET);
 }
 
-static const struct cby_wait_ops ops = {".flag", 0, attempt};
+static const struct cby_wait_ops ops = {CBY_SUFFIX_FLAG, 0, attempt};
 
 int cubby_flag_wait(cubby_root *root, const char *name, int64_t timeout_ms, cubby_error **error)
 {

@@ -5,7 +5,6 @@
 #include "os/fd.h"
 #include "sync/lock_inherit.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 
 #define BY_WRITER "another holder has it"
@@ -41,7 +40,7 @@ static void name_gate(cubby_wait *wait, const char *entry)
 {
     char gate[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(gate, entry, ".gate");
+    cby_name_sibling(gate, entry, CBY_SUFFIX_GATE);
     cby_lockdir_init(&wait->gate, wait->root, gate, false);
 }
 
@@ -205,7 +204,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
     return cby_lock_attempt(wait, wait->entry, (wait->flags & CUBBY_LOCK_SHARED) != 0, error);
 }
 
-static const struct cby_wait_ops ops = {".lock", CUBBY_LOCK_SHARED, attempt};
+static const struct cby_wait_ops ops = {CBY_SUFFIX_LOCK, CUBBY_LOCK_SHARED, attempt};
 
 int cubby_lock_acquire(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
                        cubby_lock **lock, cubby_error **error)

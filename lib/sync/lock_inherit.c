@@ -4,8 +4,8 @@
 #include "os/byte_lock.h"
 #include "os/fd.h"
 #include "sync/lock.h"
+#include "sync/lockdir.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -45,7 +45,7 @@ int cby_lock_set_token(cubby_lock *lock, const char *enclosing, cubby_error **er
 
 static int make_inheritable(int source, int *fd)
 {
-    int copy = CBY_RETRY(fcntl(source, F_DUPFD, LOWEST_INHERITED_FD));
+    int copy = cby_dup_inheritable(source, LOWEST_INHERITED_FD);
 
     if (copy < 0)
         return -1;

@@ -8,8 +8,6 @@
 
 #include "root/root.h"
 
-#define CBY_HELD_VARIABLE "CUBBY_HELD"
-
 /* 1 if this process runs under the holder of the lock called entry, else 0. */
 int cby_lock_is_inherited(const cubby_root *root, const char *entry, cubby_error **error);
 

@@ -3,17 +3,12 @@
 
 #include "os/bsd.h"
 #include "os/fd.h"
+#include "os/fifo.h"
+#include "os/file.h"
+#include "os/flock.h"
 #include "os/owned.h"
 
 #include <stdio.h>
-#include <sys/file.h>
-#include <sys/ioctl.h>
-
-/* The sticky bit tells cubby's directories from a script's. */
-#define LOCK_MODE (S_ISVTX | 0700)
-
-/* A latecomer's probe eats a byte, and must leave some for the waiters that are asleep. */
-#define WAKE_BYTES 512
 
 void cby_lockdir_init(struct cby_lockdir *lockdir, const cubby_root *root, const char *entry,
                       bool shared)
@@ -50,20 +45,21 @@ int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
     cby_lockdir_close(lockdir);
     lockdir->dir = cby_open_owned(root->fd, lockdir->entry, O_RDONLY | O_DIRECTORY);
     if (lockdir->dir < 0)
-        return errno == ENOENT
-                   ? CBY_LOCKDIR_ABSENT
-                   : cby_root_fail_open(root, lockdir->entry, S_IFDIR, "open the lock", error);
-    if (CBY_RETRY(fstat(lockdir->dir, &lockdir->status)) < 0)
+        return errno == ENOENT ? CBY_LOCKDIR_ABSENT
+                               : cby_root_fail_open(root, lockdir->entry, CUBBY_TYPE_DIRECTORY,
+                                                    "open the lock", error);
+    if (cby_stat_fd(lockdir->dir, &lockdir->status) < 0)
         return fail_errno(lockdir, "examine the lock", error);
-    if (cby_root_check_entry(root, lockdir->entry, &lockdir->status, S_IFDIR, error) < 0)
+    if (cby_root_check_entry(root, lockdir->entry, &lockdir->status, CUBBY_TYPE_DIRECTORY, error) <
+        0)
         return cby_error_result(error);
 
-    mode_t mode = lockdir->status.st_mode;
+    mode_t mode = lockdir->status.mode;
 
     /* Even whoever won the mkdir must look: a script's directory may have replaced that one. */
-    if ((mode & S_ISVTX) == 0 && (cby_mkdir_sets_sticky(&root->volume) || (mode & S_IWUSR) != 0))
+    if ((mode & S_ISVTX) == 0 && (root->volume.mkdir_sets_sticky || (mode & S_IWUSR) != 0))
         return CBY_LOCKDIR_SCRIPT;
-    if ((mode & LOCK_MODE) != LOCK_MODE && CBY_RETRY(fchmod(lockdir->dir, LOCK_MODE)) < 0)
+    if ((mode & CBY_LOCK_MODE) != CBY_LOCK_MODE && cby_chmod_fd(lockdir->dir, CBY_LOCK_MODE) < 0)
         return fail_errno(lockdir, "set the mode of the lock", error);
     return 0;
 }
@@ -71,17 +67,18 @@ int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
 /* The descriptor must be open meanwhile, because ext4 reuses an inode number at once. */
 static int still_named(const struct cby_lockdir *lockdir, cubby_error **error)
 {
-    struct stat named;
+    struct cby_stat named;
 
-    if (CBY_RETRY(fstatat(lockdir->root->fd, lockdir->entry, &named, AT_SYMLINK_NOFOLLOW)) < 0)
+    if (cby_stat_at(lockdir->root->fd, lockdir->entry, &named) < 0)
         return errno == ENOENT ? CBY_LOCKDIR_ABSENT
                                : fail_errno(lockdir, "examine the lock", error);
     return cby_same_inode(&named, &lockdir->status) ? 0 : CBY_LOCKDIR_ABSENT;
 }
 
-static int lock_directory(const struct cby_lockdir *lockdir, int operation, cubby_error **error)
+static int lock_directory(const struct cby_lockdir *lockdir, enum cby_flock_mode mode,
+                          cubby_error **error)
 {
-    if (CBY_RETRY(flock(lockdir->dir, operation | LOCK_NB)) < 0)
+    if (cby_flock(lockdir->dir, mode) < 0)
         return errno == EWOULDBLOCK ? CBY_LOCKDIR_TAKEN
                                     : fail_errno(lockdir, "flock the lock", error);
     return still_named(lockdir, error);
@@ -89,10 +86,9 @@ static int lock_directory(const struct cby_lockdir *lockdir, int operation, cubb
 
 static int check_owner_died(struct cby_lockdir *lockdir, cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
 
-    lockdir->owner_died =
-        CBY_RETRY(fstatat(lockdir->dir, CBY_HELD, &status, AT_SYMLINK_NOFOLLOW)) == 0;
+    lockdir->owner_died = cby_stat_at(lockdir->dir, CBY_HELD, &status) == 0;
     return lockdir->owner_died || errno == ENOENT ? 0
                                                   : fail_errno(lockdir, "examine the lock", error);
 }
@@ -102,12 +98,12 @@ static int open_fifo(const struct cby_lockdir *lockdir, const char *name, int ac
                      int *fd, cubby_error **error)
 {
     char entry[CBY_ENTRY_SIZE + sizeof(CBY_SHARED)];
-    struct stat status;
+    struct cby_stat status;
 
     *fd = cby_open_owned(lockdir->dir, name, access | O_NONBLOCK | O_NOCTTY);
     if (*fd < 0 && errno == ENOENT)
         return CBY_LOCKDIR_ABSENT;
-    if (*fd >= 0 && (trusted || (CBY_RETRY(fstat(*fd, &status)) == 0 && S_ISFIFO(status.st_mode))))
+    if (*fd >= 0 && (trusted || (cby_stat_fd(*fd, &status) == 0 && status.type == CUBBY_TYPE_FIFO)))
         return 0;
 
     int code = errno;
@@ -115,21 +111,19 @@ static int open_fifo(const struct cby_lockdir *lockdir, const char *name, int ac
     cby_close(fd);
     (void)snprintf(entry, sizeof(entry), "%s/%s", lockdir->entry, name);
     errno = code;
-    return cby_root_fail_open(lockdir->root, entry, S_IFIFO, "open the lock's FIFO", error);
+    return cby_root_fail_open(lockdir->root, entry, CUBBY_TYPE_FIFO, "open the lock's FIFO", error);
 }
 
 static int remove_inside(const struct cby_lockdir *lockdir, const char *name, cubby_error **error)
 {
-    if (CBY_RETRY(unlinkat(lockdir->dir, name, 0)) == 0 || errno == ENOENT)
+    if (cby_unlink_at(lockdir->dir, name) == 0 || errno == ENOENT)
         return 0;
     return fail_errno(lockdir, "empty the lock", error);
 }
 
 static int wake(const struct cby_lockdir *lockdir, int fifo, cubby_error **error)
 {
-    static const char bytes[WAKE_BYTES];
-
-    if (fifo < 0 || CBY_RETRY(write(fifo, bytes, sizeof(bytes))) >= 0 || errno == EAGAIN)
+    if (fifo < 0 || cby_fifo_wake(fifo) == 0)
         return 0;
     return fail_errno(lockdir, "wake the lock's waiters", error);
 }
@@ -156,7 +150,7 @@ static int remove_shared_fifo(const struct cby_lockdir *lockdir, cubby_error **e
 
 static int try_rmdir(const struct cby_lockdir *lockdir)
 {
-    return CBY_RETRY(unlinkat(lockdir->root->fd, lockdir->entry, AT_REMOVEDIR));
+    return cby_rmdir_at(lockdir->root->fd, lockdir->entry);
 }
 
 /* Needs LOCK_EX. The mark of a death keeps the directory, as it should. */
@@ -182,7 +176,7 @@ static int open_holder_fifo(struct cby_lockdir *lockdir, cubby_error **error)
     if (lockdir->shared && check_owner_died(lockdir, error) < 0)
         return cby_error_result(error);
 
-    bool made = cby_make_fifo(lockdir->dir, name) == 0;
+    bool made = cby_fifo_make(lockdir->dir, name) == 0;
     int result = made || errno == EEXIST
                      ? open_fifo(lockdir, name, O_RDWR, made, &lockdir->fifo, error)
                  : errno == ENOENT ? CBY_LOCKDIR_ABSENT
@@ -199,7 +193,7 @@ static int open_holder_fifo(struct cby_lockdir *lockdir, cubby_error **error)
 
 int cby_lockdir_try(struct cby_lockdir *lockdir, cubby_error **error)
 {
-    mode_t mode = cby_mkdir_sets_sticky(&lockdir->root->volume) ? LOCK_MODE : CBY_UNFINISHED_MODE;
+    mode_t mode = lockdir->root->volume.mkdir_sets_sticky ? CBY_LOCK_MODE : CBY_UNFINISHED_MODE;
     int result = CBY_LOCKDIR_ABSENT;
 
     if (cby_root_spans_hosts(lockdir->root))
@@ -208,12 +202,13 @@ int cby_lockdir_try(struct cby_lockdir *lockdir, cubby_error **error)
                            "use scope boot, or a local place",
                            lockdir->root->volume.name);
     while (result == CBY_LOCKDIR_ABSENT) {
-        if (CBY_RETRY(mkdirat(lockdir->root->fd, lockdir->entry, mode)) < 0 && errno != EEXIST)
+        if (cby_mkdir_at(lockdir->root->fd, lockdir->entry, mode) < 0 && errno != EEXIST)
             result = fail_errno(lockdir, "make the lock", error);
         else
             result = cby_lockdir_open(lockdir, error);
         if (result == 0)
-            result = lock_directory(lockdir, lockdir->shared ? LOCK_SH : LOCK_EX, error);
+            result = lock_directory(
+                lockdir, lockdir->shared ? CBY_FLOCK_SHARED : CBY_FLOCK_EXCLUSIVE, error);
         if (result == 0)
             result = open_holder_fifo(lockdir, error);
     }
@@ -227,7 +222,7 @@ int cby_lockdir_lock_existing(struct cby_lockdir *lockdir, cubby_error **error)
     int result = cby_lockdir_open(lockdir, error);
 
     if (result == 0)
-        result = lock_directory(lockdir, LOCK_EX, error);
+        result = lock_directory(lockdir, CBY_FLOCK_EXCLUSIVE, error);
     if (result == 0)
         result = check_owner_died(lockdir, error);
     if (result != 0 && result != CBY_LOCKDIR_TAKEN)
@@ -244,9 +239,7 @@ int cby_lockdir_check(const struct cby_lockdir *lockdir, cubby_error **error)
 
 static int unlock(const struct cby_lockdir *lockdir, cubby_error **error)
 {
-    return CBY_RETRY(flock(lockdir->dir, LOCK_UN)) < 0
-               ? fail_errno(lockdir, "unlock the lock", error)
-               : 0;
+    return cby_flock_release(lockdir->dir) < 0 ? fail_errno(lockdir, "unlock the lock", error) : 0;
 }
 
 /* Closing would do both, were it not for a forked child that still has the descriptors. */
@@ -267,7 +260,7 @@ int cby_lockdir_remove(struct cby_lockdir *lockdir, cubby_error **error)
 
 static int leave_as_writer(const struct cby_lockdir *lockdir, cubby_error **error)
 {
-    if (CBY_RETRY(unlinkat(lockdir->dir, CBY_HELD, 0)) == 0)
+    if (cby_unlink_at(lockdir->dir, CBY_HELD) == 0)
         return remove_directory(lockdir, false, error);
     return errno == ENOENT ? fail_removed(lockdir, error)
                            : fail_errno(lockdir, "empty the lock", error);
@@ -279,7 +272,7 @@ static int leave_as_reader(const struct cby_lockdir *lockdir, cubby_error **erro
     int result = unlock(lockdir, error);
 
     if (result == 0)
-        result = lock_directory(lockdir, LOCK_EX, error);
+        result = lock_directory(lockdir, CBY_FLOCK_EXCLUSIVE, error);
     return result == 0 ? remove_directory(lockdir, true, error) : result;
 }
 
@@ -295,8 +288,8 @@ static int renew_fifo(const struct cby_lockdir *lockdir, cubby_error **error)
 {
     if (remove_inside(lockdir, CBY_STAGING, error) < 0)
         return cby_error_result(error);
-    if (cby_make_fifo(lockdir->dir, CBY_STAGING) < 0 ||
-        CBY_RETRY(renameat(lockdir->dir, CBY_STAGING, lockdir->dir, CBY_HELD)) < 0)
+    if (cby_fifo_make(lockdir->dir, CBY_STAGING) < 0 ||
+        cby_rename_at(lockdir->dir, CBY_STAGING, lockdir->dir, CBY_HELD) < 0)
         return fail_errno(lockdir, "renew the lock's FIFO", error);
     return 0;
 }
@@ -318,27 +311,6 @@ int cby_lockdir_release_unused(struct cby_lockdir *lockdir, cubby_error **error)
                                : cby_lockdir_release(lockdir, error);
 }
 
-/* Only a read proves a writer: poll would sleep on a FIFO whose writer left before it was opened.
- */
-static int probe_fifo(int fifo, bool drain)
-{
-    char bytes[4096];
-    int pending = 0;
-
-    if (!drain && CBY_RETRY(ioctl(fifo, FIONREAD, &pending)) < 0)
-        return -1;
-    if (pending > 0)
-        return CBY_HOLDER_RELEASED;
-
-    ssize_t count = CBY_RETRY(read(fifo, bytes, drain ? sizeof(bytes) : 1));
-
-    while (count == (ssize_t)sizeof(bytes) && read(fifo, bytes, sizeof(bytes)) == count)
-        continue;
-    if (count < 0)
-        return errno == EAGAIN ? CBY_HOLDER_LIVE : -1;
-    return count > 0 ? CBY_HOLDER_RELEASED : CBY_HOLDER_DEAD;
-}
-
 int cby_lockdir_holder_state(const struct cby_lockdir *lockdir, const char *fifo, bool drain,
                              int *fd, cubby_error **error)
 {
@@ -347,10 +319,14 @@ int cby_lockdir_holder_state(const struct cby_lockdir *lockdir, const char *fifo
 
     if (result != 0)
         return result < 0 ? result : CBY_HOLDER_ABSENT;
-    result = probe_fifo(opened, drain);
-    if (result == CBY_HOLDER_LIVE && fd != NULL)
+    result = cby_fifo_probe(opened, drain);
+    if (result == CBY_FIFO_HAS_WRITER && fd != NULL)
         *fd = opened;
     else
         cby_close(&opened);
-    return result < 0 ? fail_errno(lockdir, "read the lock's FIFO", error) : result;
+    if (result < 0)
+        return fail_errno(lockdir, "read the lock's FIFO", error);
+    return result == CBY_FIFO_HAS_WRITER ? CBY_HOLDER_LIVE
+           : result == CBY_FIFO_HAS_DATA ? CBY_HOLDER_RELEASED
+                                         : CBY_HOLDER_DEAD;
 }

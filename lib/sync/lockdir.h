@@ -7,11 +7,6 @@
 
 #include "root/root.h"
 
-/* What a lock directory can hold. */
-#define CBY_HELD "held"       /* the exclusive holder's FIFO; left behind, it tells of a death */
-#define CBY_SHARED "shared"   /* the readers' FIFO */
-#define CBY_STAGING "staging" /* something about to be renamed into place */
-
 #define CBY_SCRIPT_ADVICE "a plain mkdir holds it; if that script has died, remove the directory"
 
 struct cby_lockdir {
@@ -19,7 +14,7 @@ struct cby_lockdir {
     char entry[CBY_ENTRY_SIZE];
     bool shared;
     int dir, fifo;
-    struct stat status; /* of dir */
+    struct cby_stat status; /* of dir */
     bool owner_died;
 };
 

@@ -2,18 +2,21 @@
  * Run-once: a lock for the attempt and a mark for its success. A flag alone would let the others go
  * on before the work is done.
  */
+#include "base/layout.h"
+#include "root/name.h"
+#include "root/root.h"
 #include "sync/flag.h"
 #include "sync/lock.h"
+#include "sync/lockdir.h"
+#include "sync/wait.h"
 
 #include <string.h>
-
-#define SUFFIX ".once"
 
 static int is_done(const cubby_root *root, const char *lock_entry, cubby_error **error)
 {
     char mark[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(mark, lock_entry, ".done");
+    cby_name_sibling(mark, lock_entry, CBY_SUFFIX_DONE);
     return cby_flag_file_exists(root, mark, error);
 }
 
@@ -33,7 +36,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
     return done > 0 ? cby_lock_end(&wait->lock, cby_lockdir_release, error) : done;
 }
 
-static const struct cby_wait_ops ops = {SUFFIX, 0, attempt};
+static const struct cby_wait_ops ops = {CBY_SUFFIX_ONCE, 0, attempt};
 
 int cubby_once_begin(cubby_root *root, const char *name, int64_t timeout_ms, cubby_lock **turn,
                      cubby_error **error)
@@ -54,8 +57,8 @@ static int mark_and_release(struct cby_lockdir *lockdir, cubby_error **error)
 {
     char mark[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(mark, lockdir->entry, ".done");
-    if (strcmp(strrchr(lockdir->entry, '.'), SUFFIX) != 0)
+    cby_name_sibling(mark, lockdir->entry, CBY_SUFFIX_DONE);
+    if (strcmp(strrchr(lockdir->entry, '.'), CBY_SUFFIX_ONCE) != 0)
         (void)cby_fail_invalid(error, "%s is not a turn from cubby_once_begin", lockdir->entry);
     else
         (void)cby_flag_file_create(lockdir->root, mark, error);

@@ -5,7 +5,6 @@
 #include "os/fd.h"
 #include "sync/lock.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 #define FIRST_BACKOFF INT64_C(20)
@@ -162,7 +161,7 @@ int cby_wait_run(cubby_wait *wait, cubby_error **error)
 
     while ((result = step(wait, error)) == CBY_PENDING) {
         if (wait->delay == 0)
-            (void)sched_yield();
+            cby_yield();
         else if (cby_sleep(wait->fd, wait->delay) < 0)
             return cby_root_fail_errno(wait->root, wait->entry, "wait", error);
     }

@@ -2,19 +2,19 @@
 #include "temp/leftover.h"
 
 #include "os/fd.h"
+#include "os/file.h"
+#include "os/flock.h"
 #include "os/owned.h"
+#include "os/stat.h"
 #include "resolve/dir.h"
-
-#include <sys/file.h>
 
 static int lock_named(const struct cby_leftover *leftover, int fd)
 {
-    struct stat opened, named;
+    struct cby_stat opened, named;
 
-    if (CBY_RETRY(flock(fd, LOCK_EX | LOCK_NB)) < 0)
+    if (cby_flock(fd, CBY_FLOCK_EXCLUSIVE) < 0)
         return errno == EWOULDBLOCK ? CBY_LEFTOVER_IN_USE : -1;
-    if (CBY_RETRY(fstat(fd, &opened)) < 0 ||
-        CBY_RETRY(fstatat(leftover->parent, leftover->name, &named, AT_SYMLINK_NOFOLLOW)) < 0)
+    if (cby_stat_fd(fd, &opened) < 0 || cby_stat_at(leftover->parent, leftover->name, &named) < 0)
         return -1;
     return cby_same_inode(&opened, &named) ? 0 : CBY_LEFTOVER_ABSENT;
 }

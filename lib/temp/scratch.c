@@ -1,16 +1,17 @@
 /* Scratch directories. One is locked while it is in use, so a cleaner can tell a dead one. */
-#include "os/bsd.h"
+#include "base/layout.h"
 #include "os/byte_lock.h"
 #include "os/fd.h"
+#include "os/file.h"
+#include "os/random.h"
 #include "root/root.h"
 #include "temp/leftover.h"
 
-#include <fcntl.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 struct cubby_scratch {
     cubby_root *root;
-    char entry[sizeof("0123456789abcdef.tmp")];
+    char entry[CBY_RANDOM_NAME_SIZE];
     char *path;
     int fd;
 };
@@ -26,20 +27,19 @@ static int make_directory(cubby_scratch *scratch, cubby_error **error)
     const cubby_root *root = scratch->root;
     struct cby_leftover leftover = as_leftover(scratch);
 
-    (void)snprintf(scratch->entry, sizeof(scratch->entry), "%08x%08x.tmp", arc4random(),
-                   arc4random());
-    if (CBY_RETRY(mkdirat(root->fd, scratch->entry, 0700)) < 0)
+    cby_random_name(scratch->entry, "", CBY_SUFFIX_SCRATCH);
+    if (cby_mkdir_at(root->fd, scratch->entry, 0700) < 0)
         return cby_root_fail_errno(root, scratch->entry, "make a scratch directory", error);
 
     int result = cby_leftover_lock(&leftover, &scratch->fd, error);
 
-    if (result == 0 && (CBY_RETRY(fchmod(scratch->fd, 0700)) < 0 ||
+    if (result == 0 && (cby_chmod_fd(scratch->fd, 0700) < 0 ||
                         cby_byte_lock_set(scratch->fd, CBY_BYTE_IN_USE) < 0))
         result = cby_root_fail_errno(root, scratch->entry, "prepare the scratch directory", error);
     if (result == 0)
         result = cby_root_entry_path(root, scratch->entry, &scratch->path, error);
     if (result < 0)
-        (void)CBY_RETRY(unlinkat(root->fd, scratch->entry, AT_REMOVEDIR));
+        (void)cby_rmdir_at(root->fd, scratch->entry);
     return result;
 }
 

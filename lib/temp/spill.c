@@ -1,25 +1,25 @@
 /* Private files in the root, named or nameless. */
+#include "base/layout.h"
 #include "os/fd.h"
 #include "os/file.h"
-#include "os/owned.h"
+#include "os/nameless.h"
+#include "os/random.h"
+#include "os/stat.h"
 #include "resolve/dir.h"
+#include "root/name.h"
 #include "root/root.h"
-
-#include <unistd.h>
-
-#define SUFFIX ".spill"
 
 /* Without O_TMPFILE it has a name for a moment, of the kind that cubby_root_clean collects. */
 static int create_nameless(int directory)
 {
-    char name[CBY_TEMPORARY_NAME_SIZE];
+    char name[CBY_RANDOM_NAME_SIZE];
     int fd = cby_open_nameless(directory, O_EXCL, 0600);
 
     if (fd >= 0 || errno != ENOSYS)
         return fd;
     cby_temporary_name(name);
-    fd = CBY_RETRY(openat(directory, name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
-    if (fd >= 0 && CBY_RETRY(unlinkat(directory, name, 0)) < 0 && errno != ENOENT)
+    fd = cby_open_at(directory, name, O_CREAT | O_EXCL | O_RDWR, 0600);
+    if (fd >= 0 && cby_unlink_at(directory, name) < 0 && errno != ENOENT)
         cby_close(&fd);
     return fd;
 }
@@ -30,7 +30,7 @@ static int open_nameless(const cubby_root *root, int *fd, cubby_error **error)
     if (cby_require(error, root) < 0 || cby_root_check(root, error) < 0)
         return cby_error_result(error);
     *fd = create_nameless(root->fd);
-    if (*fd >= 0 && CBY_RETRY(fchmod(*fd, 0600)) == 0)
+    if (*fd >= 0 && cby_chmod_fd(*fd, 0600) == 0)
         return 0;
     cby_close(fd);
     return cby_root_fail_errno(root, "", "make a nameless file", error);
@@ -49,10 +49,10 @@ int cubby_spill_open(cubby_root *root, int *fd, cubby_error **error)
 static int locate(const cubby_root *root, const char *name, char entry[static CBY_ENTRY_SIZE],
                   cubby_error **error)
 {
-    struct stat status;
+    struct cby_stat status;
 
-    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, SUFFIX, error) < 0 ||
-        cby_root_find(root, entry, S_IFREG, &status, error) < 0)
+    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, CBY_SUFFIX_SPILL, error) < 0 ||
+        cby_root_find(root, entry, CUBBY_TYPE_FILE, &status, error) < 0)
         return cby_error_result(error);
     return 0;
 }
@@ -102,7 +102,8 @@ int cubby_spill_remove(cubby_root *root, const char *name, cubby_error **error)
     cubby_error *failure = NULL;
     char entry[CBY_ENTRY_SIZE];
 
-    if (cby_require(&failure, root) == 0 && cby_name_entry(entry, name, SUFFIX, &failure) == 0)
-        (void)cby_root_remove(root, entry, S_IFREG, &failure);
+    if (cby_require(&failure, root) == 0 &&
+        cby_name_entry(entry, name, CBY_SUFFIX_SPILL, &failure) == 0)
+        (void)cby_root_remove(root, entry, CUBBY_TYPE_FILE, &failure);
     return cby_root_return(root, failure, error);
 }

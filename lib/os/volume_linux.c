@@ -1,12 +1,10 @@
-/* Classes file systems by what statfs(2) tells. */
+/* Classes file systems by the magic number that statfs(2) gives. */
 #include "os/volume.h"
 
-#include "os/fd.h"
+#if CBY_LINUX
 
 #include <stdint.h>
 #include <stdio.h>
-
-#ifdef __linux__
 #include <sys/statvfs.h>
 #include <sys/vfs.h>
 
@@ -43,27 +41,6 @@ static void classify(const struct statfs *status, struct cby_volume *volume)
     (void)snprintf(volume->name, sizeof(volume->name), "type 0x%x", (unsigned)status->f_type);
 }
 
-#else
-#include <string.h>
-#include <sys/mount.h>
-#include <sys/param.h>
-
-static void classify(const struct statfs *status, struct cby_volume *volume)
-{
-    static const char *const foreign[] = {"fuse", "msdos", "exfat", "ntfs"};
-
-    volume->read_only = (status->f_flags & MNT_RDONLY) != 0;
-    volume->kind = CBY_VOLUME_LOCAL;
-    (void)snprintf(volume->name, sizeof(volume->name), "%s", status->f_fstypename);
-    for (size_t i = 0; i < sizeof(foreign) / sizeof(*foreign); i++) {
-        if (strstr(volume->name, foreign[i]) != NULL)
-            volume->kind = CBY_VOLUME_FOREIGN;
-    }
-    if ((status->f_flags & MNT_LOCAL) == 0)
-        volume->kind = CBY_VOLUME_NETWORK;
-}
-#endif
-
 int cby_volume_examine(int fd, struct cby_volume *volume)
 {
     struct statfs status;
@@ -71,5 +48,8 @@ int cby_volume_examine(int fd, struct cby_volume *volume)
     if (CBY_RETRY(fstatfs(fd, &status)) < 0)
         return -1;
     classify(&status, volume);
+    volume->mkdir_sets_sticky = volume->kind == CBY_VOLUME_LOCAL;
     return 0;
 }
+
+#endif

@@ -4,59 +4,36 @@
  */
 #include "os/fifo_writers.h"
 
+#if CBY_LINUX
+
+#include "base/array.h"
 #include "os/bsd.h"
-#include "os/fd.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-
-struct cby_fifo_writer {
-    dev_t device;
-    ino_t inode;
-    int64_t pid;
-};
-
-static int compare_fifos(const struct cby_fifo_writer *a, const struct cby_fifo_writer *b)
-{
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    return (a->inode > b->inode) - (a->inode < b->inode);
-}
-
-#ifdef __linux__
-
-static int compare(const void *left, const void *right)
-{
-    const struct cby_fifo_writer *a = left, *b = right;
-    int order = compare_fifos(a, b);
-
-    return order != 0 ? order : (a->pid > b->pid) - (a->pid < b->pid);
-}
+#include <sys/stat.h>
 
 static int add(struct cby_fifo_writers *writers, const struct stat *fifo, int64_t pid)
 {
-    if (writers->count == writers->capacity) {
-        size_t capacity = writers->capacity * 2 + 16;
-        struct cby_fifo_writer *grown = reallocarray(writers->entries, capacity, sizeof(*grown));
+    struct cby_fifo_writer *items =
+        cby_array_grow(writers->items, &writers->capacity, writers->count + 1, sizeof(*items));
 
-        if (grown == NULL)
-            return -1;
-        writers->entries = grown;
-        writers->capacity = capacity;
-    }
-    writers->entries[writers->count++] = (struct cby_fifo_writer){fifo->st_dev, fifo->st_ino, pid};
+    if (items == NULL)
+        return -1;
+    writers->items = items;
+    items[writers->count++] = (struct cby_fifo_writer){fifo->st_dev, fifo->st_ino, pid};
     return 0;
 }
 
-/* Processes come and go, and other users' are closed to us. */
+/* A process that has ended, or that is another user's, is no failure. */
 static int ignore_if_hidden(void)
 {
     return errno == ENOENT || errno == ESRCH || errno == EACCES || errno == EPERM ? 0 : -1;
 }
 
-/* The name comes first, because a stat of any other descriptor could hang on a dead server. */
+/* The name is tested first, because a stat of any other file could hang on a dead file server. */
 static int add_if_wanted(struct cby_fifo_writers *writers, int64_t pid, int table,
                          const char *number, const char *const *names)
 {
@@ -142,63 +119,8 @@ int cby_fifo_writers_scan(struct cby_fifo_writers *writers, const char *const *n
     int code = errno;
 
     (void)closedir(processes);
-    if (writers->count > 0)
-        qsort(writers->entries, writers->count, sizeof(*writers->entries), compare);
     errno = code;
     return result;
 }
 
-#else
-
-int cby_fifo_writers_scan(struct cby_fifo_writers *writers, const char *const *names)
-{
-    (void)writers;
-    (void)names;
-    return 0;
-}
-
 #endif
-
-static size_t first_not_below(const struct cby_fifo_writers *writers,
-                              const struct cby_fifo_writer *key)
-{
-    size_t low = 0, high = writers->count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-
-        if (compare_fifos(&writers->entries[middle], key) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-int cby_fifo_writers_of(const struct cby_fifo_writers *writers, const struct stat *fifo,
-                        int64_t **pids, size_t *count)
-{
-    const struct cby_fifo_writer key = {fifo->st_dev, fifo->st_ino, 0};
-    size_t first = first_not_below(writers, &key), end = first;
-
-    *pids = NULL;
-    *count = 0;
-    while (end < writers->count && compare_fifos(&writers->entries[end], &key) == 0)
-        end++;
-    if (end == first)
-        return 0;
-    *pids = calloc(end - first, sizeof(**pids));
-    if (*pids == NULL)
-        return -1;
-    for (size_t i = first; i < end; i++) {
-        if (*count == 0 || (*pids)[*count - 1] != writers->entries[i].pid)
-            (*pids)[(*count)++] = writers->entries[i].pid;
-    }
-    return 0;
-}
-
-void cby_fifo_writers_free(struct cby_fifo_writers *writers)
-{
-    free(writers->entries);
-    *writers = (struct cby_fifo_writers){0};
-}

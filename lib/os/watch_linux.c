@@ -1,18 +1,16 @@
-/* inotify(7), on Linux. */
+/* inotify(7). */
 #include "os/watch.h"
 
+#if CBY_LINUX
+
 #include "os/fd.h"
-#include "os/owned.h"
+#include "os/proc.h"
 
-#include <unistd.h>
-
-#ifdef __linux__
 #include <sys/inotify.h>
-#endif
+#include <unistd.h>
 
 int cby_watch_open(int directory)
 {
-#ifdef __linux__
     char path[CBY_FD_PATH_SIZE];
     int fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
 
@@ -20,10 +18,6 @@ int cby_watch_open(int directory)
     if (fd >= 0 && inotify_add_watch(fd, path, IN_CREATE | IN_MOVED_TO) < 0)
         cby_close(&fd);
     return fd;
-#else
-    (void)directory;
-    return -1;
-#endif
 }
 
 bool cby_watch_drain(int fd)
@@ -35,3 +29,5 @@ bool cby_watch_drain(int fd)
         any = true;
     return any;
 }
+
+#endif

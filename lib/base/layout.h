@@ -1,0 +1,49 @@
+/*
+ * The table of what is on disk in layout 1, which docs/layout.md and docs/root.md describe. Every
+ * release must find what the others stored, so nothing here may change. It lies in base because
+ * confined writes name their temporary files by it too.
+ */
+#ifndef CBY_BASE_LAYOUT_H
+#define CBY_BASE_LAYOUT_H
+
+/* The root: HOME/.local/state/APP/run-BOOT, or HOME/.local/state/APP/keep. */
+#define CBY_STATE_IN_HOME "/.local/state"
+#define CBY_BOOT_ROOT_PREFIX "run-"
+#define CBY_BOOT_ID_LENGTH 8
+#define CBY_PERSISTENT_ROOT "keep"
+
+/* The entries of a name. A key turns NAME into NAME-DIGITS. */
+#define CBY_KEY_DIGITS 16
+#define CBY_SUFFIX_LOCK ".lock"
+#define CBY_SUFFIX_GATE ".gate" /* the lock of a writer that waits for readers */
+#define CBY_SUFFIX_FLAG ".flag"
+#define CBY_SUFFIX_ONCE ".once" /* the lock of a run-once attempt */
+#define CBY_SUFFIX_DONE ".done" /* the record of its success */
+#define CBY_SUFFIX_SOCKET ".sock"
+#define CBY_SUFFIX_SERVER ".server" /* the lock of the socket's server */
+#define CBY_SUFFIX_LOG ".log"
+#define CBY_SUFFIX_SPILL ".spill"
+#define CBY_LONGEST_SUFFIX CBY_SUFFIX_SERVER
+
+/* Entries with a random name: RANDOM.tmp, a scratch directory, and .cubby-RANDOM.part. */
+#define CBY_RANDOM_DIGITS 16
+#define CBY_RANDOM_PATTERN "????????????????"
+#define CBY_RANDOM_NAME_SIZE 32
+#define CBY_SUFFIX_SCRATCH ".tmp"
+#define CBY_TEMPFILE_PREFIX ".cubby-"
+#define CBY_SUFFIX_TEMPFILE ".part"
+
+/* A lock directory. Its sticky bit tells it from a script's plain mkdir. */
+#define CBY_LOCK_MODE 01700
+/* Its first mode where mkdir(2) drops the sticky bit. No script makes a read-only directory. */
+#define CBY_UNFINISHED_MODE 01500
+#define CBY_HELD "held"       /* the exclusive holder's FIFO; left behind, it records a death */
+#define CBY_SHARED "shared"   /* the readers' FIFO */
+#define CBY_STAGING "staging" /* something about to be renamed into place */
+
+/* This byte is locked while a root or scratch directory is open, or a server's socket is bound. */
+#define CBY_BYTE_IN_USE 0
+/* This variable lists the bytes that the holders above a process have locked. */
+#define CBY_HELD_VARIABLE "CUBBY_HELD"
+
+#endif

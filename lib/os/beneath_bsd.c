@@ -1,0 +1,12 @@
+/* macOS and FreeBSD cannot refuse links and mounts in one step, so paths are walked there. */
+#include "os/beneath.h"
+
+#if CBY_BSD
+
+int cby_open_beneath(int dir, const char *path, int flags, unsigned how)
+{
+    (void)dir, (void)path, (void)flags, (void)how;
+    return cby_unsupported();
+}
+
+#endif

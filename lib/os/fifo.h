@@ -1,0 +1,23 @@
+/* FIFOs, whose readers learn from the kernel whether any writer still has them open. */
+#ifndef CBY_OS_FIFO_H
+#define CBY_OS_FIFO_H
+
+#include "os/system.h"
+
+#include <stdbool.h>
+
+enum cby_fifo_state {
+    CBY_FIFO_NO_WRITER,
+    CBY_FIFO_HAS_DATA,
+    CBY_FIFO_HAS_WRITER, /* and is empty, so polling it waits for data or the last writer's end */
+};
+
+int cby_fifo_make(int dir, const char *name);
+
+/* Makes a non-blocking FIFO readable, which wakes all who poll it. A full one is no failure. */
+int cby_fifo_wake(int fd);
+
+/* Returns the cby_fifo_state of a non-blocking FIFO. drain also empties it. */
+int cby_fifo_probe(int fd, bool drain);
+
+#endif
