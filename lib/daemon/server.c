@@ -13,6 +13,7 @@
 #include "root/root.h"
 #include "sync/lock.h"
 #include "sync/lock_inherit.h"
+#include "sync/lock_wait.h"
 #include "sync/lockdir.h"
 #include "sync/wait.h"
 
@@ -28,6 +29,11 @@ struct cubby_server {
     int fd;
     bool owns_file;
     struct cby_stat file;
+};
+
+struct listen_wait {
+    struct cby_lock_wait lock;
+    cubby_server *server; /* the result */
 };
 
 static int bind_own(cubby_server *server, cubby_error **error)
@@ -100,12 +106,13 @@ static int end_server(cubby_server *server, cubby_error **error)
 
 static int attempt(cubby_wait *wait, cubby_error **error)
 {
+    struct listen_wait *state = cby_wait_state(wait);
     char lock[CBY_ENTRY_SIZE];
 
     cby_name_sibling(lock, wait->entry, CBY_SUFFIX_SERVER);
 
     int supervised = cby_lock_is_inherited(wait->root, lock, error);
-    int result = supervised == 0 ? cby_lock_attempt(wait, lock, false, error) : supervised;
+    int result = supervised == 0 ? cby_lock_wait_attempt(wait, lock, false, error) : supervised;
 
     if (result == CBY_PENDING)
         wait->busy_reason = SERVED;
@@ -117,12 +124,12 @@ static int attempt(cubby_wait *wait, cubby_error **error)
     if (server == NULL)
         return cby_fail_memory(error);
     server->root = cby_root_ref(wait->root);
-    server->lock = cubby_wait_take_lock(wait);
+    server->lock = cby_lock_wait_take(wait);
     server->fd = -1;
     memcpy(server->entry, wait->entry, sizeof(server->entry));
     result = supervised ? serve_supervised(server, error) : serve_with_lock(server, error);
     if (result == 0) {
-        wait->server = server;
+        state->server = server;
         return 0;
     }
     /* A server that is dying may lose its lock a moment before its socket. */
@@ -130,18 +137,45 @@ static int attempt(cubby_wait *wait, cubby_error **error)
                                          : cby_wait_transient(wait, SERVED);
 }
 
+static cubby_server *take_server(cubby_wait *wait)
+{
+    struct listen_wait *state = cby_wait_state(wait);
+    cubby_server *server = state->server;
+
+    state->server = NULL;
+    return server;
+}
+
+static void drop_result(cubby_wait *wait, cubby_error **error)
+{
+    cubby_server *server = take_server(wait);
+
+    if (server != NULL)
+        (void)end_server(server, error);
+    cby_lock_wait_drop(wait, error);
+}
+
+static const struct cby_wait_ops listen_ops = {
+    .suffix = CBY_SUFFIX_SOCKET,
+    .state_size = sizeof(struct listen_wait),
+    .init = cby_lock_wait_init,
+    .attempt = attempt,
+    .stop = cby_lock_wait_stop,
+    .drop_result = drop_result,
+};
+
 int cubby_socket_listen(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
                         cubby_server **server, cubby_error **error)
 {
-    static const struct cby_wait_ops ops = {CBY_SUFFIX_SOCKET, 0, attempt};
     cubby_error *failure = NULL;
-    cubby_wait wait;
+    cubby_wait *wait;
 
     if (cby_require(&failure, server) == 0) {
-        if (cby_wait_init(&wait, &ops, root, name, flags, timeout_ms, &failure) == 0)
-            (void)cby_wait_run(&wait, &failure);
-        *server = wait.server;
-        cby_wait_end(&wait, &failure);
+        *server = NULL;
+        if (cby_wait_new(&wait, &listen_ops, root, name, flags, timeout_ms, &failure) == 0 &&
+            cby_wait_run(wait, &failure) == 0)
+            *server = take_server(wait);
+        cby_wait_free(&wait, &failure);
     }
     return cby_root_return(root, failure, error);
 }

@@ -7,7 +7,6 @@
 #include "os/cloexec.h"
 #include "os/fd.h"
 #include "os/file.h"
-#include "sync/lock.h"
 #include "sync/lock_inherit.h"
 
 #include <stdio.h>
@@ -52,13 +51,13 @@ static char **new_environment(char *const *added)
     return environment;
 }
 
-static int open_log(const cubby_wait *wait, int *fd, cubby_error **error)
+static int open_log(const struct cby_start *start, int *fd, cubby_error **error)
 {
-    const cubby_root *root = wait->root;
+    const cubby_root *root = start->root;
     char entry[CBY_ENTRY_SIZE];
     struct cby_stat status;
 
-    cby_name_sibling(entry, wait->entry, CBY_SUFFIX_LOG);
+    cby_name_sibling(entry, start->entry, CBY_SUFFIX_LOG);
     *fd =
         cby_open_at(root->fd, entry, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0600);
     if (*fd < 0 || cby_stat_fd(*fd, &status) < 0)
@@ -72,56 +71,58 @@ static int open_log(const cubby_wait *wait, int *fd, cubby_error **error)
 }
 
 /* The starter joins the queue first, so its success does not depend on how soon the server ends. */
-static int activate(cubby_wait *wait, int *listener, cubby_error **error)
+static int activate(struct cby_start *start, int *listener, cubby_error **error)
 {
-    int result = cby_socket_bind(wait->root, wait->entry, listener, error);
+    int result = cby_socket_bind(start->root, start->entry, listener, error);
 
     if (result != 0)
         return result;
     if (cby_set_blocking(*listener, true) < 0)
-        return cby_root_fail_errno(wait->root, wait->entry, "prepare the socket", error);
-    result = cby_socket_connect(wait->root, wait->entry, &wait->connection, error);
+        return cby_root_fail_errno(start->root, start->entry, "prepare the socket", error);
+    result = cby_socket_connect(start->root, start->entry, &start->connection, error);
     return result < 0 ? result : 0;
 }
 
-static int open_descriptors(cubby_wait *wait, struct cby_launch *launch, cubby_error **error)
+static int open_descriptors(struct cby_start *start, struct cby_supervisor *supervisor,
+                            cubby_error **error)
 {
     int ends[2];
 
-    if (open_log(wait, &launch->log, error) < 0)
+    if (open_log(start, &supervisor->log, error) < 0)
         return cby_error_result(error);
-    launch->input = cby_open("/dev/null", O_RDONLY);
-    if (launch->input < 0)
+    supervisor->input = cby_open("/dev/null", O_RDONLY);
+    if (supervisor->input < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, "/dev/null", "cannot open it");
     if (cby_pipe(ends) < 0)
-        return cby_root_fail_errno(wait->root, wait->entry, "make a pipe", error);
-    wait->kept_fd = ends[0];
-    launch->report = ends[1];
-    if (cby_set_blocking(wait->kept_fd, false) < 0)
-        return cby_root_fail_errno(wait->root, wait->entry, "make a pipe", error);
-    return (wait->flags & CUBBY_SOCKET_ACTIVATE) != 0 ? activate(wait, &launch->listener, error)
-                                                      : 0;
+        return cby_root_fail_errno(start->root, start->entry, "make a pipe", error);
+    start->status_fd = ends[0];
+    supervisor->status_fd = ends[1];
+    if (cby_set_blocking(start->status_fd, false) < 0)
+        return cby_root_fail_errno(start->root, start->entry, "make a pipe", error);
+    return start->activate ? activate(start, &supervisor->listener, error) : 0;
 }
 
-static int fork_supervisor(cubby_wait *wait, struct cby_launch launch, cubby_error **error)
+static int fork_supervisor(struct cby_start *start, struct cby_supervisor supervisor,
+                           cubby_error **error)
 {
     char listen_pid[sizeof("LISTEN_PID=") + CBY_PID_DIGITS] = "LISTEN_PID=";
     char listen_fds[] = "LISTEN_FDS=1", *socket;
 
-    if (cby_lock_set_token(wait->lock, NULL, error) < 0)
+    if (cby_lock_set_token(supervisor.lock, NULL, error) < 0)
         return cby_error_result(error);
-    if (asprintf(&socket, "CUBBY_SOCKET=%s/%s", wait->root->path, wait->entry) < 0)
+    if (asprintf(&socket, "CUBBY_SOCKET=%s/%s", start->root->path, start->entry) < 0)
         return cby_fail_memory(error);
 
-    char *added[MOST_ADDED_VARIABLES + 1] = {socket, wait->lock->assignment,
-                                             launch.listener >= 0 ? listen_fds : NULL, listen_pid};
+    char *added[MOST_ADDED_VARIABLES + 1] = {socket, supervisor.lock->assignment,
+                                             supervisor.listener >= 0 ? listen_fds : NULL,
+                                             listen_pid};
     char **environment = new_environment(added);
     int result = environment != NULL ? 0 : cby_fail_memory(error);
 
-    launch.environment = environment;
-    launch.listen_pid = launch.listener >= 0 ? listen_pid + strlen(listen_pid) : NULL;
-    if (result == 0 && cby_supervisor_start(&launch) < 0)
-        result = cby_root_fail_errno(wait->root, wait->entry, "fork the server", error);
+    supervisor.environment = environment;
+    supervisor.listen_pid = supervisor.listener >= 0 ? listen_pid + strlen(listen_pid) : NULL;
+    if (result == 0 && cby_supervisor_start(&supervisor) < 0)
+        result = cby_root_fail_errno(start->root, start->entry, "fork the server", error);
     free(environment);
     free(socket);
     return result;
@@ -134,47 +135,48 @@ static int leave_to_supervisor(struct cby_lockdir *lockdir, cubby_error **error)
     return 0;
 }
 
-int cby_launch(cubby_wait *wait, cubby_error **error)
+int cby_start_server(struct cby_start *start, cubby_lock *lock, cubby_error **error)
 {
-    struct cby_launch launch = {wait->lock, wait->entry, wait->argv, NULL, NULL, -1, -1, -1, -1};
-    int result = cby_socket_remove_stale(wait->root, wait->entry, error);
+    struct cby_supervisor supervisor = {lock, start->entry, start->argv, NULL, NULL,
+                                        -1,   -1,           -1,          -1};
+    int result = cby_socket_remove_stale(start->root, start->entry, error);
 
     if (result == 0)
-        result = open_descriptors(wait, &launch, error);
+        result = open_descriptors(start, &supervisor, error);
     if (result == 0)
-        result = fork_supervisor(wait, launch, error);
+        result = fork_supervisor(start, supervisor, error);
     if (result == 0)
-        wait->lock->token = 0;
-    else if (launch.listener >= 0)
-        (void)cby_root_remove(wait->root, wait->entry, CUBBY_TYPE_SOCKET, error);
+        lock->token = 0;
+    else if (supervisor.listener >= 0)
+        (void)cby_root_remove(start->root, start->entry, CUBBY_TYPE_SOCKET, error);
     if (result != 0)
-        cby_close(&wait->kept_fd);
-    cby_close(&launch.listener);
-    cby_close(&launch.input);
-    cby_close(&launch.log);
-    cby_close(&launch.report);
-    if (cby_lock_end(&wait->lock, result == 0 ? leave_to_supervisor : cby_lockdir_release, error) <
-        0)
+        cby_close(&start->status_fd);
+    cby_close(&supervisor.listener);
+    cby_close(&supervisor.input);
+    cby_close(&supervisor.log);
+    cby_close(&supervisor.status_fd);
+    if (cby_lock_end(&lock, result == 0 ? leave_to_supervisor : cby_lockdir_release, error) < 0)
         return cby_error_result(error);
     return result;
 }
 
-static int fail_with(const cubby_wait *wait, struct cby_start_status report, cubby_error **error)
+static int fail_with(const struct cby_start *start, struct cby_start_status report,
+                     cubby_error **error)
 {
-    const char *root = wait->root->path, *program = wait->argv[0];
+    const char *root = start->root->path, *program = start->argv[0];
     char log[CBY_ENTRY_SIZE];
 
-    cby_name_sibling(log, wait->entry, CBY_SUFFIX_LOG);
+    cby_name_sibling(log, start->entry, CBY_SUFFIX_LOG);
     if (report.kind == CBY_START_FAULT)
-        return cby_fail_at(error, report.value, CUBBY_REASON_SYSTEM, root, wait->entry,
+        return cby_fail_at(error, report.value, CUBBY_REASON_SYSTEM, root, start->entry,
                            "cannot start the server '%s'", program);
     if (report.kind == CBY_START_CANNOT_RUN) {
-        cby_error_set_at(error, report.value, CUBBY_REASON_SERVER, root, wait->entry,
+        cby_error_set_at(error, report.value, CUBBY_REASON_SERVER, root, start->entry,
                          "cannot run the server '%s'", program);
         report.value = report.value == ENOENT ? 127 : 126;
     } else {
         cby_error_set_at(
-            error, ECONNREFUSED, CUBBY_REASON_SERVER, root, wait->entry,
+            error, ECONNREFUSED, CUBBY_REASON_SERVER, root, start->entry,
             "the server '%s' ended with status %d before it answered%s; its output is in "
             "%s/%s",
             program, report.value, report.value == 0 ? " (it must stay in the foreground)" : "",
@@ -184,21 +186,20 @@ static int fail_with(const cubby_wait *wait, struct cby_start_status report, cub
     return cby_error_result(error);
 }
 
-int cby_start_read_status(cubby_wait *wait, cubby_error **error)
+int cby_start_read_status(struct cby_start *start, cubby_error **error)
 {
     struct cby_start_status report;
-    ssize_t count = cby_read(wait->kept_fd, &report, sizeof(report));
+    ssize_t count = cby_read(start->status_fd, &report, sizeof(report));
 
     if (count < 0)
         return errno == EAGAIN
                    ? 0
-                   : cby_root_fail_errno(wait->root, wait->entry, "hear from the server", error);
+                   : cby_root_fail_errno(start->root, start->entry, "hear from the server", error);
     if (count != (ssize_t)sizeof(report))
-        return cby_fail_at(error, ECHILD, CUBBY_REASON_SYSTEM, wait->root->path, wait->entry,
+        return cby_fail_at(error, ECHILD, CUBBY_REASON_SYSTEM, start->root->path, start->entry,
                            "the server's supervisor was killed while the server was starting");
     if (report.kind != CBY_START_BOUND)
-        return fail_with(wait, report, error);
-    wait->is_bound = true;
-    wait->backoff = 0;
+        return fail_with(start, report, error);
+    start->is_bound = true;
     return 0;
 }

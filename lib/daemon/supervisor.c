@@ -32,23 +32,24 @@ static void send_all(int fd, const void *data, size_t size)
         (void)cby_sleep(-1, SHORTEST_POLL);
 }
 
-static void send_status(const struct cby_launch *launch, struct cby_start_status report)
+static void send_status(const struct cby_supervisor *supervisor, struct cby_start_status report)
 {
-    send_all(launch->report, &report, sizeof(report));
+    send_all(supervisor->status_fd, &report, sizeof(report));
 }
 
 /* Moves our descriptors to 0, 1, 2... and closes all the caller's. */
-static int arrange_descriptors(struct cby_launch *launch)
+static int arrange_descriptors(struct cby_supervisor *supervisor)
 {
-    int errors = launch->log, listener = launch->listener >= 0 ? launch->listener : launch->input;
-    int *kept[] = {&launch->input,
-                   &launch->log,
+    int errors = supervisor->log,
+        listener = supervisor->listener >= 0 ? supervisor->listener : supervisor->input;
+    int *kept[] = {&supervisor->input,
+                   &supervisor->log,
                    &errors,
                    &listener,
-                   &launch->report,
-                   &launch->lock->root->fd,
-                   &launch->lock->lockdir.dir,
-                   &launch->lock->lockdir.fifo};
+                   &supervisor->status_fd,
+                   &supervisor->lock->root->fd,
+                   &supervisor->lock->lockdir.dir,
+                   &supervisor->lock->lockdir.fifo};
     const int count = sizeof(kept) / sizeof(*kept);
 
     for (int i = 0; i < count; i++) {
@@ -59,7 +60,8 @@ static int arrange_descriptors(struct cby_launch *launch)
         *kept[i] = copy;
     }
     for (int i = 0; i < count; i++) {
-        bool inherited = i < CBY_ACTIVATED_FD || (i == CBY_ACTIVATED_FD && launch->listener >= 0);
+        bool inherited =
+            i < CBY_ACTIVATED_FD || (i == CBY_ACTIVATED_FD && supervisor->listener >= 0);
 
         if (CBY_RETRY(dup2(*kept[i], i)) < 0 || cby_set_inheritable(i, inherited) < 0)
             return -1;
@@ -81,16 +83,16 @@ static void do_nothing(int signal_number)
     (void)signal_number;
 }
 
-_Noreturn static void become_server(const struct cby_launch *launch, int failures)
+_Noreturn static void become_server(const struct cby_supervisor *supervisor, int failures)
 {
     sigset_t none;
 
-    if (launch->listen_pid != NULL)
-        (void)snprintf(launch->listen_pid, CBY_PID_DIGITS + 1, "%ld", (long)getpid());
+    if (supervisor->listen_pid != NULL)
+        (void)snprintf(supervisor->listen_pid, CBY_PID_DIGITS + 1, "%ld", (long)getpid());
     (void)sigemptyset(&none);
     (void)sigprocmask(SIG_SETMASK, &none, NULL);
-    environ = (char **)launch->environment;
-    execvp(launch->argv[0], launch->argv);
+    environ = (char **)supervisor->environment;
+    execvp(supervisor->argv[0], supervisor->argv);
 
     int code = errno;
 
@@ -99,7 +101,7 @@ _Noreturn static void become_server(const struct cby_launch *launch, int failure
 }
 
 /* Returns once the server has been executed, or -1 with the news of why not. */
-static pid_t start_server(const struct cby_launch *launch, struct cby_start_status *report)
+static pid_t start_server(const struct cby_supervisor *supervisor, struct cby_start_status *report)
 {
     int ends[2], code;
 
@@ -112,7 +114,7 @@ static pid_t start_server(const struct cby_launch *launch, struct cby_start_stat
 
     *report = (struct cby_start_status){CBY_START_FAULT, errno};
     if (server == 0)
-        become_server(launch, ends[1]);
+        become_server(supervisor, ends[1]);
     if (server < 0)
         return -1;
     cby_close(&ends[1]);
@@ -144,25 +146,27 @@ static void forward_signal(pid_t server, bool may_block)
 }
 
 /* Whether the starter has been told. A fault is news too, or the start would seem to time out. */
-static bool report_if_bound(const struct cby_launch *launch)
+static bool report_if_bound(const struct cby_supervisor *supervisor)
 {
-    const cubby_lock *lock = launch->lock;
+    const cubby_lock *lock = supervisor->lock;
     struct cby_stat status;
-    bool found = launch->listener >= 0 || cby_stat_at(lock->root->fd, launch->socket, &status) == 0;
+    bool found =
+        supervisor->listener >= 0 || cby_stat_at(lock->root->fd, supervisor->socket, &status) == 0;
 
     if (!found && errno == ENOENT)
         return false;
     if (found && cby_byte_lock_set(lock->lockdir.dir, CBY_BYTE_IN_USE) == 0)
-        send_status(launch, (struct cby_start_status){CBY_START_BOUND, 0});
+        send_status(supervisor, (struct cby_start_status){CBY_START_BOUND, 0});
     else
-        send_status(launch, (struct cby_start_status){CBY_START_FAULT, errno});
+        send_status(supervisor, (struct cby_start_status){CBY_START_FAULT, errno});
     return true;
 }
 
-static struct cby_start_status wait_for_server(const struct cby_launch *launch, pid_t server)
+static struct cby_start_status wait_for_server(const struct cby_supervisor *supervisor,
+                                               pid_t server)
 {
     int64_t started = cby_now();
-    bool bound = report_if_bound(launch);
+    bool bound = report_if_bound(supervisor);
     pid_t ended;
     int status;
 
@@ -171,7 +175,7 @@ static struct cby_start_status wait_for_server(const struct cby_launch *launch, 
             int64_t delay = SHORTEST_POLL + (cby_now() - started) / 16;
 
             (void)cby_sleep(-1, delay < LONGEST_POLL ? delay : LONGEST_POLL);
-            bound = report_if_bound(launch);
+            bound = report_if_bound(supervisor);
         }
         forward_signal(server, bound);
     }
@@ -182,59 +186,59 @@ static struct cby_start_status wait_for_server(const struct cby_launch *launch, 
 }
 
 /* Failures go to the log. */
-static void clean_up(const struct cby_launch *launch)
+static void clean_up(const struct cby_supervisor *supervisor)
 {
-    struct cby_lockdir *lockdir = &launch->lock->lockdir;
+    struct cby_lockdir *lockdir = &supervisor->lock->lockdir;
     cubby_error *error = NULL;
 
     if (cby_byte_lock_clear(lockdir->dir, CBY_BYTE_IN_USE) < 0)
         (void)cby_root_fail_errno(lockdir->root, lockdir->entry, "untag the server's lock", &error);
     if (cby_lockdir_check(lockdir, &error) == 0)
-        (void)cby_socket_remove_stale(lockdir->root, launch->socket, &error);
+        (void)cby_socket_remove_stale(lockdir->root, supervisor->socket, &error);
     if (cby_lockdir_release(lockdir, &error) < 0 &&
         cby_write_all(STDERR_FILENO, error->message, strlen(error->message)) == 0)
         (void)cby_write_all(STDERR_FILENO, "\n", 1);
 }
 
-_Noreturn static void supervise(struct cby_launch *launch)
+_Noreturn static void supervise(struct cby_supervisor *supervisor)
 {
     struct cby_start_status report;
 
-    if (arrange_descriptors(launch) < 0) {
+    if (arrange_descriptors(supervisor) < 0) {
         report = (struct cby_start_status){CBY_START_FAULT, errno};
         /* It listens until we have ended, and a starter that tries again must not get through. */
-        if (launch->listener >= 0)
-            (void)cby_unlink_at(launch->lock->root->fd, launch->socket);
-        send_status(launch, report);
+        if (supervisor->listener >= 0)
+            (void)cby_unlink_at(supervisor->lock->root->fd, supervisor->socket);
+        send_status(supervisor, report);
         _exit(1);
     }
 
-    pid_t server = start_server(launch, &report);
+    pid_t server = start_server(supervisor, &report);
 
     /* With these, we would keep a dead server's socket listening, and a file system busy. */
     (void)close(CBY_ACTIVATED_FD);
     (void)!chdir("/");
     cby_set_process_name("cubby-supervise");
     if (server > 0)
-        report = wait_for_server(launch, server);
-    clean_up(launch);
-    send_status(launch, report);
+        report = wait_for_server(supervisor, server);
+    clean_up(supervisor);
+    send_status(supervisor, report);
     _exit(0);
 }
 
 /* The second fork leaves the caller no child, and the supervisor no way to gain a terminal. */
-_Noreturn static void detach(struct cby_launch *launch)
+_Noreturn static void detach(struct cby_supervisor *supervisor)
 {
-    pid_t supervisor = setsid() < 0 ? -1 : fork();
+    pid_t child = setsid() < 0 ? -1 : fork();
 
-    if (supervisor == 0)
-        supervise(launch);
-    if (supervisor < 0)
-        send_status(launch, (struct cby_start_status){CBY_START_FAULT, errno});
+    if (child == 0)
+        supervise(supervisor);
+    if (child < 0)
+        send_status(supervisor, (struct cby_start_status){CBY_START_FAULT, errno});
     _exit(0);
 }
 
-int cby_supervisor_start(struct cby_launch *launch)
+int cby_supervisor_start(struct cby_supervisor *supervisor)
 {
     sigset_t all, before;
 
@@ -245,7 +249,7 @@ int cby_supervisor_start(struct cby_launch *launch)
     int code = errno;
 
     if (child == 0)
-        detach(launch);
+        detach(supervisor);
     (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
     /* The caller may reap children itself. Either way, the news tells how it went. */
     if (child > 0)

@@ -17,18 +17,18 @@ struct cby_start_status {
     int value;
 };
 
-struct cby_launch {
+struct cby_supervisor {
     cubby_lock *lock;
     const char *socket; /* the entry */
     char *const *argv, *const *environment;
     char *listen_pid; /* room in the environment for LISTEN_PID's digits, or NULL */
     int listener;     /* or -1 */
-    int input, log, report;
+    int input, log, status_fd;
 };
 
 #define CBY_PID_DIGITS 20
 
 /* Forks the supervisor, which inherits the descriptors. -1, with errno, if there is none. */
-int cby_supervisor_start(struct cby_launch *launch);
+int cby_supervisor_start(struct cby_supervisor *supervisor);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include "os/byte_lock.h"
 #include "os/fd.h"
-#include "sync/lock.h"
-#include "sync/lockdir.h"
 
 #include <stdio.h>
 #include <stdlib.h>

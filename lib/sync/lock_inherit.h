@@ -6,7 +6,7 @@
 #ifndef CBY_SYNC_LOCK_INHERIT_H
 #define CBY_SYNC_LOCK_INHERIT_H
 
-#include "root/root.h"
+#include "sync/lock.h"
 
 /* 1 if this process runs under the holder of the lock called entry, else 0. */
 int cby_lock_is_inherited(const cubby_root *root, const char *entry, cubby_error **error);

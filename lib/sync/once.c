@@ -7,6 +7,7 @@
 #include "root/root.h"
 #include "sync/flag.h"
 #include "sync/lock.h"
+#include "sync/lock_wait.h"
 #include "sync/lockdir.h"
 #include "sync/wait.h"
 
@@ -22,26 +23,35 @@ static int is_done(const cubby_root *root, const char *lock_entry, cubby_error *
 
 static int attempt(cubby_wait *wait, cubby_error **error)
 {
+    struct cby_lock_wait *state = cby_wait_state(wait);
     int done = is_done(wait->root, wait->entry, error);
 
     if (done != 0)
         return done < 0 ? done : 0;
 
-    int result = cby_lock_attempt(wait, wait->entry, false, error);
+    int result = cby_lock_wait_attempt(wait, wait->entry, false, error);
 
     if (result != 0)
         return result;
     /* The last holder may have finished since the first look. */
     done = is_done(wait->root, wait->entry, error);
-    return done > 0 ? cby_lock_end(&wait->lock, cby_lockdir_release, error) : done;
+    return done > 0 ? cby_lock_end(&state->lock, cby_lockdir_release, error) : done;
 }
 
-static const struct cby_wait_ops ops = {CBY_SUFFIX_ONCE, 0, attempt};
+static const struct cby_wait_ops once_ops = {
+    .suffix = CBY_SUFFIX_ONCE,
+    .state_size = sizeof(struct cby_lock_wait),
+    .init = cby_lock_wait_init,
+    .attempt = attempt,
+    .stop = cby_lock_wait_stop,
+    .drop_result = cby_lock_wait_drop,
+    .take_lock = cby_lock_wait_take,
+};
 
 int cubby_once_begin(cubby_root *root, const char *name, int64_t timeout_ms, cubby_lock **turn,
                      cubby_error **error)
 {
-    return cby_lock_await(&ops, root, name, 0, timeout_ms, turn, error);
+    return cby_lock_wait_blocking(&once_ops, root, name, 0, timeout_ms, turn, error);
 }
 
 int cubby_wait_for_once(cubby_root *root, const char *name, int64_t timeout_ms, cubby_wait **wait,
@@ -49,7 +59,7 @@ int cubby_wait_for_once(cubby_root *root, const char *name, int64_t timeout_ms, 
 {
     cubby_error *failure = NULL;
 
-    (void)cby_wait_new(wait, &ops, root, name, 0, timeout_ms, &failure);
+    (void)cby_wait_new(wait, &once_ops, root, name, 0, timeout_ms, &failure);
     return cby_root_return(root, failure, error);
 }
 
@@ -67,5 +77,5 @@ static int mark_and_release(struct cby_lockdir *lockdir, cubby_error **error)
 
 int cubby_once_commit(cubby_lock **turn, cubby_error **error)
 {
-    return cby_lock_finish(turn, mark_and_release, error);
+    return cby_lock_end_public(turn, mark_and_release, error);
 }

@@ -9,7 +9,7 @@
 
 #define FIRST_BACKOFF INT64_C(20)
 #define LONGEST_BACKOFF (50 * CBY_MILLISECOND)
-/* Nothing wakes a waiter when the root or the lock is deleted, so it looks this often anyway. */
+/* Nothing wakes a waiter when the root or the lock is deleted, so it tries again this often. */
 #define LONGEST_SLEEP CBY_SECOND
 #define TRANSIENT_GRACE (500 * CBY_MILLISECOND)
 
@@ -31,50 +31,49 @@ int cby_fail_busy(const cubby_root *root, const char *entry, int64_t timeout_ms,
                        "gave up after %lld ms: %s", (long long)timeout_ms, busy_reason);
 }
 
-int cby_wait_init(cubby_wait *wait, const struct cby_wait_ops *ops, cubby_root *root,
-                  const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error)
-{
-    *wait = (cubby_wait){
-        .flags = flags,
-        .timeout_ms = timeout_ms,
-        .deadline = cby_deadline_after(timeout_ms),
-        .attempt = ops->attempt,
-        .fd = -1,
-        .gate = {.dir = -1, .fifo = -1},
-        .kept_fd = -1,
-        .connection = -1,
-    };
-    if (cby_require(error, root) < 0 || cby_check_flags(flags, ops->known_flags, error) < 0 ||
-        cby_timeout_check(timeout_ms, error) < 0 ||
-        cby_name_entry(wait->entry, name, ops->suffix, error) < 0)
-        return cby_error_result(error);
-    wait->root = cby_root_ref(root);
-    return 0;
-}
-
 int cby_wait_new(cubby_wait **wait, const struct cby_wait_ops *ops, cubby_root *root,
                  const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error)
 {
     if (cby_require(error, wait) < 0)
         return cby_error_result(error);
-    *wait = malloc(sizeof(**wait));
-    if (*wait == NULL)
+    *wait = NULL;
+    if (cby_require(error, root) < 0 || cby_check_flags(flags, ops->known_flags, error) < 0 ||
+        cby_timeout_check(timeout_ms, error) < 0)
+        return cby_error_result(error);
+
+    cubby_wait *made = calloc(1, sizeof(*made) + ops->state_size);
+
+    if (made == NULL)
         return cby_fail_memory(error);
-
-    int result = cby_wait_init(*wait, ops, root, name, flags, timeout_ms, error);
-
-    if (result < 0)
-        cubby_wait_close(wait);
-    return result;
+    if (cby_name_entry(made->entry, name, ops->suffix, error) < 0) {
+        free(made);
+        return cby_error_result(error);
+    }
+    made->ops = ops;
+    made->root = cby_root_ref(root);
+    made->flags = flags;
+    made->timeout_ms = timeout_ms;
+    made->deadline = cby_deadline_after(timeout_ms);
+    made->fd = -1;
+    if (ops->init != NULL)
+        ops->init(made);
+    *wait = made;
+    return 0;
 }
 
-int cby_wait_on(cubby_wait *wait, int fd, const char *busy_reason)
+int cby_wait_on_borrowed(cubby_wait *wait, int fd, const char *busy_reason)
 {
     wait->fd = fd;
     wait->delay = LONGEST_SLEEP;
     wait->backoff = 0;
     wait->busy_reason = busy_reason;
     return CBY_PENDING;
+}
+
+int cby_wait_on(cubby_wait *wait, int fd, const char *busy_reason)
+{
+    wait->owns_fd = true;
+    return cby_wait_on_borrowed(wait, fd, busy_reason);
 }
 
 int cby_wait_backoff(cubby_wait *wait, const char *busy_reason)
@@ -98,35 +97,30 @@ bool cby_wait_is_late(const cubby_wait *wait)
     return cby_now() >= wait->deadline;
 }
 
-static void stop_watching(cubby_wait *wait)
+static void end_sleep(cubby_wait *wait)
 {
-    if (wait->fd != wait->kept_fd)
+    if (wait->owns_fd)
         cby_close(&wait->fd);
     wait->fd = -1;
     wait->delay = 0;
-    wait->is_transient = false;
+    wait->owns_fd = wait->is_transient = false;
 }
 
-static void stop_waiting(cubby_wait *wait, cubby_error **error)
+static void stop(cubby_wait *wait, cubby_error **error)
 {
-    stop_watching(wait);
-    cby_close(&wait->kept_fd);
-    if (wait->is_watcher)
-        atomic_fetch_sub(&wait->root->watchers, 1);
-    wait->is_watcher = false;
-    if (wait->gate.fifo >= 0)
-        (void)cby_lockdir_release(&wait->gate, error);
-    wait->over = true;
+    end_sleep(wait);
+    if (wait->ops->stop != NULL)
+        wait->ops->stop(wait, error);
+    wait->is_over = true;
 }
 
-static void drop_results(cubby_wait *wait, cubby_error **error)
+static void drop_result(cubby_wait *wait, cubby_error **error)
 {
-    cby_close(&wait->connection);
-    if (wait->lock != NULL)
-        (void)cby_lock_end(&wait->lock, cby_lockdir_release_unused, error);
+    if (wait->ops->drop_result != NULL)
+        wait->ops->drop_result(wait, error);
 }
 
-static int keep_to_deadline(cubby_wait *wait, cubby_error **error)
+static int apply_deadline(cubby_wait *wait, cubby_error **error)
 {
     int64_t left = wait->deadline - cby_now();
 
@@ -139,19 +133,19 @@ static int keep_to_deadline(cubby_wait *wait, cubby_error **error)
 
 static int step(cubby_wait *wait, cubby_error **error)
 {
-    stop_watching(wait);
+    end_sleep(wait);
 
-    int result = wait->attempt(wait, error);
+    int result = wait->ops->attempt(wait, error);
 
     wait->attempts++;
     if (result == CBY_PENDING)
-        result = keep_to_deadline(wait, error);
+        result = apply_deadline(wait, error);
     if (result == CBY_PENDING)
         return result;
-    stop_waiting(wait, error);
+    stop(wait, error);
     if (*error == NULL)
         return 0;
-    drop_results(wait, error);
+    drop_result(wait, error);
     return cby_error_result(error);
 }
 
@@ -168,12 +162,15 @@ int cby_wait_run(cubby_wait *wait, cubby_error **error)
     return result;
 }
 
-void cby_wait_end(cubby_wait *wait, cubby_error **error)
+void cby_wait_free(cubby_wait **wait, cubby_error **error)
 {
-    stop_waiting(wait, error);
-    drop_results(wait, error);
-    free(wait->argv);
-    cubby_root_close(&wait->root);
+    if (*wait == NULL)
+        return;
+    stop(*wait, error);
+    drop_result(*wait, error);
+    cubby_root_close(&(*wait)->root);
+    free(*wait);
+    *wait = NULL;
 }
 
 int cubby_wait_step(cubby_wait *wait, cubby_error **error)
@@ -182,7 +179,7 @@ int cubby_wait_step(cubby_wait *wait, cubby_error **error)
 
     if (cby_require(&failure, wait) < 0)
         return cby_api_return(NULL, failure, error);
-    if (wait->over) {
+    if (wait->is_over) {
         (void)cby_fail_invalid(&failure, "the wait is already over");
     } else if (step(wait, &failure) == CBY_PENDING) {
         errno = EINPROGRESS;
@@ -203,21 +200,15 @@ int cubby_wait_delay_ms(const cubby_wait *wait)
 
 cubby_lock *cubby_wait_take_lock(cubby_wait *wait)
 {
-    cubby_lock *lock = wait != NULL ? wait->lock : NULL;
-
-    if (lock != NULL)
-        wait->lock = NULL;
-    return lock;
+    return wait != NULL && wait->ops->take_lock != NULL ? wait->ops->take_lock(wait) : NULL;
 }
 
 int cubby_wait_take_connection(cubby_wait *wait)
 {
     /* A server that is being started is connected to before the wait is over. */
-    int connection = wait != NULL && wait->over ? wait->connection : -1;
-
-    if (connection >= 0)
-        wait->connection = -1;
-    return connection;
+    if (wait == NULL || !wait->is_over || wait->ops->take_connection == NULL)
+        return -1;
+    return wait->ops->take_connection(wait);
 }
 
 void cubby_wait_close(cubby_wait **wait)
@@ -228,13 +219,9 @@ void cubby_wait_close(cubby_wait **wait)
         return;
 
     int saved = errno;
-    struct cby_reporter reporter = {0};
+    struct cby_reporter reporter = (*wait)->root->reporter;
 
-    if ((*wait)->root != NULL)
-        reporter = (*wait)->root->reporter;
-    cby_wait_end(*wait, &failure);
-    free(*wait);
-    *wait = NULL;
+    cby_wait_free(wait, &failure);
     (void)cby_api_return(&reporter, failure, NULL);
     errno = saved;
 }

@@ -1,72 +1,75 @@
 /*
  * Every wait is a series of attempts that never block. The blocking calls sleep between attempts,
- * and an event loop does the same through cubby_wait_step.
+ * and an event loop does the same through cubby_wait_step. What an attempt is depends on the kind
+ * of wait, which supplies a cby_wait_ops and keeps its own state.
  */
 #ifndef CBY_SYNC_WAIT_H
 #define CBY_SYNC_WAIT_H
 
-#include "sync/lockdir.h"
+#include "root/root.h"
+
+#include <stddef.h>
 
 /* What an attempt returns when it must be repeated. */
 #define CBY_PENDING 100
 
-/* 0 when it is over, CBY_PENDING by way of one of the three functions below, or a negative errno.
- */
-typedef int cby_attempt_fn(cubby_wait *wait, cubby_error **error);
+/* One kind of wait. Each function may be NULL, except attempt. */
+struct cby_wait_ops {
+    const char *suffix; /* of the entry that the name stands for */
+    uint64_t known_flags;
+    size_t state_size;
+    /* Prepares the state, which starts out all zero. */
+    void (*init)(cubby_wait *wait);
+    /* 0 when the wait is over, a negative errno, or CBY_PENDING from one of the calls below. */
+    int (*attempt)(cubby_wait *wait, cubby_error **error);
+    /* Releases what only waiting needed. It may be called more than once, as may drop_result. */
+    void (*stop)(cubby_wait *wait, cubby_error **error);
+    /* Releases a result that was not taken. */
+    void (*drop_result)(cubby_wait *wait, cubby_error **error);
+    cubby_lock *(*take_lock)(cubby_wait *wait);
+    int (*take_connection)(cubby_wait *wait);
+};
 
 struct cubby_wait {
+    const struct cby_wait_ops *ops;
     cubby_root *root;
-    cby_attempt_fn *attempt;
+    char entry[CBY_ENTRY_SIZE];
     uint64_t flags;
     int64_t timeout_ms, deadline;
-    char entry[CBY_ENTRY_SIZE];
-    bool over;
     unsigned attempts;
+    bool is_over;
+    int64_t backoff; /* the delay that cby_wait_backoff will use next */
 
-    /* Until the next attempt. */
-    int64_t delay, backoff;
-    const char *busy_reason; /* words for a timeout's message */
+    /* These hold until the next attempt. */
+    int64_t delay;
+    const char *busy_reason; /* for a timeout's message */
     int fd;
-    bool is_transient;
+    bool owns_fd, is_transient;
 
-    /* Kept from one attempt to the next. */
-    bool is_watcher; /* counted in root->watchers */
-    bool is_bound;   /* the server that we started has bound its socket */
-    struct cby_lockdir gate;
-    char **argv;
-    int64_t missing_since; /* when a live server's socket was first found gone */
-    int kept_fd;           /* a flag's notifier, or the news from a server's supervisor */
-
-    /* Results. */
-    int connection;
-    cubby_lock *lock;
-    cubby_server *server;
+    max_align_t state[];
 };
 
-/* What is waited for. */
-struct cby_wait_ops {
-    const char *suffix;
-    uint64_t known_flags;
-    cby_attempt_fn *attempt;
-};
+/* The state_size bytes that belong to the wait's kind. */
+static inline void *cby_wait_state(cubby_wait *wait)
+{
+    return wait->state;
+}
 
-/* Whatever this returns, the wait must be ended. */
-int cby_wait_init(cubby_wait *wait, const struct cby_wait_ops *ops, cubby_root *root,
-                  const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error);
-/* Attempts and sleeps until the wait is over. */
-int cby_wait_run(cubby_wait *wait, cubby_error **error);
-/* Lets go of all that the wait has, results included. */
-void cby_wait_end(cubby_wait *wait, cubby_error **error);
-
-/* cby_wait_init for a wait that is handed out. */
+/* Leaves *wait NULL on failure. Nothing is attempted yet. */
 int cby_wait_new(cubby_wait **wait, const struct cby_wait_ops *ops, cubby_root *root,
                  const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error);
+/* Attempts and sleeps until the wait is over. */
+int cby_wait_run(cubby_wait *wait, cubby_error **error);
+/* Releases all that the wait has, its result included. *wait may be NULL. */
+void cby_wait_free(cubby_wait **wait, cubby_error **error);
 
-/* Sleep until fd stirs. Unless it is kept_fd, it is closed before the next attempt. */
+/* Attempt again when fd is readable or hung up. The wait closes fd before that attempt. */
 int cby_wait_on(cubby_wait *wait, int fd, const char *busy_reason);
-/* Nothing will tell, so look again after a time that grows. */
+/* The same for a descriptor that stays the caller's. */
+int cby_wait_on_borrowed(cubby_wait *wait, int fd, const char *busy_reason);
+/* No descriptor will signal a change, so attempt again after a delay that grows. */
 int cby_wait_backoff(cubby_wait *wait, const char *busy_reason);
-/* The same for a state that is about to pass. It is no answer yet, so it may outlast the deadline.
+/* The same for a state that is about to pass. That is not "busy", so it may outlast the deadline.
  */
 int cby_wait_transient(cubby_wait *wait, const char *busy_reason);
 

@@ -1,4 +1,4 @@
-/* The steps of an attempt: cby_lock_attempt, with cby_lockdir_try, _lock_existing and _holder_state. */
+/* The steps of an attempt: cby_lock_wait_attempt, with cby_lockdir_try, _lock_existing and _holder_state. */
 
 inline begin_attempt()
 {

@@ -1,5 +1,5 @@
 /*
- * The lock of lib/sync/lockdir.c and lock.c, one system call a step. Three processes take it again
+ * The lock of lib/sync/lockdir.c and lock_wait.c, one system call a step. Three processes take it again
  * and again, beside a script that uses plain mkdir. docs/verification.md says what this shows.
  */
 #include "switches.pml"

@@ -81,14 +81,14 @@ catch_mutants() {
     move_to "${TMPDIR:-/tmp}"
     MUTANTS=$CUBBY_PARENT
 
-    mutate flock sync/lockdir.c 'flock(lockdir->dir, operation | LOCK_NB)' 0
+    mutate flock sync/lockdir.c 'cby_flock(lockdir->dir, mode)' 0
     caught 'two holders|did not happen|cubby_lock_[a-z]+.* failed' lock writers=8 turns=1000000
     mutate 'the inode re-check' sync/lockdir.c 'return still_named(lockdir, error);' 'return 0;'
     caught 'removed while it was held|remove the lock' lock writers=1 readers=3 dawdle=50 \
         turns=1000000
     mutate 'death reports' sync/lockdir.c 'lockdir->owner_died = !made;' ''
     caught 'a death was not reported' lock writers=8 turns=100 kills=10
-    mutate 'the gate' sync/lock.c 'result = pass_gate(wait, entry, error);' ';'
+    mutate 'the gate' sync/lock_wait.c 'result = pass_gate(wait, entry, error);' ';'
     caught '.*overtook a writer at the gate' lock writers=2 readers=6 turns="$1"
     mutate O_EXCL sync/flag.c '| O_EXCL ' ''
     caught '[0-9]+ winners' flag rounds=1000
@@ -96,11 +96,11 @@ catch_mutants() {
     caught 'two initialisations' start once rounds=10000
 
     # A shared lock keeps nobody out, and leaves the rest of the code as it is.
-    mutate "listen's server lock" daemon/server.c 'cby_lock_attempt(wait, lock, false,' \
-        'cby_lock_attempt(wait, lock, true,'
+    mutate "listen's server lock" daemon/server.c 'cby_lock_wait_attempt(wait, lock, false,' \
+        'cby_lock_wait_attempt(wait, lock, true,'
     caught 'two servers|cubby_[a-z_]+.* failed' start listen rounds=10000
-    mutate "ensure's server lock" sync/lock.c 'cby_lockdir_init(&lockdir, wait->root, entry, false);' \
-        'cby_lockdir_init(&lockdir, wait->root, entry, true);'
+    mutate "ensure's server lock" sync/lock.c 'cby_lockdir_init(&lockdir, root, entry, false);' \
+        'cby_lockdir_init(&lockdir, root, entry, true);'
     caught 'two servers|did not answer|cubby_socket_ensure.* failed' start ensure rounds=10000
 }
 

@@ -1,0 +1,207 @@
+/* Whom to wait for when a lock is taken, and the gate that keeps writers from starving. */
+#include "sync/lock_wait.h"
+
+#include "sync/lock_inherit.h"
+
+#define BY_WRITER "another holder has it"
+#define BY_READERS "readers share it"
+#define BY_GATE "a writer is waiting for it"
+
+static struct cby_lockdir *gate_of(cubby_wait *wait)
+{
+    return &((struct cby_lock_wait *)cby_wait_state(wait))->gate;
+}
+
+/* Waits for the exclusive holder, given what a try returned. 0 if there is no live one. */
+static int wait_for_writer(cubby_wait *wait, const struct cby_lockdir *lockdir, int outcome,
+                           const char *busy_reason, cubby_error **error)
+{
+    int fd = -1;
+
+    if (outcome == CBY_LOCKDIR_SCRIPT)
+        return cby_wait_backoff(wait, CBY_SCRIPT_ADVICE);
+
+    int state = cby_lockdir_holder_state(lockdir, CBY_HELD, false, &fd, error);
+
+    if (state < 0)
+        return state;
+    return state == CBY_HOLDER_LIVE ? cby_wait_on(wait, fd, busy_reason) : 0;
+}
+
+static int wait_for_gate(cubby_wait *wait, int outcome, const char *busy_reason,
+                         cubby_error **error)
+{
+    int result = wait_for_writer(wait, gate_of(wait), outcome, busy_reason, error);
+
+    cby_lockdir_close(gate_of(wait));
+    return result != 0 ? result : cby_wait_transient(wait, busy_reason);
+}
+
+static void init_gate(cubby_wait *wait, const char *entry)
+{
+    char gate[CBY_ENTRY_SIZE];
+
+    cby_name_sibling(gate, entry, CBY_SUFFIX_GATE);
+    cby_lockdir_init(gate_of(wait), wait->root, gate, false);
+}
+
+/* A new reader stays out while a writer holds the gate, and removes the gate of a dead writer. */
+static int pass_gate(cubby_wait *wait, const char *entry, cubby_error **error)
+{
+    init_gate(wait, entry);
+
+    int outcome = cby_lockdir_lock_existing(gate_of(wait), error);
+
+    if (outcome == 0)
+        return cby_lockdir_remove(gate_of(wait), error);
+    if (outcome < 0 || outcome == CBY_LOCKDIR_ABSENT)
+        return outcome < 0 ? outcome : 0;
+    return wait_for_gate(wait, outcome, BY_GATE, error);
+}
+
+/* Only the writer that holds the gate polls the readers' FIFO; other writers wait for the gate. */
+static int wait_for_readers(cubby_wait *wait, const struct cby_lockdir *lockdir,
+                            cubby_error **error)
+{
+    bool has_gate = gate_of(wait)->fifo >= 0;
+    int fd = -1;
+    int state =
+        cby_lockdir_holder_state(lockdir, CBY_SHARED, has_gate, has_gate ? &fd : NULL, error);
+
+    if (state < 0)
+        return state;
+    if (fd >= 0)
+        return cby_wait_on(wait, fd, BY_READERS);
+    if (has_gate || state == CBY_HOLDER_ABSENT || state == CBY_HOLDER_DEAD)
+        return cby_wait_transient(wait, has_gate ? BY_READERS : BY_WRITER);
+    if (cby_wait_is_late(wait))
+        return cby_wait_backoff(wait, BY_READERS);
+    init_gate(wait, lockdir->entry);
+
+    int outcome = cby_lockdir_try(gate_of(wait), error);
+
+    if (outcome > 0)
+        return wait_for_gate(wait, outcome, BY_READERS, error);
+    wait->backoff = 0;
+    return outcome < 0 ? outcome : cby_wait_backoff(wait, BY_READERS);
+}
+
+static int wait_for_holders(cubby_wait *wait, const struct cby_lockdir *lockdir, int outcome,
+                            cubby_error **error)
+{
+    int result = wait_for_writer(wait, lockdir, outcome, BY_WRITER, error);
+
+    if (result != 0)
+        return result;
+    return lockdir->shared ? cby_wait_transient(wait, BY_WRITER)
+                           : wait_for_readers(wait, lockdir, error);
+}
+
+static int refuse_nesting(cubby_wait *wait, const char *entry, cubby_error **error)
+{
+    /* A single try cannot deadlock, and "busy" is its true answer. */
+    int nested = wait->attempts == 0 && wait->timeout_ms != 0
+                     ? cby_lock_is_inherited(wait->root, entry, error)
+                     : 0;
+
+    if (nested <= 0)
+        return nested;
+    return cby_fail_at(error, EDEADLK, CUBBY_REASON_NESTED, wait->root->path, entry,
+                       "a command that this process runs under already holds the lock, and locks "
+                       "are not re-entrant; a nested wait would deadlock");
+}
+
+int cby_lock_wait_attempt(cubby_wait *wait, const char *entry, bool shared, cubby_error **error)
+{
+    struct cby_lock_wait *state = cby_wait_state(wait);
+    struct cby_lockdir lockdir;
+    int result = refuse_nesting(wait, entry, error);
+
+    if (result == 0 && shared)
+        result = pass_gate(wait, entry, error);
+    if (result != 0)
+        return result;
+    cby_lockdir_init(&lockdir, wait->root, entry, shared);
+    result = cby_lockdir_try(&lockdir, error);
+    if (result == 0)
+        return cby_lock_new(wait->root, &lockdir, &state->lock, error);
+    if (result > 0)
+        result = wait_for_holders(wait, &lockdir, result, error);
+    cby_lockdir_close(&lockdir);
+    return result;
+}
+
+void cby_lock_wait_init(cubby_wait *wait)
+{
+    cby_lockdir_init(gate_of(wait), wait->root, "", false);
+}
+
+void cby_lock_wait_stop(cubby_wait *wait, cubby_error **error)
+{
+    if (gate_of(wait)->fifo >= 0)
+        (void)cby_lockdir_release(gate_of(wait), error);
+}
+
+void cby_lock_wait_drop(cubby_wait *wait, cubby_error **error)
+{
+    cubby_lock *lock = cby_lock_wait_take(wait);
+
+    if (lock != NULL)
+        (void)cby_lock_end(&lock, cby_lockdir_release_unused, error);
+}
+
+cubby_lock *cby_lock_wait_take(cubby_wait *wait)
+{
+    struct cby_lock_wait *state = cby_wait_state(wait);
+    cubby_lock *lock = state->lock;
+
+    state->lock = NULL;
+    return lock;
+}
+
+int cby_lock_wait_blocking(const struct cby_wait_ops *ops, cubby_root *root, const char *name,
+                           uint64_t flags, int64_t timeout_ms, cubby_lock **lock,
+                           cubby_error **error)
+{
+    cubby_error *failure = NULL;
+    cubby_wait *wait;
+
+    if (cby_require(&failure, lock) == 0) {
+        if (cby_wait_new(&wait, ops, root, name, flags, timeout_ms, &failure) == 0)
+            (void)cby_wait_run(wait, &failure);
+        *lock = cubby_wait_take_lock(wait);
+        cby_wait_free(&wait, &failure);
+    }
+    return cby_root_return(root, failure, error);
+}
+
+static int attempt(cubby_wait *wait, cubby_error **error)
+{
+    return cby_lock_wait_attempt(wait, wait->entry, (wait->flags & CUBBY_LOCK_SHARED) != 0, error);
+}
+
+static const struct cby_wait_ops lock_ops = {
+    .suffix = CBY_SUFFIX_LOCK,
+    .known_flags = CUBBY_LOCK_SHARED,
+    .state_size = sizeof(struct cby_lock_wait),
+    .init = cby_lock_wait_init,
+    .attempt = attempt,
+    .stop = cby_lock_wait_stop,
+    .drop_result = cby_lock_wait_drop,
+    .take_lock = cby_lock_wait_take,
+};
+
+int cubby_lock_acquire(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
+                       cubby_lock **lock, cubby_error **error)
+{
+    return cby_lock_wait_blocking(&lock_ops, root, name, flags, timeout_ms, lock, error);
+}
+
+int cubby_wait_for_lock(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
+                        cubby_wait **wait, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    (void)cby_wait_new(wait, &lock_ops, root, name, flags, timeout_ms, &failure);
+    return cby_root_return(root, failure, error);
+}
