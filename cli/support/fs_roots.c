@@ -1,6 +1,7 @@
 /* Opens --root, --from and --to, and reports any --deny that has no effect. */
 #include "support/fs_roots.h"
 
+#include "policy/match.h"
 #include "support/exit_status.h"
 #include "support/fs_options.h"
 #include "support/message.h"
@@ -12,9 +13,7 @@
 
 static bool is_within(const char *path, const char *root)
 {
-    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
-
-    return strncmp(path, root, length) == 0 && (path[length] == '\0' || path[length] == '/');
+    return cby_path_within(path, strlen(path), root, strlen(root));
 }
 
 /* Whether the denied path, or one of its ancestors, resolves into root. It truncates denied. */

@@ -2,7 +2,9 @@
 #include "base/options.h"
 #include "fs/open.h"
 #include "os/file.h"
+#include "policy/match.h"
 #include "policy/policy.h"
+#include "policy/roots.h"
 #include "resolve/dir.h"
 
 #include <stdio.h>
@@ -12,16 +14,9 @@
 /* Gives dir, which is at root, a rule for denied if the two overlap. */
 static int add_rule(cubby_dir *dir, const char *root, const char *denied, cubby_error **error)
 {
-    size_t root_length = strlen(root), length = strlen(denied);
+    const char *rule = cby_rule_seen_from(denied, root);
 
-    if (cby_path_within(root, root_length, denied, length))
-        return cby_roots_add(&dir->denied, "/", error);
-    if (!cby_path_within(denied, length, root, root_length))
-        return 0;
-
-    const char *rule = root_length == 1 ? denied : denied + root_length;
-
-    if (cby_roots_match(&dir->denied, rule, strlen(rule)) != NULL)
+    if (rule == NULL || cby_roots_match(&dir->denied, rule, strlen(rule)) != NULL)
         return 0;
     return cby_roots_add(&dir->denied, rule, error);
 }

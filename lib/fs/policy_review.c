@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "os/file.h"
 #include "policy/policy.h"
+#include "policy/roots.h"
 
 #include <stdlib.h>
 #include <string.h>

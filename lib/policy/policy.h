@@ -2,19 +2,7 @@
 #ifndef CBY_POLICY_POLICY_H
 #define CBY_POLICY_POLICY_H
 
-#include "base/error.h"
-
-/* A canonical absolute path: "/", or real names with one slash before each. Terminated. */
-struct cby_path {
-    char *text;
-    size_t length;
-};
-
-/* In the order given, duplicates included. */
-struct cby_roots {
-    struct cby_path *items;
-    size_t count, capacity;
-};
+#include "policy/roots.h"
 
 struct cubby_policy {
     struct cby_roots allowed; /* never holds "/" */
@@ -22,20 +10,6 @@ struct cubby_policy {
     struct cby_roots denied;  /* may hold "/" */
     struct cby_path base;     /* text is NULL unless it was set; see cby_policy_base */
 };
-
-/* Whether path is root or lies beneath it, by whole segments. Both are canonical and absolute. */
-bool cby_path_within(const char *path, size_t length, const char *root, size_t root_length);
-
-/* The part of path, which is within a root of this length, beneath it; "." for the root itself. */
-const char *cby_path_beneath(const char *path, size_t length, size_t root_length);
-
-/* The first of the roots that holds path, or NULL. */
-const struct cby_path *cby_roots_match(const struct cby_roots *roots, const char *path,
-                                       size_t length);
-
-/* Appends a copy of root, which is canonical. */
-int cby_roots_add(struct cby_roots *roots, const char *root, cubby_error **error);
-void cby_roots_free(struct cby_roots *roots);
 
 /* Where relative inputs start: the base that was set, else the first allowed root, else "/". */
 const struct cby_path *cby_policy_base(const cubby_policy *policy);

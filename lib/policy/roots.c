@@ -1,25 +1,28 @@
-/* Lists of roots, and what it means for a path to be within one. */
-#include "policy/policy.h"
+/* Lists of roots, and paths as they look from one. */
+#include "policy/roots.h"
 
 #include "base/array.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-bool cby_path_within(const char *path, size_t length, const char *root, size_t root_length)
-{
-    if (root_length == 1)
-        return true;
-    if (length < root_length || (length > root_length && path[root_length] != '/'))
-        return false;
-    return memcmp(path, root, root_length) == 0;
-}
-
 const char *cby_path_beneath(const char *path, size_t length, size_t root_length)
 {
     if (length == root_length)
         return ".";
     return path + (root_length == 1 ? 1 : root_length + 1);
+}
+
+const char *cby_rule_seen_from(const char *rule, const char *top)
+{
+    size_t length = strlen(rule), top_length = strlen(top);
+    size_t names = top_length - cby_path_lead(top, top_length);
+
+    if (cby_path_within(top, top_length, rule, length))
+        return "/";
+    if (!cby_path_within(rule, length, top, top_length))
+        return NULL;
+    return names == 0 ? rule : rule + 1 + names;
 }
 
 const struct cby_path *cby_roots_match(const struct cby_roots *roots, const char *path,
