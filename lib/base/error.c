@@ -110,6 +110,11 @@ int cby_check_flags(uint64_t flags, uint64_t known, cubby_error **error)
     return cby_fail_invalid(error, "unknown flags 0x%llx", (unsigned long long)(flags & ~known));
 }
 
+int cby_check_mode(uint32_t mode, cubby_error **error)
+{
+    return mode <= 07777 ? 0 : cby_fail_invalid(error, "the mode %#o is above 07777", mode);
+}
+
 void cby_report(const struct cby_reporter *reporter, cubby_severity severity,
                 const cubby_error *error)
 {
@@ -159,6 +164,14 @@ int cby_api_return(const struct cby_reporter *reporter, cubby_error *failure, cu
     }
     errno = -result;
     return result;
+}
+
+bool cby_error_ignore(cubby_error **error, int code)
+{
+    if (*error == NULL || (*error)->code != code || (*error)->reason != CUBBY_REASON_SYSTEM)
+        return false;
+    cubby_error_free(error);
+    return true;
 }
 
 void cby_error_set_exit_status(cubby_error *error, int status)

@@ -59,6 +59,9 @@ static inline int cby_error_result(cubby_error *const *error)
 /* -EINVAL when flags has a bit outside known. */
 int cby_check_flags(uint64_t flags, uint64_t known, cubby_error **error);
 
+/* -EINVAL unless mode holds only permission, set-id and sticky bits. */
+int cby_check_mode(uint32_t mode, cubby_error **error);
+
 /* Reports a warning and returns 0, or, when the reporter is strict, fails with EACCES. */
 int cby_warn(const struct cby_reporter *reporter, cubby_error **error, cubby_reason reason,
              const char *path, const char *format, ...) CBY_PRINTF(5);
@@ -72,6 +75,9 @@ void cby_report(const struct cby_reporter *reporter, cubby_severity severity,
  * Returns 0 or the negative errno, and sets errno.
  */
 int cby_api_return(const struct cby_reporter *reporter, cubby_error *failure, cubby_error **error);
+
+/* Forgets a failure that is only the system's errno code, and says whether it did. */
+bool cby_error_ignore(cubby_error **error, int code);
 
 /* Sets what cubby_error_exit_status returns. */
 void cby_error_set_exit_status(cubby_error *error, int status);

@@ -9,6 +9,7 @@
 #include "os/identity.h"
 #include "os/socket.h"
 #include "os/stat.h"
+#include "root/entry.h"
 #include "root/name.h"
 #include "root/root.h"
 #include "sync/lock.h"

@@ -5,7 +5,7 @@
 #ifndef CBY_DAEMON_SOCKET_H
 #define CBY_DAEMON_SOCKET_H
 
-#include "root/root.h"
+#include "root/entry.h"
 
 /* Besides 0 for success and a negative errno. */
 enum {

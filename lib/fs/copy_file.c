@@ -1,11 +1,11 @@
 /* Copies one regular file. */
-#include "fs/copy.h"
+#include "fs/copy_file.h"
+
 #include "fs/copy_data.h"
+#include "fs/flush.h"
 #include "fs/tempfile.h"
 #include "os/fd.h"
 #include "os/file.h"
-#include "os/stat.h"
-#include "resolve/entry.h"
 
 static int check_room(struct cby_copy *copy, const struct cby_entry *source, uint64_t more)
 {

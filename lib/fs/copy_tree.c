@@ -2,16 +2,15 @@
  * Copies a directory. One that is new at the destination is built as a draft and appears whole, or
  * not at all; one that exists is merged into. Each level holds a descriptor on either side.
  */
+#include "fs/copy_tree.h"
+
 #include "base/array.h"
 #include "base/pathbuf.h"
-#include "fs/copy.h"
+#include "fs/copy_file.h"
+#include "fs/flush.h"
 #include "fs/tempfile.h"
 #include "os/fd.h"
 #include "os/file.h"
-#include "os/stat.h"
-#include "os/stream.h"
-#include "resolve/dir.h"
-#include "resolve/entry.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,8 @@
 #include "resolve/deny.h"
 #include "resolve/dir.h"
 #include "resolve/entry.h"
-#include "resolve/resolver.h"
+#include "resolve/handle.h"
+#include "resolve/lookup.h"
 
 #include <stdlib.h>
 

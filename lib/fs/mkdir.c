@@ -1,9 +1,10 @@
 /* Makes directories. */
 #include "os/file.h"
 #include "os/stat.h"
-#include "resolve/dir.h"
 #include "resolve/entry.h"
-#include "resolve/resolver.h"
+#include "resolve/handle.h"
+#include "resolve/lookup.h"
+#include "resolve/walk.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
 #include "os/fd.h"
 #include "os/file.h"
 #include "resolve/entry.h"
+#include "resolve/lookup.h"
 #include "resolve/resolver.h"
 
 #define CREATING (CUBBY_OPEN_CREATE | CUBBY_OPEN_EXCLUSIVE)

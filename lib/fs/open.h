@@ -2,7 +2,7 @@
 #ifndef CBY_FS_OPEN_H
 #define CBY_FS_OPEN_H
 
-#include "resolve/dir.h"
+#include "resolve/handle.h"
 
 /* -EINVAL for flags or a mode that cubby_file_open does not take. */
 int cby_file_check_request(uint64_t flags, uint32_t mode, cubby_error **error);

@@ -3,7 +3,7 @@
 #include "os/fd.h"
 #include "os/sha256.h"
 #include "os/stat.h"
-#include "resolve/dir.h"
+#include "resolve/handle.h"
 
 #include <stdlib.h>
 #include <string.h>

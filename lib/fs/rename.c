@@ -2,9 +2,9 @@
 #include "os/rename.h"
 #include "os/file.h"
 #include "os/stat.h"
-#include "resolve/dir.h"
 #include "resolve/entry.h"
-#include "resolve/resolver.h"
+#include "resolve/handle.h"
+#include "resolve/lookup.h"
 
 static int refuse_other_mount(const struct cby_entry *from, const struct cby_entry *to,
                               cubby_error **error)

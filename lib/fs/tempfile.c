@@ -2,8 +2,8 @@
 #include "fs/tempfile.h"
 
 #include "fs/copy_data.h"
+#include "fs/flush.h"
 #include "fs/remove.h"
-#include "os/content.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/flock.h"
@@ -84,21 +84,6 @@ int cby_tempfile_mkdir(struct cby_tempfile *temp, const struct cby_entry *destin
 {
     *temp = (struct cby_tempfile){.fd = -1, .is_directory = true};
     return create_named(temp, destination, mode, error);
-}
-
-/* NFS reports a failed write when any descriptor is closed, and ours must keep its lock. */
-static int flush(int fd)
-{
-    int copy = cby_dup(fd);
-
-    return copy < 0 ? -1 : cby_close_written(copy);
-}
-
-int cby_flush_file(int fd, bool sync, const struct cby_entry *entry, cubby_error **error)
-{
-    if ((sync ? cby_sync(fd) : flush(fd)) == 0)
-        return 0;
-    return cby_entry_fail_errno(error, entry, "cannot store the new content");
 }
 
 static int copy_content(int from, int to)
@@ -201,21 +186,4 @@ void cby_tempfile_close(struct cby_tempfile *temp, const struct cby_entry *desti
     temp->name[0] = '\0';
     cby_close(&temp->fd);
     errno = saved;
-}
-
-int cby_sync_directory(int dir, int file, const struct cby_entry *entry, cubby_error **error)
-{
-    int fd = cby_open_at(dir, ".", O_RDONLY | O_DIRECTORY, 0);
-    int result = fd >= 0 ? cby_sync(fd) : -1;
-
-    /* A drop box can be written to but not opened; some file systems cannot sync a directory. */
-    if (fd < 0 && errno == EACCES && file >= 0)
-        result = cby_sync_file_system(file);
-    else if (fd >= 0 && result < 0 && errno == EINVAL)
-        result = 0;
-    cby_close(&fd);
-    if (result == 0)
-        return 0;
-    return cby_entry_fail_errno(error, entry,
-                                "it was written, but its directory could not be synced");
 }

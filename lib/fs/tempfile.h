@@ -28,10 +28,4 @@ int cby_tempfile_commit(struct cby_tempfile *temp, const struct cby_entry *desti
 /* Removes the draft unless it was published. Keeps errno. */
 void cby_tempfile_close(struct cby_tempfile *temp, const struct cby_entry *destination);
 
-/* Makes sure that what was written to fd has arrived: on the disk, or at least without an error. */
-int cby_flush_file(int fd, bool sync, const struct cby_entry *entry, cubby_error **error);
-
-/* Makes the names in the directory dir durable. witness is an open file on it, or -1. */
-int cby_sync_directory(int dir, int file, const struct cby_entry *entry, cubby_error **error);
-
 #endif

@@ -2,9 +2,9 @@
 #include "fs/remove.h"
 #include "os/file.h"
 #include "os/stat.h"
-#include "resolve/dir.h"
 #include "resolve/entry.h"
-#include "resolve/resolver.h"
+#include "resolve/handle.h"
+#include "resolve/lookup.h"
 
 static int unlink_entry(const struct cby_entry *entry, bool is_rmdir, cubby_error **error)
 {

@@ -1,11 +1,13 @@
 /* Atomic, durable replacement of a file, from a buffer or in pieces. */
+#include "fs/flush.h"
 #include "fs/tempfile.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/stat.h"
 #include "resolve/dir.h"
 #include "resolve/entry.h"
-#include "resolve/resolver.h"
+#include "resolve/handle.h"
+#include "resolve/lookup.h"
 
 #include <stdlib.h>
 #include <string.h>

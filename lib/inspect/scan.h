@@ -2,7 +2,7 @@
 #ifndef CBY_INSPECT_SCAN_H
 #define CBY_INSPECT_SCAN_H
 
-#include "root/root.h"
+#include "root/entry.h"
 
 #include <limits.h>
 

@@ -2,7 +2,7 @@
 #ifndef CBY_RESOLVE_DENY_H
 #define CBY_RESOLVE_DENY_H
 
-#include "resolve/dir.h"
+#include "resolve/handle.h"
 
 /* Whether path is a denied root or lies beneath one. */
 bool cby_is_denied(const cubby_dir *dir, const char *path);

@@ -4,6 +4,7 @@
 #include "os/fd.h"
 #include "os/file.h"
 #include "resolve/deny.h"
+#include "resolve/lookup.h"
 #include "resolve/resolver.h"
 
 #include <stdio.h>
@@ -115,29 +116,6 @@ int cby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_er
         result = cby_dir_new_sub(dir, lookup.path, fd, sub, error);
     cby_lookup_close(&lookup);
     return result;
-}
-
-bool cby_error_ignore(cubby_error **error, int code)
-{
-    if (*error == NULL || (*error)->code != code || (*error)->reason != CUBBY_REASON_SYSTEM)
-        return false;
-    cubby_error_free(error);
-    return true;
-}
-
-int cby_dir_return(const cubby_dir *dir, const char *operation, cubby_error *failure,
-                   cubby_error **error)
-{
-    if (failure == NULL)
-        return 0;
-    if (dir != NULL && dir->audit != NULL && cby_error_is_refusal(failure))
-        dir->audit(dir->audit_context, operation, failure);
-    return cby_api_return(dir != NULL ? &dir->reporter : NULL, failure, error);
-}
-
-int cby_check_mode(uint32_t mode, cubby_error **error)
-{
-    return mode <= 07777 ? 0 : cby_fail_invalid(error, "the mode %#o is above 07777", mode);
 }
 
 int cubby_dir_open(const char *path, const cubby_options *options, cubby_dir **dir,

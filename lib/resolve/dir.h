@@ -1,28 +1,8 @@
-/* What stands behind cubby_dir, and how an operation on one fails and ends. */
+/* Opening directory handles. */
 #ifndef CBY_RESOLVE_DIR_H
 #define CBY_RESOLVE_DIR_H
 
-#include "base/options.h"
-#include "os/stat.h"
-#include "policy/policy.h"
-
-#include <stdatomic.h>
-
-/* What a handle has found its system to lack. Only that is kept: seccomp can always take more. */
-#define CBY_LACKS_OPENAT2 0x1U
-#define CBY_LACKS_REGULAR 0x2U
-
-struct cubby_dir {
-    int fd;
-    char *label; /* its path in messages; "" when unknown */
-    struct cby_stat status;
-    uint64_t flags; /* CUBBY_OPTION_* */
-    struct cby_reporter reporter;
-    cubby_audit_fn *audit;
-    void *audit_context;
-    struct cby_roots denied; /* written as if this directory were "/" */
-    atomic_uint lacks;
-};
+#include "resolve/handle.h"
 
 /* A handle with default options on the directory fd, which stays the caller's. */
 int cby_dir_adopt(int fd, const char *label, const struct cby_reporter *reporter, cubby_dir **dir,
@@ -36,28 +16,5 @@ int cby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_er
 /* A handle like dir for fd, which is the directory at path in it. Takes over fd. */
 int cby_dir_new_sub(const cubby_dir *dir, const char *path, int fd, cubby_dir **sub,
                     cubby_error **error);
-
-/* Record a failure at path, which is relative to dir, and evaluate to the negative errno. */
-#define cby_dir_fail(error, code, reason, dir, path, ...)                                          \
-    cby_fail_at(error, code, reason, (dir)->label, cby_dir_shown(dir, path), __VA_ARGS__)
-#define cby_dir_fail_errno(error, dir, path, ...)                                                  \
-    cby_dir_fail(error, errno, CUBBY_REASON_SYSTEM, dir, path, __VA_ARGS__)
-
-/* The handle's own directory goes by its label alone. */
-static inline const char *cby_dir_shown(const cubby_dir *dir, const char *path)
-{
-    return path[0] == '.' && path[1] == '\0' && dir->label[0] != '\0' ? "" : path;
-}
-
-/* Forgets a failure that is only the system's errno code, and says whether it did. */
-bool cby_error_ignore(cubby_error **error, int code);
-
-/* Ends a public call as cby_api_return does, first telling the audit of a refusal. dir may be NULL.
- */
-int cby_dir_return(const cubby_dir *dir, const char *operation, cubby_error *failure,
-                   cubby_error **error);
-
-/* -EINVAL unless mode holds only permission, set-id and sticky bits. */
-int cby_check_mode(uint32_t mode, cubby_error **error);
 
 #endif

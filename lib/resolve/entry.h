@@ -3,7 +3,7 @@
 #define CBY_RESOLVE_ENTRY_H
 
 #include "os/stream.h"
-#include "resolve/dir.h"
+#include "resolve/handle.h"
 
 /* It owns nothing. */
 struct cby_entry {

@@ -1,11 +1,11 @@
 /* The parser that stands ahead of both resolvers. */
+#include "resolve/lookup.h"
+
 #include "os/fd.h"
-#include "os/stat.h"
 #include "policy/normalize.h"
 #include "resolve/deny.h"
-#include "resolve/dir.h"
-#include "resolve/entry.h"
 #include "resolve/resolver.h"
+#include "resolve/symlinks.h"
 #include "resolve/windows_names.h"
 
 #include <stdlib.h>

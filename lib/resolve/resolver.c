@@ -4,6 +4,7 @@
 #include "os/beneath.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "resolve/walk.h"
 
 #include <string.h>
 

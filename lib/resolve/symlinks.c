@@ -3,12 +3,12 @@
  * opens that path as strictly as any other. So a race can cause a refusal but never an escape, and
  * deny rules see where a link really leads.
  */
+#include "resolve/symlinks.h"
+
 #include "base/pathbuf.h"
 #include "os/fd.h"
 #include "os/file.h"
-#include "os/stat.h"
 #include "resolve/deny.h"
-#include "resolve/dir.h"
 #include "resolve/entry.h"
 #include "resolve/resolver.h"
 

@@ -2,11 +2,10 @@
  * The resolver for systems without openat2: one O_NOFOLLOW step for each name. It only ever
  * descends, but cannot tell when a directory that it has entered is then moved elsewhere.
  */
+#include "resolve/walk.h"
+
 #include "os/fd.h"
 #include "os/file.h"
-#include "resolve/dir.h"
-#include "resolve/entry.h"
-#include "resolve/resolver.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CBY_RESOLVE_WINDOWS_NAMES_H
 #define CBY_RESOLVE_WINDOWS_NAMES_H
 
-#include "resolve/dir.h"
+#include "resolve/handle.h"
 
 /* Refuses a normalised path that holds one, if dir has CUBBY_OPTION_PORTABLE_NAMES. */
 int cby_windows_names_check(const cubby_dir *dir, const char *path, cubby_error **error);

@@ -1,10 +1,10 @@
 /* Entries directly in a root: telling "absent" from "wrong" and from "the root is gone". */
+#include "root/entry.h"
+
 #include "os/byte_lock.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/owned.h"
-#include "os/stat.h"
-#include "root/root.h"
 
 #include <stdio.h>
 

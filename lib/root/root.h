@@ -1,8 +1,7 @@
-/* An open root, and the entries directly in it. */
+/* What stands behind cubby_root. */
 #ifndef CBY_ROOT_ROOT_H
 #define CBY_ROOT_ROOT_H
 
-#include "os/stat.h"
 #include "os/volume.h"
 #include "root/candidates.h"
 #include "root/name.h"
@@ -26,39 +25,7 @@ cubby_root *cby_root_ref(cubby_root *root);
 /* cby_api_return with the root's reporter. root may be NULL. */
 int cby_root_return(const cubby_root *root, cubby_error *failure, cubby_error **error);
 
-/* 0, or -ESTALE if the root has been removed. */
-int cby_root_check(const cubby_root *root, cubby_error **error);
-
 /* Whether other machines could share the root, which flock(2) on a directory would not exclude. */
 bool cby_root_spans_hosts(const cubby_root *root);
-
-/* Records errno as "cannot DOING" for entry, or as -ESTALE if the root's removal is the cause. */
-int cby_root_fail_errno(const cubby_root *root, const char *entry, const char *doing,
-                        cubby_error **error);
-
-/* 0 if status is that of the user's own entry of this type (CUBBY_TYPE_FILE...); otherwise -EACCES.
- */
-int cby_root_check_entry(const cubby_root *root, const char *entry, const struct cby_stat *status,
-                         cubby_type type, cubby_error **error);
-
-/* After entry failed to open: -EACCES if it is of the wrong type or owner, else the fault. */
-int cby_root_fail_open(const cubby_root *root, const char *entry, cubby_type type,
-                       const char *doing, cubby_error **error);
-
-/* 1 if entry is there and right, 0 if it is absent from a root that still exists. */
-int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
-                  struct cby_stat *status, cubby_error **error);
-
-/* Unlinks entry, if it is there and right. */
-int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type,
-                    cubby_error **error);
-
-/* 1 if entry is a directory that carries the tag; 0 if it does not, or is absent. */
-int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t tag,
-                            cubby_error **error);
-
-/* The entry's whole path, malloc'ed. */
-int cby_root_entry_path(const cubby_root *root, const char *entry, char **path,
-                        cubby_error **error);
 
 #endif

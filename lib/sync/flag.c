@@ -3,6 +3,8 @@
 
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/stat.h"
+#include "root/entry.h"
 
 /* Cleaners such as systemd-tmpfiles spare a sticky file. */
 #define MARK_MODE (CBY_STICKY_FILE | 0600)

@@ -5,7 +5,7 @@
 #ifndef CBY_SYNC_LOCKDIR_H
 #define CBY_SYNC_LOCKDIR_H
 
-#include "root/root.h"
+#include "root/entry.h"
 
 #define CBY_SCRIPT_ADVICE "a plain mkdir holds it; if that script has died, remove the directory"
 

@@ -3,6 +3,7 @@
 
 #include "os/clock.h"
 #include "os/fd.h"
+#include "root/entry.h"
 #include "sync/lock.h"
 
 #include <stdlib.h>

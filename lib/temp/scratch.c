@@ -4,6 +4,7 @@
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/random.h"
+#include "root/entry.h"
 #include "root/root.h"
 #include "temp/leftover.h"
 

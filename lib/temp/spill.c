@@ -6,6 +6,7 @@
 #include "os/random.h"
 #include "os/stat.h"
 #include "resolve/dir.h"
+#include "root/entry.h"
 #include "root/name.h"
 #include "root/root.h"
 

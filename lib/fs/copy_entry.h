@@ -1,6 +1,6 @@
-/* The state of one cubby_dir_copy, which copy.c, copy_tree.c and copy_file.c share. */
-#ifndef CBY_FS_COPY_H
-#define CBY_FS_COPY_H
+/* The state of one cubby_dir_copy, and what is done for each entry of it. */
+#ifndef CBY_FS_COPY_ENTRY_H
+#define CBY_FS_COPY_ENTRY_H
 
 #include "resolve/entry.h"
 
@@ -21,17 +21,14 @@ struct cby_copy_pair {
     bool in_tempdir;                    /* the destination lies within a draft */
 };
 
-/* copy.c. Counts the pair against the limits, applies both handles' rules and sets each status. */
+/* Counts the pair against the limits, applies both handles' rules and sets each status. */
 int cby_copy_examine(struct cby_copy *copy, struct cby_copy_pair *pair);
 /* Tells the caller how far the copy has come, which may cancel it. */
 int cby_copy_progress(struct cby_copy *copy, const struct cby_entry *source);
 /* Turns a refusal into a warning, in skip mode. Any other result passes through. */
 int cby_copy_skip(struct cby_copy *copy, int result);
 
-/* copy_file.c. is_top also makes the file's name durable. */
-int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair, bool is_top);
-
-/* copy_tree.c */
-int cby_copy_tree(struct cby_copy *copy, const struct cby_copy_pair *top);
+/* Tells the audit of a refusal. */
+void cby_copy_audit(const struct cby_copy *copy, const cubby_error *refusal);
 
 #endif

@@ -1,0 +1,38 @@
+/*
+ * From a caller's path to an entry. Parsing leaves a path of real names alone, within the handle's
+ * rules; a resolver then opens its parent directory.
+ */
+#ifndef CBY_RESOLVE_LOOKUP_H
+#define CBY_RESOLVE_LOOKUP_H
+
+#include "resolve/entry.h"
+
+/* Which links an operation follows, when its handle allows it to follow any. */
+enum cby_follow {
+    CBY_FOLLOW_NONE,
+    CBY_FOLLOW_PARENTS, /* and the last name too, if the path must be a directory */
+    CBY_FOLLOW_ALL,
+};
+
+/* It points into itself, so it must not be copied. */
+struct cby_lookup {
+    char *path; /* "a/b", or "." */
+    bool must_be_directory;
+    struct cby_entry entry; /* parent and name are set by cby_lookup_open_parent */
+    char small[256];        /* spares most paths an allocation */
+};
+
+/* dir and path may be NULL, which fails. Close the lookup even after a failure. */
+int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                     enum cby_follow follow, cubby_error **error);
+/* Opens the parent. If the path must be a directory, refuses an entry that is something else. */
+int cby_lookup_open_parent(struct cby_lookup *lookup, cubby_error **error);
+/* Parses, and opens the parent. */
+int cby_lookup_open(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                    enum cby_follow follow, cubby_error **error);
+/* The same for an entry that is to be moved, removed or replaced. */
+int cby_lookup_open_to_change(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
+                              cubby_error **error);
+void cby_lookup_close(struct cby_lookup *lookup);
+
+#endif

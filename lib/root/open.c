@@ -1,0 +1,103 @@
+/* Opening a root: the first step whose base directory is usable wins. */
+#include "base/options.h"
+#include "os/stat.h"
+#include "os/volume.h"
+#include "root/base_dir.h"
+#include "root/candidates.h"
+#include "root/create.h"
+#include "root/entry.h"
+#include "root/other_roots.h"
+
+#include <stdlib.h>
+
+static int use_base_dir(cubby_root *root, struct cby_base_dir *base, cubby_error **error)
+{
+    if (base->step == CBY_STEP_TMP &&
+        cby_warn(&root->reporter, error, CUBBY_REASON_UNSAFE, base->root,
+                 "there is no usable home, so the root is in /tmp, where another user could take "
+                 "its name first; set HOME, or pick a place with CUBBY_PARENT") < 0)
+        return cby_error_result(error);
+    if (cby_root_create(base, &root->candidates, &root->reporter, &root->fd, error) < 0)
+        return cby_error_result(error);
+    root->path = base->root;
+    root->step = base->step;
+    base->root = NULL;
+    /* The root may be a mount of its own. */
+    if (cby_volume_examine(root->fd, &root->volume) < 0)
+        return cby_root_fail_errno(root, "", "examine the root", error);
+    return 0;
+}
+
+static int resolve(cubby_root *root, cubby_error **error)
+{
+    for (enum cby_step step = 0; step < CBY_STEP_COUNT; step++) {
+        struct cby_base_dir base;
+
+        if (!cby_candidates_include(&root->candidates, step))
+            continue;
+
+        int result = cby_base_dir_check(&base, &root->candidates, step, error);
+
+        if (result == 0)
+            result = base.state == CBY_BASE_USABLE
+                         ? use_base_dir(root, &base, error)
+                         : cby_base_dir_skip(&base, &root->reporter, error);
+        cby_base_dir_free(&base);
+        if (result < 0 || root->path != NULL)
+            return result;
+    }
+    return cby_fail_no_home(error);
+}
+
+static int warn_if_in_use(void *context, const char *other, bool in_use, cubby_error **error)
+{
+    const cubby_root *root = context;
+
+    if (!in_use)
+        return 0;
+    return cby_warn(&root->reporter, error, CUBBY_REASON_SPLIT, root->path,
+                    "another process uses %s for the same app, and " CBY_SPLIT_CURE, other);
+}
+
+/* Our own root is already marked, so of two that open at once, at least one sees the other. */
+static int warn_of_split(cubby_root *root, cubby_error **error)
+{
+    struct cby_stat status;
+
+    if (root->candidates.scope != CUBBY_SCOPE_AUTO || root->step == CBY_STEP_PARENT)
+        return 0;
+    if (cby_stat_fd(root->fd, &status) < 0)
+        return cby_root_fail_errno(root, "", "examine the root", error);
+    return cby_other_roots(&root->candidates, &status, warn_if_in_use, root, error);
+}
+
+static int open_root(const char *app, const cubby_options *options, cubby_root **opened,
+                     cubby_error **error)
+{
+    cubby_root *root = *opened = calloc(1, sizeof(*root));
+
+    if (root == NULL)
+        return cby_fail_memory(error);
+    root->fd = -1;
+    root->reporter = options->reporter;
+    atomic_init(&root->references, 1);
+    atomic_init(&root->watchers, 0);
+    if (cby_candidates_init(&root->candidates, app, options, error) < 0 ||
+        resolve(root, error) < 0 || warn_of_split(root, error) < 0) {
+        cubby_root_close(opened);
+        return cby_error_result(error);
+    }
+    root->candidates.parent = NULL;
+    return 0;
+}
+
+int cubby_root_open(const char *app, const cubby_options *options, cubby_root **root,
+                    cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    options = cby_options_or_defaults(options);
+    if (cby_require(&failure, root) == 0)
+        (void)open_root(app, options, root, &failure);
+    return cby_api_return(&options->reporter, failure, error);
+}
