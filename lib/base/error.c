@@ -1,4 +1,4 @@
-/* Errors and warnings: their sentences, and who gets to hear them. */
+/* Errors and warnings: their sentences, and where they are sent. */
 #include "base/error.h"
 
 #include "base/errno_name.h"
@@ -62,7 +62,7 @@ describe(cubby_severity severity, int code, cubby_reason reason, const char *pat
 }
 
 /* Only contention may look like contention: a system call's own EAGAIN or ETIMEDOUT is a fault. */
-static int honest_code(int code, cubby_reason reason)
+static int reportable_code(int code, cubby_reason reason)
 {
     bool looks_like_an_answer = code == EWOULDBLOCK || code == ETIMEDOUT || code == EINPROGRESS;
 
@@ -77,8 +77,8 @@ void cby_error_set(cubby_error **error, int code, cubby_reason reason, const cha
     if (*error != NULL)
         return;
     va_start(arguments, format);
-    *error =
-        describe(CUBBY_SEVERITY_ERROR, honest_code(code, reason), reason, path, format, arguments);
+    *error = describe(CUBBY_SEVERITY_ERROR, reportable_code(code, reason), reason, path, format,
+                      arguments);
     va_end(arguments);
 }
 
@@ -97,8 +97,8 @@ void cby_error_set_at(cubby_error **error, int code, cubby_reason reason, const 
         return;
     }
     va_start(arguments, format);
-    *error =
-        describe(CUBBY_SEVERITY_ERROR, honest_code(code, reason), reason, path, format, arguments);
+    *error = describe(CUBBY_SEVERITY_ERROR, reportable_code(code, reason), reason, path, format,
+                      arguments);
     va_end(arguments);
     free(path);
 }
@@ -135,7 +135,7 @@ int cby_warn(const struct cby_reporter *reporter, cubby_error **error, cubby_rea
                                     reason, path, format, arguments);
     va_end(arguments);
 
-    /* A warning that could not be worded must not be lost, so it fails the call. */
+    /* With no memory for the warning's text, the call fails instead, so that nothing is lost. */
     if (!strict && warning != &no_memory) {
         cby_report(reporter, CUBBY_SEVERITY_WARNING, warning);
         cubby_error_free(&warning);

@@ -1,5 +1,5 @@
 /*
- * Making and delivering errors.
+ * Setting and returning errors.
  *
  * Internal functions return 0 or a negative errno and describe a failure in *error, which is never
  * a NULL pointer and starts out holding NULL. The first failure stays, so clean-up cannot hide its
@@ -22,7 +22,10 @@ struct cubby_error {
     const char *detail; /* the end of message: what the caller of cby_fail wrote */
 };
 
-/* Where warnings and unclaimed errors go. All zero, or a NULL pointer to it, is standard error. */
+/*
+ * Where warnings go, and errors that the caller gave no pointer for. All zero, or a NULL pointer to
+ * it, is standard error.
+ */
 struct cby_reporter {
     cubby_reporter_fn *report;
     void *context;
@@ -76,7 +79,7 @@ void cby_report(const struct cby_reporter *reporter, cubby_severity severity,
  */
 int cby_api_return(const struct cby_reporter *reporter, cubby_error *failure, cubby_error **error);
 
-/* Forgets a failure that is only the system's errno code, and says whether it did. */
+/* Frees *error if it is a plain system error with this errno, and says whether it did. */
 bool cby_error_ignore(cubby_error **error, int code);
 
 /* Sets what cubby_error_exit_status returns. */

@@ -1,4 +1,4 @@
-/* Paths and stacks that grow on the heap, so that no tree is too deep for them. */
+/* A path that grows on the heap, so that no tree is too deep for it. */
 #include "base/pathbuf.h"
 
 #include "base/array.h"

@@ -11,10 +11,10 @@ struct cby_pathbuf {
     size_t capacity;
 };
 
-/* Appends length bytes of name. "." leaves the trail as it is. */
+/* Appends length bytes of name. "." leaves the path as it is. */
 int cby_pathbuf_push(struct cby_pathbuf *pathbuf, const char *name, size_t length,
                      cubby_error **error);
-/* Removes the last name of a trail that is not empty. */
+/* Removes the last name of a path that is not empty. */
 void cby_pathbuf_pop(struct cby_pathbuf *pathbuf);
 /* Goes back to an earlier length. */
 void cby_pathbuf_cut(struct cby_pathbuf *pathbuf, size_t length);

@@ -48,14 +48,14 @@ static int bind_own(cubby_server *server, cubby_error **error)
     return result < 0 ? result : 0;
 }
 
-/* It is handed over blocking, and adopting it ends that, so it is adopted only once. */
+/* An activated socket arrives blocking, and adopting it ends that, so it is adopted only once. */
 static bool was_handed_a_socket(void)
 {
     return cby_getenv("LISTEN_FDS") != NULL && cby_unix_listens(CBY_ACTIVATED_FD) &&
            cby_is_blocking(CBY_ACTIVATED_FD);
 }
 
-/* The supervisor has vacated the name, so a socket that is there now is a sibling's. */
+/* Any stale socket was removed before the start, so one that is there now is a sibling's. */
 static int serve_supervised(cubby_server *server, cubby_error **error)
 {
     if (!was_handed_a_socket())
@@ -92,7 +92,7 @@ static int remove_own_file(const cubby_server *server, cubby_error **error)
 
 static int end_server(cubby_server *server, cubby_error **error)
 {
-    /* First, or clients would take the missing socket for a deleted one. */
+    /* Clear the in-use byte before the socket goes, or clients would report it as deleted. */
     if (server->lock != NULL && cby_byte_lock_clear(server->lock->lockdir.dir, CBY_BYTE_IN_USE) < 0)
         (void)cby_root_fail_errno(server->root, server->entry, "untag the server's lock", error);
     if (server->owns_file)

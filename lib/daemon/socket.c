@@ -74,7 +74,7 @@ static int explain_no_connection(const cubby_root *root, const char *entry, cubb
     }
 }
 
-/* Whether the socket is one that bind has made and its maker has yet to give a mode. */
+/* Whether the server has bound the socket but not yet undone the umask on it. */
 static bool is_mode_unset(const struct cby_stat *status)
 {
     return (status->mode & S_IWUSR) == 0;
@@ -165,7 +165,7 @@ int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_er
     if (*fd < 0)
         return errno == ENAMETOOLONG ? fail_too_long(root, entry, error)
                                      : cby_root_fail_errno(root, entry, "bind the socket", error);
-    /* By way of the root's descriptor, this also proves that the socket landed in the root. */
+    /* This chmod goes through the root's descriptor, so it also proves that the socket is there. */
     if (cby_chmod_at(root->fd, entry, 0600) == 0 && cby_unix_listen(*fd) == 0)
         return 0;
     result = cby_root_fail_errno(root, entry, "listen", error);

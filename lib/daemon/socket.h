@@ -15,19 +15,19 @@ enum {
     CBY_SOCKET_TAKEN,        /* a server listens */
 };
 
-/* Connects to a server of this user: 0, or ABSENT, REFUSES or CROWDED. */
+/* Connects to a server of this user: 0, or ABSENT, REFUSES or BACKLOG_FULL. */
 int cby_socket_connect(const cubby_root *root, const char *entry, int *fd, cubby_error **error);
 
-/* ABSENT, REFUSES or TAKEN. A server sees a client that says nothing. */
+/* ABSENT, REFUSES or TAKEN. A server sees a connection that closes without sending. */
 int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **error);
 
 /* 1 if a server has bound the socket and still holds NAME.server, else 0. */
 int cby_socket_is_served(const cubby_root *root, const char *entry, cubby_error **error);
 
-/* With the lock: removes a socket that refuses. 0, or TAKEN for a server that holds no lock. */
+/* Needs the lock. Removes a socket that refuses. 0, or TAKEN for a server that holds no lock. */
 int cby_socket_remove_stale(const cubby_root *root, const char *entry, cubby_error **error);
 
-/* With the lock, and vacant: gives a listening, non-blocking socket of mode 0600. 0 or TAKEN. */
+/* Needs the lock and a free name. Gives a listening, non-blocking 0600 socket. 0 or TAKEN. */
 int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_error **error);
 
 /* -EACCES unless the other end of fd is this user. */

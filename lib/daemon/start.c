@@ -13,12 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Output of earlier starts stays, for whoever was just told to read it, until there is this much.
- */
+/* The log is kept across starts up to this size: an error may just have pointed a user to it. */
 #define LARGEST_KEPT_LOG (1 << 20)
 #define MOST_ADDED_VARIABLES 4
 
-/* These speak of the caller's own locks and sockets. */
+/* These variables describe the caller's own locks and sockets, so the server must not get them. */
 static bool is_callers_own(const char *assignment)
 {
     static const char *const prefixes[] = {

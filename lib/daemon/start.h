@@ -16,11 +16,13 @@ struct cby_start {
     bool is_bound;  /* the supervisor has seen the socket */
 };
 
-/* Passes lock, which is NAME.server, to a supervisor, or else releases it. 0 or CBY_SOCKET_TAKEN.
+/*
+ * Passes lock, which is NAME.server, to a supervisor, or else releases it. 0 or CBY_SOCKET_TAKEN.
  */
 int cby_start_server(struct cby_start *start, cubby_lock *lock, cubby_error **error);
 
-/* Reads the supervisor's next report, if any. It sets is_bound, or fails if the server has ended.
+/*
+ * Reads the supervisor's next report, if any. It sets is_bound, or fails if the server has ended.
  */
 int cby_start_read_status(struct cby_start *start, cubby_error **error);
 

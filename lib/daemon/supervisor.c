@@ -1,7 +1,7 @@
 /*
- * Everything but cby_supervisor_start runs in a forked copy of the caller, which may have had
- * threads. So it takes none of stdio's locks, allocates only to word a failure, and keeps every
- * signal blocked, lest one of the caller's handlers run.
+ * The supervisor process. Everything but cby_supervisor_start runs in a forked copy of the caller,
+ * which may have had threads. So it takes none of stdio's locks, allocates only for an error's
+ * text, and keeps every signal blocked so that none of the caller's handlers runs.
  */
 #include "daemon/supervisor.h"
 
@@ -25,7 +25,7 @@
 
 static const int forwarded[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
 
-/* The reader may be gone, which is its own business. One that is there would wait in vain. */
+/* Ignore EPIPE: the starter may have exited. Retry ENOMEM: a live starter waits for this. */
 static void send_all(int fd, const void *data, size_t size)
 {
     while (cby_write_all(fd, data, size) < 0 && errno == ENOMEM)
@@ -100,7 +100,7 @@ _Noreturn static void become_server(const struct cby_supervisor *supervisor, int
     _exit(127);
 }
 
-/* Returns once the server has been executed, or -1 with the news of why not. */
+/* Returns once the server has been executed, or -1 with the reason in *report. */
 static pid_t start_server(const struct cby_supervisor *supervisor, struct cby_start_status *report)
 {
     int ends[2], code;
@@ -145,7 +145,7 @@ static void forward_signal(pid_t server, bool may_block)
         (void)kill(server, signal_number);
 }
 
-/* Whether the starter has been told. A fault is news too, or the start would seem to time out. */
+/* True once the starter has a report. Faults are reported too, or the start would just time out. */
 static bool report_if_bound(const struct cby_supervisor *supervisor)
 {
     const cubby_lock *lock = supervisor->lock;
@@ -206,7 +206,10 @@ _Noreturn static void supervise(struct cby_supervisor *supervisor)
 
     if (arrange_descriptors(supervisor) < 0) {
         report = (struct cby_start_status){CBY_START_FAULT, errno};
-        /* It listens until we have ended, and a starter that tries again must not get through. */
+        /*
+         * Unlink the socket: it listens until we exit, and a retrying starter must not connect to
+         * it.
+         */
         if (supervisor->listener >= 0)
             (void)cby_unlink_at(supervisor->lock->root->fd, supervisor->socket);
         send_status(supervisor, report);
@@ -215,7 +218,7 @@ _Noreturn static void supervise(struct cby_supervisor *supervisor)
 
     pid_t server = start_server(supervisor, &report);
 
-    /* With these, we would keep a dead server's socket listening, and a file system busy. */
+    /* The listener would outlive a dead server, and the directory would keep its mount busy. */
     (void)close(CBY_ACTIVATED_FD);
     (void)!chdir("/");
     cby_set_process_name("cubby-supervise");
@@ -251,7 +254,9 @@ int cby_supervisor_start(struct cby_supervisor *supervisor)
     if (child == 0)
         detach(supervisor);
     (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
-    /* The caller may reap children itself. Either way, the news tells how it went. */
+    /*
+     * Ignore waitpid's failure: the caller may reap children itself, and the pipe has the result.
+     */
     if (child > 0)
         (void)CBY_RETRY(waitpid(child, NULL, 0));
     errno = code;

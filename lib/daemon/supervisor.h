@@ -6,7 +6,7 @@
 
 #define CBY_ACTIVATED_FD 3
 
-/* What the supervisor tells its starter. Only the first may be followed by another. */
+/* A report from the supervisor to its starter. Only CBY_START_BOUND is followed by another. */
 struct cby_start_status {
     enum {
         CBY_START_BOUND,      /* the socket is there */

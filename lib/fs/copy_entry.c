@@ -12,7 +12,7 @@ void cby_copy_audit(const struct cby_copy *copy, const cubby_error *refusal)
         copy->audited->audit(copy->audited->audit_context, "copy", refusal);
 }
 
-/* A limit is on the whole copy, so there is no carrying on past it. */
+/* A limit applies to the whole copy, so it is never skipped. */
 int cby_copy_skip(struct cby_copy *copy, int result)
 {
     cubby_error *refusal = *copy->error;

@@ -18,7 +18,7 @@ struct cby_copy_pair {
     struct cby_entry source, destination;
     struct cby_stat source_status;
     struct cby_stat destination_status; /* CBY_TYPE_NONE when nothing is there */
-    bool in_tempdir;                    /* the destination lies within a draft */
+    bool in_tempdir;                    /* the destination lies within a temporary directory */
 };
 
 /* Counts the pair against the limits, applies both handles' rules and sets each status. */

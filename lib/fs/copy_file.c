@@ -41,7 +41,7 @@ static int copy_content(struct cby_copy *copy, const struct cby_copy_pair *pair,
     return result;
 }
 
-/* Within a directory's draft a file needs none of its own: they all appear together. */
+/* Inside a temporary directory, a file needs no temporary name: all of them appear together. */
 static int write_in_tempdir(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
                             const struct cby_stat *status)
 {

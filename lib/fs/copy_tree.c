@@ -1,6 +1,7 @@
 /*
- * Copies a directory. One that is new at the destination is built as a draft and appears whole, or
- * not at all; one that exists is merged into. Each level holds a descriptor on either side.
+ * Copies a directory. One that is new at the destination is built under a temporary name and
+ * appears whole, or not at all; one that exists is merged into. Each level holds a descriptor on
+ * either side.
  */
 #include "fs/copy_tree.h"
 
@@ -23,7 +24,7 @@ struct level {
     struct cby_tempfile destination; /* it has a name only at the top of a new part of the tree */
     bool is_new;
     mode_t mode;
-    size_t source_end, destination_end; /* in the trails */
+    size_t source_end, destination_end; /* in the two path buffers */
 };
 
 struct tree {
@@ -42,7 +43,7 @@ static int refuse_overlap(const struct tree *tree)
                           tree->top->destination.path);
 }
 
-/* Refuses before anything is written. What this cannot see, check_overlap catches on the way. */
+/* Refuses a copy into itself before anything is written. check_overlap catches what this misses. */
 static int check_ancestors(const struct tree *tree)
 {
     const struct cby_entry *entry = &tree->top->destination;
@@ -70,7 +71,7 @@ static int check_ancestors(const struct tree *tree)
     return result;
 }
 
-/* Neither read what this copy writes, nor write where it reads. */
+/* A copy must not read a directory that it writes, nor write to one that it reads. */
 static int check_overlap(const struct tree *tree, const struct cby_copy_pair *pair)
 {
     if (cby_same_inode(&pair->source_status, &tree->top_destination) ||
@@ -79,7 +80,7 @@ static int check_overlap(const struct tree *tree, const struct cby_copy_pair *pa
     return 0;
 }
 
-/* The pair at the end of the trails, which lies in the deepest level. */
+/* The pair at the end of the path buffers, which lies in the deepest level. */
 static struct cby_copy_pair current(const struct tree *tree)
 {
     if (tree->depth == 0)
@@ -154,7 +155,7 @@ static int enter(struct tree *tree, const struct cby_copy_pair *pair)
     return 0;
 }
 
-/* Takes back the owner's permissions that the source lacks. */
+/* Removes the owner's permissions that were added for filling the directory. */
 static int restrict_mode(const struct level *level)
 {
     mode_t added = S_IRWXU & ~level->mode;
@@ -189,7 +190,10 @@ static void return_to(struct tree *tree, const struct level *level)
     cby_pathbuf_cut(&tree->destination, level->destination_end);
 }
 
-/* Ends the deepest level: completes it if all went well, and otherwise discards its draft. */
+/*
+ * Ends the deepest level: completes it if all went well, and otherwise removes its temporary
+ * directory.
+ */
 static int leave(struct tree *tree, int result)
 {
     struct level *level = &tree->levels[--tree->depth];

@@ -1,4 +1,5 @@
-/* Reviewing a policy, and comparing its roots with the disk. This only advises: it opens nothing.
+/*
+ * Reviewing a policy, and comparing its roots with the disk. This only advises: it opens nothing.
  */
 #include "base/options.h"
 #include "os/file.h"

@@ -60,7 +60,7 @@ static int grow(struct reading *reading, cubby_error **error)
     return expect(reading, wanted < reading->max_bytes ? wanted : reading->max_bytes, error);
 }
 
-/* size is only a hint: files grow, and those in /proc claim to be empty. */
+/* The size is only a hint: files grow, and those in /proc claim to be empty. */
 static int read_all(struct reading *reading, int fd, cubby_error **error)
 {
     struct cby_stat status;

@@ -23,7 +23,7 @@
 
 struct level {
     cby_stream *stream; /* NULL while it is closed */
-    size_t end;         /* of its path in the trail */
+    size_t end;         /* of its path in the path buffer */
 };
 
 struct removal {
@@ -36,7 +36,7 @@ struct removal {
     cubby_error **error;
 };
 
-/* The entry at the end of the trail, which lies in the deepest level. */
+/* The entry at the end of the path buffer, which lies in the deepest level. */
 static struct cby_entry current(struct removal *removal)
 {
     struct cby_entry entry = {&removal->rules, cby_pathbuf_path(&removal->pathbuf),
@@ -66,7 +66,7 @@ static void close_distant_levels(struct removal *removal)
         cby_stream_close(&removal->levels[n - bit].stream);
 }
 
-/* A read-only directory of our own must not keep its content alive. */
+/* Gives the owner access to a read-only directory, so that its entries can be removed. */
 static int make_accessible(const struct cby_entry *entry, const struct cby_stat *status,
                            cubby_error **error)
 {
@@ -74,7 +74,10 @@ static int make_accessible(const struct cby_entry *entry, const struct cby_stat 
         status->uid != cby_effective_uid() ||
         cby_chmod_directory(entry->parent, entry->name, status->mode | S_IRWXU) == 0)
         return 0;
-    /* A refusal is left for the removal to meet, but a fault would then pass for EACCES. */
+    /*
+     * Ignore a refused chmod, which the removal will report. A fault would be misreported as
+     * EACCES.
+     */
     if (errno != EIO && errno != ENOMEM && errno != EMFILE && errno != ENFILE)
         return 0;
     return cby_entry_fail_errno(error, entry, "cannot make it writable");
@@ -100,7 +103,7 @@ static int push_level(struct removal *removal)
     return result;
 }
 
-/* Forgets a failure to open a directory that has gone, or turned into something else. */
+/* Ignores a failure to open a directory that has gone, or turned into something else. */
 static bool ignore_if_changed(cubby_error **error)
 {
     if (cubby_error_reason(*error) != CUBBY_REASON_SYMLINK)
@@ -163,7 +166,9 @@ static int leave(struct removal *removal)
 
     int result = removal->depth > 0 ? reopen(removal) : 0;
 
-    /* Whatever lost its way is met again when the directory above proves not to be empty. */
+    /*
+     * A directory that could not be reopened is found again when its parent proves not to be empty.
+     */
     if (result < 0)
         return ignore_if_changed(removal->error) ? count_retry(removal) : result;
 

@@ -4,7 +4,8 @@
 
 #include "resolve/entry.h"
 
-/* Removes the entry and all beneath it. It never leaves the parent's mount, whatever the options.
+/*
+ * Removes the entry and all beneath it. It never leaves the parent's mount, whatever the options.
  */
 int cby_remove_entry(const struct cby_entry *entry, cubby_error **error);
 

@@ -1,4 +1,7 @@
-/* Drafts. A file has no name at all where the system allows, so that kill -9 leaves nothing. */
+/*
+ * Temporary files and directories. A file has no name at all where the system allows, so that kill
+ * -9 leaves nothing.
+ */
 #include "fs/tempfile.h"
 
 #include "fs/copy_data.h"
@@ -13,7 +16,7 @@
 
 #define ATTEMPTS 16
 
-/* On a file system without locks, no cleaner can take one either. */
+/* A file system without locks is no failure: a cleaner cannot lock the file there either. */
 static int lock(int fd)
 {
     if (cby_flock(fd, CBY_FLOCK_EXCLUSIVE) == 0)
@@ -21,7 +24,7 @@ static int lock(int fd)
     return errno == ENOLCK || errno == ENOTSUP || errno == ENOSYS ? 0 : -1;
 }
 
-/* Returns 1 if a cleaner found the new draft before it was locked. */
+/* Returns 1 if a cleaner found the new file before it was locked. */
 static int lock_new(const struct cby_tempfile *temp)
 {
     struct cby_stat status;
@@ -102,7 +105,7 @@ static int copy_content(int from, int to)
     return result < 0 ? -1 : cby_chmod_fd(to, status.mode);
 }
 
-/* For a system that makes nameless files but cannot name them, as an old one without /proc. */
+/* Copies a nameless file that cannot be linked, as on an old kernel without /proc. */
 static int rewrite_named(struct cby_tempfile *temp, const struct cby_entry *destination, bool sync,
                          cubby_error **error)
 {
@@ -118,7 +121,9 @@ static int rewrite_named(struct cby_tempfile *temp, const struct cby_entry *dest
     return result < 0 ? result : cby_flush_file(temp->fd, sync, destination, error);
 }
 
-/* link(2) replaces nothing, so an existing file takes a named draft and a rename. */
+/*
+ * link(2) replaces nothing, so an existing file is replaced through a temporary name and a rename.
+ */
 static int link_temporary_name(struct cby_tempfile *temp, int parent)
 {
     cby_temporary_name(temp->name);
@@ -147,7 +152,7 @@ int cby_tempfile_commit(struct cby_tempfile *temp, const struct cby_entry *desti
     if (result == 0 && temp->name[0] == '\0') {
         if (cby_link_nameless(temp->fd, destination->parent, destination->name) == 0)
             return 0;
-        /* That the name is taken comes out first, so only the second link may prove impossible. */
+        /* EEXIST comes before ENOSYS, so the second link may still turn out to be unsupported. */
         if (errno != EEXIST || !replace || link_temporary_name(temp, destination->parent) < 0)
             result = errno == ENOSYS
                          ? rewrite_named(temp, destination, sync, error)
@@ -165,7 +170,7 @@ static void discard(const struct cby_tempfile *temp, const struct cby_entry *des
     struct cby_reporter lenient = entry.dir->reporter;
 
     entry.name = temp->name;
-    /* This takes no descriptor, and the want of one may be why we are here. */
+    /* Try a plain removal first. It needs no descriptor, and we may have run out of them. */
     if ((temp->is_directory ? cby_rmdir_at : cby_unlink_at)(entry.parent, entry.name) == 0 ||
         errno == ENOENT)
         return;

@@ -1,7 +1,7 @@
 /*
  * A file or directory that is made beside its destination and appears there only when complete.
- * While a draft has a name, .cubby-RANDOM.part, its maker holds flock on it: one that can be locked
- * was left by a process that died.
+ * While it has a name, .cubby-RANDOM.part, its maker holds flock on it: one that can be locked was
+ * left by a process that died.
  */
 #ifndef CBY_FS_TEMPFILE_H
 #define CBY_FS_TEMPFILE_H
@@ -21,11 +21,11 @@ int cby_tempfile_create(struct cby_tempfile *temp, const struct cby_entry *desti
 int cby_tempfile_mkdir(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
                        cubby_error **error);
 
-/* Settles the draft and moves it into place. flags are CUBBY_WRITE_*. It is still to be closed. */
+/* Flushes it and moves it into place. flags are CUBBY_WRITE_*. It is still to be closed. */
 int cby_tempfile_commit(struct cby_tempfile *temp, const struct cby_entry *destination,
                         uint64_t flags, cubby_error **error);
 
-/* Removes the draft unless it was published. Keeps errno. */
+/* Removes it unless it was committed. Keeps errno. */
 void cby_tempfile_close(struct cby_tempfile *temp, const struct cby_entry *destination);
 
 #endif

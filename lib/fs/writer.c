@@ -21,7 +21,7 @@ struct cubby_writer {
     char name[];
 };
 
-/* Refuses early what the rename would refuse late or destroy, and settles the mode. */
+/* Refuses early what the rename would refuse late or destroy, and chooses the mode. */
 static int check_destination(const struct cby_lookup *lookup, uint64_t flags, uint32_t *mode,
                              cubby_error **error)
 {

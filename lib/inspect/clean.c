@@ -1,4 +1,4 @@
-/* cubby_root_clean. The survey only nominates: nothing is removed without holding its lock. */
+/* cubby_root_clean. The scan only finds candidates: nothing is removed without holding its lock. */
 #include "base/layout.h"
 #include "daemon/socket.h"
 #include "inspect/old_roots.h"
@@ -83,7 +83,9 @@ static int remove_entry(const struct cleaning *cleaning, const struct cby_entry_
 
     if (info->form != CBY_FORM_TEMPFILE && info->life == CBY_LIFE_IN_USE)
         return KEPT;
-    /* Another machine's holders cannot be seen from here. */
+    /*
+     * Keep everything in a root that other machines share: their holders cannot be seen from here.
+     */
     if (cby_root_spans_hosts(root))
         return KEPT;
     if (info->form == CBY_FORM_TEMPFILE || info->form == CBY_FORM_SCRATCH)
@@ -162,7 +164,7 @@ static int fill(const void *context, cubby_report *report, cubby_error **error)
 
     cubby_error *failure = NULL;
 
-    /* What has been removed so far must still be told. */
+    /* A failure becomes an item, so that the report of what was removed is not lost. */
     if (cby_old_roots(&root->candidates, clean_old_root, &cleaning, &failure) == 0)
         return 0;
     return add_outcome(&cleaning, (cubby_item){.kind = "root", .path = failure->path}, -1, &failure,

@@ -1,4 +1,4 @@
-/* cubby_root_diagnose: the judgements of cubby_root_open, as a list instead of a root. */
+/* cubby_root_diagnose: the checks of cubby_root_open, as a list instead of a root. */
 #include "base/options.h"
 #include "inspect/report.h"
 #include "os/stat.h"
@@ -118,7 +118,7 @@ static int add_step(struct diagnosis *diagnosis, enum cby_step step, cubby_error
     if (result == 0) {
         result = add_verdict(diagnosis, &base, item, error);
     } else if (diagnosis->is_decided && failure->code != ENOMEM) {
-        /* Opening never comes this far, so the failure is nobody's. */
+        /* An earlier step was chosen, so report this one as unused. */
         item.state = "unused";
         item.detail = failure->message + strlen("cubby: ");
         result = cby_report_add(diagnosis->report, item, error);

@@ -11,7 +11,8 @@ struct cby_holders {
     bool is_scanned;
 };
 
-/* Gives a malloc'ed list in ascending order, or NULL if there is none. -1, with errno, on failure.
+/*
+ * Gives a malloc'ed list in ascending order, or NULL if there is none. -1, with errno, on failure.
  */
 int cby_holders_of(struct cby_holders *holders, const struct cby_stat *fifo, int64_t **pids,
                    size_t *count);

@@ -1,4 +1,4 @@
-/* What each entry of a root is, and whether anything living uses it. */
+/* What each entry of a root is, and whether a live process uses it. */
 #include "inspect/scan.h"
 
 #include "daemon/socket.h"
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Looking at an entry returns 0, a negative errno, or this. */
+/* Examining an entry returns 0, a negative errno, or this. */
 #define VANISHED 1
 
 static const struct kind {
@@ -100,7 +100,7 @@ static int examine_lock(const cubby_root *root, struct cby_entry_info *info, cub
     return result > 0 ? VANISHED : result;
 }
 
-/* A server that is known to live is spared the empty connection. */
+/* A server with its in-use byte locked is known to live, so it is not probed with a connection. */
 static int examine_socket(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
     int result = cby_socket_is_served(root, info->entry, error);

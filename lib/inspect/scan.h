@@ -1,4 +1,4 @@
-/* Looking at what is in a root, without taking any lock. */
+/* Scanning a root's entries, without taking any lock. */
 #ifndef CBY_INSPECT_SCAN_H
 #define CBY_INSPECT_SCAN_H
 
@@ -15,7 +15,7 @@ enum cby_form {
 };
 
 enum cby_life {
-    CBY_LIFE_IN_USE, /* in use, or nothing that dies */
+    CBY_LIFE_IN_USE, /* in use, or a plain file, which has no owner to die */
     CBY_LIFE_SCRIPT, /* a plain mkdir's lock, of which nothing can be proved */
     CBY_LIFE_DEAD,
     CBY_LIFE_DEAD_UNREPORTED, /* dead, and the next holder is to learn of it */

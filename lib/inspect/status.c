@@ -1,4 +1,4 @@
-/* cubby_root_status: the survey, with the holders of each lock. */
+/* cubby_root_status: the scan, with the holders of each lock. */
 #include "inspect/holders.h"
 #include "inspect/report.h"
 #include "inspect/scan.h"

@@ -1,4 +1,5 @@
-/* Linux's fchmodat(2) follows links, so an entry is pinned with O_PATH and changed through /proc.
+/*
+ * Linux's fchmodat(2) follows links, so an entry is pinned with O_PATH and changed through /proc.
  */
 #include "os/modes.h"
 

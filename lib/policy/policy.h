@@ -19,7 +19,7 @@ const struct cby_path *cby_policy_root_of(const cubby_policy *policy, const char
                                           size_t length);
 
 /*
- * cubby_policy_decide; it fails only for want of memory. The decision owns its strings. Unless
+ * cubby_policy_decide; it fails only when out of memory. The decision owns its strings. Unless
  * must_be_directory is NULL, it is told whether the input ended in a slash, "." or "..".
  */
 int cby_policy_decide(const cubby_policy *policy, const char *input, size_t length,

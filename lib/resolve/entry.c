@@ -1,4 +1,7 @@
-/* Examines and opens single names. A check on a name is a courtesy; the descriptor's decides. */
+/*
+ * Examines and opens single names. A name is checked only for a clearer error; the open
+ * descriptor's check decides.
+ */
 #include "resolve/entry.h"
 
 #include "os/fd.h"
@@ -105,7 +108,7 @@ static int check_file(const struct cby_entry *entry, const struct cby_stat *stat
                           (unsigned long long)status->links);
 }
 
-/* Looking first spares a device or a FIFO the side effects of being opened. */
+/* Checks the name before the open, because opening a device or a FIFO has side effects. */
 static int check_name(const struct cby_entry *entry, bool sole_name, struct cby_stat *status,
                       cubby_error **error)
 {
@@ -152,7 +155,10 @@ int cby_entry_open_file(const struct cby_entry *entry, int flags, mode_t mode, b
         result = open_and_check(entry, flags, mode, sole_name, fd, status, error);
         if (result < 0 || !sole_name)
             return result;
-        /* A count of one proves nothing if our name has gone: the one left may be outside. */
+        /*
+         * A link count of one proves nothing if our name has gone: the link that is left may be
+         * outside.
+         */
         result = check_name(entry, sole_name, &named, error);
         if (result == 0 && cby_same_inode(&named, status))
             return 0;

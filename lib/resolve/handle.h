@@ -36,7 +36,8 @@ static inline const char *cby_dir_shown(const cubby_dir *dir, const char *path)
     return path[0] == '.' && path[1] == '\0' && dir->label[0] != '\0' ? "" : path;
 }
 
-/* Ends a public call as cby_api_return does, first telling the audit of a refusal. dir may be NULL.
+/*
+ * Ends a public call as cby_api_return does, first telling the audit of a refusal. dir may be NULL.
  */
 int cby_dir_return(const cubby_dir *dir, const char *operation, cubby_error *failure,
                    cubby_error **error);

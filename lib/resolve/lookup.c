@@ -1,4 +1,4 @@
-/* The parser that stands ahead of both resolvers. */
+/* Parses a path and applies the handle's rules, ahead of both resolvers. */
 #include "resolve/lookup.h"
 
 #include "os/fd.h"

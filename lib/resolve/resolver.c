@@ -20,13 +20,15 @@ static int open_beneath(const cubby_dir *dir, const char *path, int flags, unsig
     return cby_open_beneath(dir->fd, path, flags, how);
 }
 
-/* A seccomp filter answers with either. */
+/* A seccomp filter refuses openat2 with one of these. */
 static bool may_be_filtered(int code)
 {
     return code == ENOSYS || code == EPERM;
 }
 
-/* A file can earn a real EPERM; looking at the handle's own directory cannot. */
+/*
+ * Opening a file can give a real EPERM. Opening the handle's own directory gives only a filter's.
+ */
 bool cby_kernel_confines(cubby_dir *dir)
 {
     if (lacks(dir, CBY_LACKS_OPENAT2))
@@ -85,7 +87,10 @@ int cby_resolve_parent(cubby_dir *dir, char *path, int *fd, cubby_error **error)
     return resolve(dir, path, strrchr(path, '/'), CBY_O_SEARCH, fd, error);
 }
 
-/* For a kernel that cannot check the type itself. O_NONBLOCK keeps a FIFO from stopping us. */
+/*
+ * Opens a regular file on a kernel that cannot check the type itself. O_NONBLOCK keeps a FIFO from
+ * stopping us.
+ */
 static int open_then_check_type(const cubby_dir *dir, const char *path)
 {
     struct cby_stat status = {0};

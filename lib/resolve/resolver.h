@@ -1,4 +1,5 @@
-/* Opening a normalised path through no symlink: with openat2(2) if possible, or else by the walk.
+/*
+ * Opening a normalised path through no symlink: with openat2(2) if possible, or else by the walk.
  */
 #ifndef CBY_RESOLVE_RESOLVER_H
 #define CBY_RESOLVE_RESOLVER_H

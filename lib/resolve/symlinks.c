@@ -62,7 +62,7 @@ static int follow_link(struct chase *chase, const struct cby_entry *entry)
     char *target = NULL;
     int result = cby_entry_readlink(entry, &target, chase->error);
 
-    /* It was a link a moment ago, so the tree is changing under us. */
+    /* EINVAL: the entry was a link a moment ago, so the tree is changing. Refuse it as a link. */
     if (cby_error_ignore(chase->error, EINVAL))
         return cby_refuse_symlink(chase->error, entry->dir, entry->path);
     if (result == 0)

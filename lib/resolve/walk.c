@@ -12,7 +12,7 @@
 /* More than any file system allows: 255 UTF-16 units take up to 765 bytes. */
 #define NAME_SIZE 1024
 
-/* Whoever else made the directory first has done us no harm. */
+/* Ignore EEXIST from mkdir: another process made the directory first. */
 static int step(const struct cby_entry *entry, int access, mode_t create_mode, int *fd,
                 cubby_error **error)
 {

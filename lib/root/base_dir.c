@@ -1,6 +1,7 @@
 /*
- * The reasons to skip a base. They are lasting facts that every process of the user sees alike.
- * Anything else is an error: skipping on a passing fault would give this process a root of its own.
+ * The reasons to skip a base directory. They are lasting facts that every process of the user sees
+ * alike. Anything else is an error: skipping on a passing fault would give this process a root of
+ * its own.
  */
 #include "root/base_dir.h"
 
@@ -14,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The steps of a judgement return 0 to go on, UNFIT, or a negative errno. */
+/* Each check returns 0 to go on, UNUSABLE, or a negative errno. */
 #define UNUSABLE 1
 
 CBY_PRINTF(3) static int unusable(struct cby_base_dir *base, int code, const char *format, ...)
@@ -44,7 +45,7 @@ static void open_prefix(struct cby_base_dir *base, size_t length)
     base->existing = length;
 }
 
-/* Climbs for as long as opening fails with this errno. */
+/* Opens ever higher ancestors of the base, for as long as opening fails with this errno. */
 static void open_ancestor(struct cby_base_dir *base, int code)
 {
     size_t length = base->existing;
@@ -56,7 +57,7 @@ static void open_ancestor(struct cby_base_dir *base, int code)
     }
 }
 
-/* Another user's directory in the way is that user's business; one's own is a fault. */
+/* Explains EACCES. Another user's directory in the way is a reason to skip; our own is an error. */
 static int check_unreachable(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
     struct cby_stat status;
@@ -71,7 +72,9 @@ static int check_unreachable(struct cby_base_dir *base, uid_t user, cubby_error 
                         (unsigned long)status.uid);
     }
 
-    /* The way is open up to here, so only a link can lead to the obstacle. */
+    /*
+     * Every directory up to here can be searched, so the next name must be what refuses, or a link.
+     */
     char *next = base->path + base->existing + 1;
     size_t length = strcspn(next, "/");
     char cut = next[length];
@@ -83,7 +86,9 @@ static int check_unreachable(struct cby_base_dir *base, uid_t user, cubby_error 
     next[length] = cut;
     if (result < 0)
         return fail_errno(base, errno == ENOENT ? EACCES : errno, error);
-    /* Believed only when the mode agrees, since a sandbox may answer so for its own reasons. */
+    /*
+     * Trust EACCES only if the mode explains it: a sandbox may refuse what other processes can use.
+     */
     if (status.type != CUBBY_TYPE_SYMLINK && (status.uid == user || (status.mode & 005) == 005))
         return fail_errno(base, EACCES, error);
     return unusable(base, EACCES, "it is out of reach");
@@ -151,7 +156,9 @@ static int check_shared(struct cby_base_dir *base, const struct cby_stat *status
                         (unsigned)status->mode);
     if (status->uid == user || cby_access_directory(base->fd, ".", true) == 0 || errno == EROFS)
         return 0;
-    /* Believed only when the mode agrees, since a sandbox may answer so for its own reasons. */
+    /*
+     * Trust EACCES only if the mode explains it: a sandbox may refuse what other processes can use.
+     */
     if (errno != EACCES || (status->mode & 003) == 003)
         return fail_errno(base, errno, error);
     return unusable(base, EACCES, "it is owned by uid %lu, and you (uid %lu) cannot write to it",
@@ -169,7 +176,8 @@ static int check_access(struct cby_base_dir *base, uid_t user, cubby_error **err
     return check_shared(base, &status, user, error);
 }
 
-/* Others may use a root that is there through a writable mount, and skipping would part from them.
+/*
+ * A read-only base is not skipped if the root is there: others may use it through a writable mount.
  */
 static int check_read_only(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {

@@ -1,4 +1,4 @@
-/* Turns options and the environment into paths. It judges and changes nothing. */
+/* Turns options and the environment into paths. It checks no base directory and changes nothing. */
 #include "root/candidates.h"
 
 #include "base/layout.h"

@@ -1,6 +1,6 @@
 /*
- * A root that is wrong is an error here and never a reason to try the next step: a process that
- * fell through could hold "the same" lock as one that did not.
+ * Creates and opens the root. A root that is wrong is an error here and never a reason to try the
+ * next step: a process that fell through could hold "the same" lock as one that did not.
  */
 #include "root/create.h"
 
@@ -64,7 +64,7 @@ static int fail_open(int parent, const char *path, uid_t user, mode_t forbidden,
     return fail_errno(path, "open", error);
 }
 
-/* Moves site->fd down to the last name of path, making it if need be. */
+/* Moves base->fd down to the last name of path, making it if need be. */
 static int descend(struct cby_base_dir *base, const char *path, bool is_app, uid_t user,
                    cubby_error **error)
 {
@@ -87,7 +87,7 @@ static int descend(struct cby_base_dir *base, const char *path, bool is_app, uid
     return check_directory(path, &status, user, 002, error);
 }
 
-/* Goes through the missing state directories and BASE/APP. */
+/* Opens or makes the missing state directories, and then BASE/APP. */
 static int descend_to_app(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
     char *last = strrchr(base->root, '/'), *at = base->root + base->existing;

@@ -1,4 +1,4 @@
-/* Making, checking and holding the root in a place that is fit. */
+/* Creating, checking and locking the root in a usable base directory. */
 #ifndef CBY_ROOT_CREATE_H
 #define CBY_ROOT_CREATE_H
 
@@ -9,7 +9,9 @@
 int cby_root_create(struct cby_base_dir *base, const struct cby_candidates *candidates,
                     const struct cby_reporter *reporter, int *fd, cubby_error **error);
 
-/* Fails as cby_root_create would on what is there now, and changes nothing. mode 0: no root yet.
+/*
+ * Fails as cby_root_create would on what is there now, and changes nothing. *root describes the
+ * root, with CBY_TYPE_NONE if there is none yet.
  */
 int cby_root_check_creatable(const struct cby_base_dir *base,
                              const struct cby_candidates *candidates, struct cby_stat *root,

@@ -12,7 +12,8 @@ int cby_root_check(const cubby_root *root, cubby_error **error);
 int cby_root_fail_errno(const cubby_root *root, const char *entry, const char *doing,
                         cubby_error **error);
 
-/* 0 if status is that of the user's own entry of this type (CUBBY_TYPE_FILE...); otherwise -EACCES.
+/*
+ * 0 if status is that of the user's own entry of this type (CUBBY_TYPE_FILE...); otherwise -EACCES.
  */
 int cby_root_check_entry(const cubby_root *root, const char *entry, const struct cby_stat *status,
                          cubby_type type, cubby_error **error);
@@ -29,7 +30,7 @@ int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
 int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type,
                     cubby_error **error);
 
-/* 1 if entry is a directory that carries the tag; 0 if it does not, or is absent. */
+/* 1 if entry is a directory with this byte locked; 0 if not, or if it is absent. */
 int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t tag,
                             cubby_error **error);
 

@@ -59,7 +59,10 @@ static int warn_if_in_use(void *context, const char *other, bool in_use, cubby_e
                     "another process uses %s for the same app, and " CBY_SPLIT_CURE, other);
 }
 
-/* Our own root is already marked, so of two that open at once, at least one sees the other. */
+/*
+ * Our root is already marked as in use, so of two processes that open at once, at least one sees
+ * the other.
+ */
 static int warn_of_split(cubby_root *root, cubby_error **error)
 {
     struct cby_stat status;

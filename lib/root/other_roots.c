@@ -48,7 +48,7 @@ static int visit_root(struct search *search, const char *path, cubby_error **err
     return search->visit(search->context, path, in_use, error);
 }
 
-/* A home or boot id that a sandbox hides is no reason to refuse the root that is in hand. */
+/* A home or boot id that a sandbox hides is no reason to refuse the root that is already open. */
 static int ignore_if_hidden(cubby_error **error)
 {
     int code = -cby_error_result(error);

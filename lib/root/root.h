@@ -17,7 +17,7 @@ struct cubby_root {
     struct cby_volume volume;
     /* Locks and the like keep the root open, so that a garbage collector may end them last. */
     atomic_uint references;
-    atomic_uint watchers; /* see flag.c */
+    atomic_uint watchers; /* see sync/flag_wait.c */
 };
 
 cubby_root *cby_root_ref(cubby_root *root);

@@ -7,16 +7,19 @@
 #include "root/entry.h"
 
 /* Cleaners such as systemd-tmpfiles spare a sticky file. */
-#define MARK_MODE (CBY_STICKY_FILE | 0600)
+#define FLAG_MODE (CBY_STICKY_FILE | 0600)
 
 static int undo_umask(const cubby_root *root, const char *entry, int fd, cubby_error **error)
 {
-    if (cby_chmod_fd(fd, MARK_MODE) == 0)
+    if (cby_chmod_fd(fd, FLAG_MODE) == 0)
         return 1;
 
     int result = cby_root_fail_errno(root, entry, "set its mode", error);
 
-    /* Otherwise it would be set with nobody told of winning. */
+    /*
+     * fchmod failed, so remove the flag. Left in place, every later caller would lose and none
+     * would have won.
+     */
     (void)cby_unlink_at(root->fd, entry);
     return result;
 }
@@ -31,7 +34,7 @@ int cby_flag_file_exists(const cubby_root *root, const char *entry, cubby_error 
 int cby_flag_file_create(const cubby_root *root, const char *entry, cubby_error **error)
 {
     for (;;) {
-        int fd = cby_open_at(root->fd, entry, O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW, MARK_MODE);
+        int fd = cby_open_at(root->fd, entry, O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW, FLAG_MODE);
 
         if (fd >= 0) {
             int result = undo_umask(root, entry, fd, error);

@@ -1,4 +1,4 @@
-/* Taking and leaving a lock directory. */
+/* Taking and releasing a lock directory. */
 #include "sync/lockdir.h"
 
 #include "os/bsd.h"
@@ -56,7 +56,10 @@ int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
 
     mode_t mode = lockdir->status.mode;
 
-    /* Even whoever won the mkdir must look: a script's directory may have replaced that one. */
+    /*
+     * The winner of the mkdir must check the mode too: a script's directory may have replaced its
+     * own.
+     */
     if ((mode & S_ISVTX) == 0 && (root->volume.mkdir_sets_sticky || (mode & S_IWUSR) != 0))
         return CBY_LOCKDIR_SCRIPT;
     if ((mode & CBY_LOCK_MODE) != CBY_LOCK_MODE && cby_chmod_fd(lockdir->dir, CBY_LOCK_MODE) < 0)
@@ -64,7 +67,9 @@ int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
     return 0;
 }
 
-/* The descriptor must be open meanwhile, because ext4 reuses an inode number at once. */
+/*
+ * Checks that the name still leads to dir. dir stays open, since ext4 reuses inode numbers at once.
+ */
 static int still_named(const struct cby_lockdir *lockdir, cubby_error **error)
 {
     struct cby_stat named;
@@ -129,8 +134,8 @@ static int wake(const struct cby_lockdir *lockdir, int fifo, cubby_error **error
 }
 
 /*
- * Needs LOCK_EX. A child of a reader that has left may keep this FIFO open, so a writer may have
- * taken us for readers and gone to sleep on it.
+ * Needs the exclusive flock. Removes the readers' FIFO and wakes whoever polls it: a child of a
+ * former reader may keep it open, so a writer may have taken us for readers.
  */
 static int remove_shared_fifo(const struct cby_lockdir *lockdir, cubby_error **error)
 {
@@ -153,7 +158,7 @@ static int try_rmdir(const struct cby_lockdir *lockdir)
     return cby_rmdir_at(lockdir->root->fd, lockdir->entry);
 }
 
-/* Needs LOCK_EX. The mark of a death keeps the directory, as it should. */
+/* Needs the exclusive flock. With may_stay, a dead holder's FIFO keeps the directory in place. */
 static int remove_directory(const struct cby_lockdir *lockdir, bool may_stay, cubby_error **error)
 {
     if (try_rmdir(lockdir) == 0)
@@ -185,7 +190,10 @@ static int open_holder_fifo(struct cby_lockdir *lockdir, cubby_error **error)
     if (lockdir->shared)
         return result;
     lockdir->owner_died = !made;
-    /* A FIFO that stayed would tell of a death that did not happen. */
+    /*
+     * Remove the FIFO that we made, or the next holder would be told of a death that did not
+     * happen.
+     */
     if (result < 0 && (!made || remove_inside(lockdir, name, error) == 0))
         (void)remove_directory(lockdir, true, error);
     return result;
@@ -242,7 +250,7 @@ static int unlock(const struct cby_lockdir *lockdir, cubby_error **error)
     return cby_flock_release(lockdir->dir) < 0 ? fail_errno(lockdir, "unlock the lock", error) : 0;
 }
 
-/* Closing would do both, were it not for a forked child that still has the descriptors. */
+/* Unlocks and wakes explicitly. Closing is not enough while a forked child has the descriptors. */
 static int unlock_and_wake(struct cby_lockdir *lockdir, cubby_error **error)
 {
     (void)unlock(lockdir, error);
@@ -258,7 +266,7 @@ int cby_lockdir_remove(struct cby_lockdir *lockdir, cubby_error **error)
     return unlock_and_wake(lockdir, error);
 }
 
-static int leave_as_writer(const struct cby_lockdir *lockdir, cubby_error **error)
+static int release_as_writer(const struct cby_lockdir *lockdir, cubby_error **error)
 {
     if (cby_unlink_at(lockdir->dir, CBY_HELD) == 0)
         return remove_directory(lockdir, false, error);
@@ -266,8 +274,10 @@ static int leave_as_writer(const struct cby_lockdir *lockdir, cubby_error **erro
                            : fail_errno(lockdir, "empty the lock", error);
 }
 
-/* Whoever can then lock it exclusively is the last one out. */
-static int leave_as_reader(const struct cby_lockdir *lockdir, cubby_error **error)
+/*
+ * A reader unlocks, and if it can then lock exclusively, it was the last and removes the directory.
+ */
+static int release_as_reader(const struct cby_lockdir *lockdir, cubby_error **error)
 {
     int result = unlock(lockdir, error);
 
@@ -279,11 +289,14 @@ static int leave_as_reader(const struct cby_lockdir *lockdir, cubby_error **erro
 int cby_lockdir_release(struct cby_lockdir *lockdir, cubby_error **error)
 {
     if (cby_lockdir_check(lockdir, error) == 0)
-        (void)(lockdir->shared ? leave_as_reader(lockdir, error) : leave_as_writer(lockdir, error));
+        (void)(lockdir->shared ? release_as_reader(lockdir, error)
+                               : release_as_writer(lockdir, error));
     return unlock_and_wake(lockdir, error);
 }
 
-/* A child may keep the old FIFO open, and would pass for a live holder. */
+/*
+ * Replaces the holder's FIFO. A child may keep the old one open, and would look like a live holder.
+ */
 static int renew_fifo(const struct cby_lockdir *lockdir, cubby_error **error)
 {
     if (remove_inside(lockdir, CBY_STAGING, error) < 0)

@@ -22,7 +22,7 @@ struct cby_lockdir {
 enum {
     CBY_LOCKDIR_ABSENT = 1, /* there is no such lock now */
     CBY_LOCKDIR_SCRIPT,     /* a plain mkdir holds it */
-    CBY_LOCKDIR_TAKEN,      /* another cubby process has it; claim->dir is left open */
+    CBY_LOCKDIR_TAKEN,      /* another cubby process has it; lockdir->dir is left open */
 };
 
 void cby_lockdir_init(struct cby_lockdir *lockdir, const cubby_root *root, const char *entry,
@@ -31,33 +31,34 @@ void cby_lockdir_init(struct cby_lockdir *lockdir, const cubby_root *root, const
 /* Takes the lock: 0, CBY_LOCKDIR_SCRIPT or CBY_LOCKDIR_TAKEN. */
 int cby_lockdir_try(struct cby_lockdir *lockdir, cubby_error **error);
 
-/* Opens claim->dir and takes nothing: 0, CBY_LOCKDIR_ABSENT or CBY_LOCKDIR_SCRIPT. */
+/* Opens lockdir->dir and takes nothing: 0, CBY_LOCKDIR_ABSENT or CBY_LOCKDIR_SCRIPT. */
 int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* Locks a directory that exists without becoming its holder, and sets owner_died. */
 int cby_lockdir_lock_existing(struct cby_lockdir *lockdir, cubby_error **error);
 
-/* Removes a seized directory, with the mark of a death if there is one, and closes the claim. */
+/* Removes a directory locked that way, with any dead holder's FIFO, and closes the lockdir. */
 int cby_lockdir_remove(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* 0, or -ESTALE if the name no longer leads to the directory that is held. */
 int cby_lockdir_check(const struct cby_lockdir *lockdir, cubby_error **error);
 
-/* These close the claim, whatever they return. */
+/* These close the lockdir, whatever they return. */
 int cby_lockdir_release(struct cby_lockdir *lockdir, cubby_error **error);
 int cby_lockdir_abandon(struct cby_lockdir *lockdir, cubby_error **error);
-/* Lets go of a lock that was never used, passing on the news of a death. */
+/* Releases a lock that was never used. If its last holder died, the next one is still told. */
 int cby_lockdir_release_unused(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* Closes the descriptors and nothing else. */
 void cby_lockdir_close(struct cby_lockdir *lockdir);
 
-/* What a FIFO in claim->dir says of its holders. */
+/* What a FIFO in lockdir->dir says of its holders. */
 enum cby_holder_state {
     CBY_HOLDER_ABSENT,
     CBY_HOLDER_DEAD,     /* nobody has it open for writing */
-    CBY_HOLDER_RELEASED, /* somebody has let go since it was last emptied */
-    CBY_HOLDER_LIVE,     /* *fd, if asked for, will be readable or hung up when a holder lets go */
+    CBY_HOLDER_RELEASED, /* a holder has released the lock since it was last emptied */
+    CBY_HOLDER_LIVE,     /* *fd, if asked for, will be readable or hung up when a holder releases or
+                            dies */
 };
 
 /* Returns a cby_holder_state. Only the holder of the gate may drain, and only the readers' FIFO. */

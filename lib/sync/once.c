@@ -1,6 +1,6 @@
 /*
- * Run-once: a lock for the attempt and a mark for its success. A flag alone would let the others go
- * on before the work is done.
+ * Run-once: a lock for the attempt and a file that records its success. A flag alone would let the
+ * others go on before the work is done.
  */
 #include "base/layout.h"
 #include "root/name.h"
@@ -33,7 +33,7 @@ static int attempt(cubby_wait *wait, cubby_error **error)
 
     if (result != 0)
         return result;
-    /* The last holder may have finished since the first look. */
+    /* The last holder may have finished since the first check. */
     done = is_done(wait->root, wait->entry, error);
     return done > 0 ? cby_lock_end(&state->lock, cby_lockdir_release, error) : done;
 }

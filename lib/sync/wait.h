@@ -69,7 +69,8 @@ int cby_wait_on(cubby_wait *wait, int fd, const char *busy_reason);
 int cby_wait_on_borrowed(cubby_wait *wait, int fd, const char *busy_reason);
 /* No descriptor will signal a change, so attempt again after a delay that grows. */
 int cby_wait_backoff(cubby_wait *wait, const char *busy_reason);
-/* The same for a state that is about to pass. That is not "busy", so it may outlast the deadline.
+/*
+ * The same for a state that is about to pass. That is not "busy", so it may outlast the deadline.
  */
 int cby_wait_transient(cubby_wait *wait, const char *busy_reason);
 

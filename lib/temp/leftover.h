@@ -1,4 +1,7 @@
-/* Removing what its maker keeps locked while it lives: scratch space, drafts and whole roots. */
+/*
+ * Removing what a process keeps locked while it lives: scratch directories, temporary files and
+ * roots.
+ */
 #ifndef CBY_TEMP_LEFTOVER_H
 #define CBY_TEMP_LEFTOVER_H
 

@@ -10,7 +10,9 @@
 #include "root/name.h"
 #include "root/root.h"
 
-/* Without O_TMPFILE it has a name for a moment, of the kind that cubby_root_clean collects. */
+/*
+ * Without O_TMPFILE the file has a name for a moment, of the kind that cubby_root_clean collects.
+ */
 static int create_nameless(int directory)
 {
     char name[CBY_RANDOM_NAME_SIZE];
