@@ -2,6 +2,7 @@
 #include "call.h"
 #include "constants.h"
 #include "operations.h"
+#include "run.h"
 #include "values.h"
 #include "watch.h"
 

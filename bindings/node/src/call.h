@@ -77,8 +77,4 @@ struct operation {
     const struct kind *kind;
 };
 
-/* The two ways to run an operation, which each finds in its callback data. */
-napi_value call_sync(napi_env env, napi_callback_info info);
-napi_value call_on_pool(napi_env env, napi_callback_info info);
-
 #endif

@@ -1,5 +1,5 @@
 /* Runs an operation, in the calling thread or on Node's pool. Both return [value, ...notes]. */
-#include "call.h"
+#include "run.h"
 
 #include "arguments.h"
 #include "notes.h"
