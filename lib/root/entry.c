@@ -95,7 +95,7 @@ int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type, 
                            : cby_root_fail_errno(root, entry, "remove it", error);
 }
 
-int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t tag,
+int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t byte,
                             cubby_error **error)
 {
     int fd = cby_open_owned(root->fd, entry, O_RDONLY | O_DIRECTORY);
@@ -105,7 +105,7 @@ int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t t
                    ? 0
                    : cby_root_fail_open(root, entry, CUBBY_TYPE_DIRECTORY, "open it", error);
 
-    int found = cby_byte_lock_test(fd, tag);
+    int found = cby_byte_lock_test(fd, byte);
 
     cby_close(&fd);
     return found < 0 ? cby_root_fail_errno(root, entry, "tell whether it is in use", error) : found;

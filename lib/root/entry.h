@@ -31,7 +31,7 @@ int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type,
                     cubby_error **error);
 
 /* 1 if entry is a directory with this byte locked; 0 if not, or if it is absent. */
-int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t tag,
+int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t byte,
                             cubby_error **error);
 
 /* The entry's whole path, malloc'ed. */

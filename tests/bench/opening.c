@@ -1,5 +1,5 @@
 /* Opening a confined file, and opening a root. */
-#include "resolve/dir.h"
+#include "resolve/handle.h"
 #include "support/bench_compare.h"
 
 #include <fcntl.h>

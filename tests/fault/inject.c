@@ -2,6 +2,7 @@
 #include "fault/inject.h"
 
 #include <errno.h>
+#include <execinfo.h>
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -85,7 +86,7 @@ void note_sleep(void)
 static int count_occurrence(const struct site *site)
 {
     for (int i = 0; i < passed_count; i++) {
-        if (passed[i].address == site->address && passed[i].call == site->call)
+        if (is_same_place(&passed[i], site) && passed[i].call == site->call)
             return ++passed[i].occurrence;
     }
     if (passed_count == COUNT(passed))
@@ -105,7 +106,7 @@ static void trace(const struct site *site)
 
 static bool is_planned(const struct site *site)
 {
-    return site->address == plan.site.address && site->call == plan.site.call &&
+    return is_same_place(site, &plan.site) && site->call == plan.site.call &&
            site->step == plan.site.step && site->generation == plan.site.generation &&
            site->occurrence == plan.site.occurrence;
 }
@@ -177,12 +178,26 @@ static void note_hit(const struct hit *hit)
     atomic_store(&record->hit_count, index + 1);
 }
 
+static const void *caller_of(const void *address)
+{
+    void *frames[8];
+    int saved = errno, count = backtrace(frames, COUNT(frames));
+
+    errno = saved;
+    for (int i = 0; i + 1 < count; i++) {
+        if (frames[i] == address)
+            return frames[i + 1];
+    }
+    complain("cannot find who called %p", address);
+}
+
 bool strikes(const char *call, const void *address, unsigned can, int fd, const char *path)
 {
-    struct site site = {step_function, call, address, step, generation, 0, can};
+    struct site site = {step_function, call, address, NULL, step, generation, 0, can};
 
     if (!armed || can == 0)
         return false;
+    site.caller = caller_of(address);
     site.occurrence = count_occurrence(&site);
     if (plan.manner == NEVER) {
         if (site.occurrence < MOST_OCCURRENCES)

@@ -27,11 +27,17 @@ struct site {
     const char *function; /* the public one */
     const char *call;
     const void *address;
-    int step;       /* which public call of the scenario */
+    const void *caller; /* of the function at address, which in lib/os serves many callers */
+    int step;           /* which public call of the scenario */
     int generation; /* how many of the library's forks lie between the scenario and the caller */
-    int occurrence; /* how often this address has been passed within the step */
+    int occurrence; /* how often this site has been passed within the step */
     unsigned can;
 };
+
+static inline bool is_same_place(const struct site *a, const struct site *b)
+{
+    return a->address == b->address && a->caller == b->caller;
+}
 
 enum manner {
     NEVER,

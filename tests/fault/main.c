@@ -2,6 +2,7 @@
 #include "fault/scenario.h"
 
 #include <err.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
@@ -35,7 +36,7 @@ struct exploration {
     enum kernel kernel;
     int outcomes[OUTCOME_COUNT];
     bool found_flaw;
-    /* Each address draws one complaint. */
+    /* Each caller draws one complaint. */
     const void *blamed[MOST_COMPLAINTS];
     int blamed_count;
 };
@@ -77,19 +78,19 @@ static void print_complaint(struct exploration *exploration)
     static const char *const manners[] = {"", "once", "from then on", "and then another call"};
 
     for (int i = 0; i < exploration->blamed_count; i++) {
-        if (exploration->blamed[i] == plan.site.address)
+        if (exploration->blamed[i] == plan.site.caller)
             return;
     }
     if (exploration->blamed_count == MOST_COMPLAINTS)
         return;
-    exploration->blamed[exploration->blamed_count++] = plan.site.address;
+    exploration->blamed[exploration->blamed_count++] = plan.site.caller;
     printf("FAILED %s%s: %s\n", exploration->scenario->name, kernel_names[exploration->kernel],
            record->complaint);
     for (int i = 0; i < atomic_load(&record->hit_count) && i < 2; i++) {
         const struct hit *hit = &record->hits[i];
 
-        printf("    step %d: %s at %p on '%s' gave %s %s\n", hit->site.step, hit->site.call,
-               (const void *)((const char *)hit->site.address - 1), hit->subject,
+        printf("    step %d: %s from %p on '%s' gave %s %s\n", hit->site.step, hit->site.call,
+               (const void *)((const char *)hit->site.caller - 1), hit->subject,
                code_name(hit->code), i == 0 ? manners[plan.manner] : "");
     }
 }
@@ -152,7 +153,7 @@ static bool is_familiar(const struct site *site)
     static int count;
 
     for (int i = 0; i < count; i++) {
-        if (known[i].address == site->address && known[i].occurrence == site->occurrence &&
+        if (is_same_place(&known[i], site) && known[i].occurrence == site->occurrence &&
             same(known[i].function, site->function))
             return !is_full;
     }
@@ -245,7 +246,10 @@ static void forget_environment(void)
 int main(int argc, char **argv)
 {
     const char *sanitizers = getenv("SANITIZE");
+    void *frame;
 
+    /* The first backtrace loads the unwinder, which no run should have to do. */
+    (void)backtrace(&frame, 1);
     renew_record();
     if (argc == 2 && same(argv[1], "--serve"))
         _exit(serve());

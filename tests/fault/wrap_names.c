@@ -38,7 +38,6 @@ WRAPPER(openat);
 WRAPPER(opendir);
 WRAPPER(statx);
 WRAPPER(linkat);
-WRAPPER(renameat2);
 WRAPPER(syscall);
 
 static bool is_nameless(int flags)
@@ -106,13 +105,6 @@ int fault_linkat(int from, const char *source, int to, const char *path, int fla
     if (pretend.kernel != KERNEL_REAL && (flags & AT_EMPTY_PATH) != 0)
         return refuse(ENOENT);
     return STRIKES(CREATES, to, path) ? -1 : linkat(from, source, to, path, flags);
-}
-
-int fault_renameat2(int from, const char *source, int to, const char *path, unsigned flags)
-{
-    if (pretend.kernel == KERNEL_OLD)
-        return refuse(ENOSYS);
-    return STRIKES(CREATES, to, path) ? -1 : renameat2(from, source, to, path, flags);
 }
 
 static long raw_openat2(const void *caller, va_list list)

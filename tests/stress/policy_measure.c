@@ -1,16 +1,14 @@
 /* Runs a command, then writes its exit status, peak memory (KiB) and CPU time (ms) to a file. */
 #include "support/child.h"
 
+#include "os/system.h"
+
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#ifdef __APPLE__
-#define RSS_PER_KIB 1024
-#else
-#define RSS_PER_KIB 1
-#endif
+#define RSS_PER_KIB (CBY_DARWIN ? 1024 : 1)
 
 static long milliseconds(struct timeval time)
 {

@@ -33,11 +33,11 @@ function is_pure(name, user) {
     return name in pure || (user ":" name) in pure
 }
 
-# A program gets the public functions, and the headers of lib/base and lib/os that stand alone.
+# A program gets the public functions, and the headers of base, policy and os that stand alone.
 function is_for_programs(used, why) {
     if (why != "#include")
         return why ~ /^cubby_/
-    return folder(used) ~ /^(base|os)$/ && stands_alone(used, 0)
+    return folder(used) ~ /^(base|policy|os)$/ && stands_alone(used, 0)
 }
 
 function judge(user, used, why) {

@@ -1,5 +1,5 @@
 /* What a path may and may not reach: escapes, links, mounts, special files and odd names. */
-#include "resolve/dir.h"
+#include "resolve/handle.h"
 #include "support/fs_fixture.h"
 #include "support/fs_operations.h"
 

@@ -2,17 +2,15 @@
  * The policy against openat2(2), in real trees without symlinks. The tree's top stands for "/":
  * RESOLVE_BENEATH judges relative paths, and RESOLVE_IN_ROOT absolute ones.
  */
-#include "support/harness.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-#if defined(__linux__) && __has_include(<linux/openat2.h>)
 #include "os/fd.h"
+#include "os/stat.h"
 #include "policy/policy.h"
+#include "support/harness.h"
 
 #include <fcntl.h>
 #include <linux/openat2.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -40,17 +38,17 @@ static bool agrees(const char *input, const cubby_decision *decision, bool must_
                    struct tally *tally)
 {
     int fd = kernel_open(input), code = errno;
-    struct stat theirs, ours;
-    bool opened = fd >= 0 && fstat(fd, &theirs) == 0;
+    struct cby_stat theirs, ours;
+    bool opened = fd >= 0 && cby_stat_fd(fd, &theirs) == 0;
 
     cby_close(&fd);
     if (decision->verdict == CUBBY_VERDICT_REJECT_EMPTY)
         return !opened && code == ENOENT;
     if (decision->verdict == CUBBY_VERDICT_REJECT_ESCAPES)
         return !opened && code == EXDEV && ++tally->escaped;
-    if (decision->verdict != CUBBY_VERDICT_ALLOW || stat(decision->rel, &ours) < 0)
+    if (decision->verdict != CUBBY_VERDICT_ALLOW || cby_stat_path(decision->rel, &ours) < 0)
         return false;
-    if (must_be_directory && !S_ISDIR(ours.st_mode))
+    if (must_be_directory && ours.type != CUBBY_TYPE_DIRECTORY)
         return !opened && code == ENOTDIR && ++tally->not_directory;
     return opened && cby_same_inode(&ours, &theirs) && ++tally->opened;
 }
@@ -153,17 +151,12 @@ static bool add_kernel_tests(TCase *tests)
     tcase_add_loop_test(tests, random_paths_go_where_the_kernel_goes, 0, 4);
     return true;
 }
-#else
-#define add_kernel_tests(tests) ((void)(tests), false)
-#endif
 
 void add_tests(TCase *tests)
 {
     if (add_kernel_tests(tests))
         return;
     (void)puts("policy_kernel_test: skipped: this system has no openat2");
-#ifdef __linux__
     if (getenv("CUBBY_TEST_NO_SKIP") != NULL)
         exit(EXIT_FAILURE);
-#endif
 }
