@@ -10,7 +10,12 @@
 
 int cby_rename_exclusive(int from, const char *source, int to, const char *destination)
 {
+#ifdef SYS_renameat2
     return (int)CBY_RETRY(syscall(SYS_renameat2, from, source, to, destination, KERNEL_NOREPLACE));
+#else
+    (void)from, (void)source, (void)to, (void)destination;
+    return cby_unsupported();
+#endif
 }
 
 #endif

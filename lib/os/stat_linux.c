@@ -9,7 +9,30 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
+#include <unistd.h>
+
+/* The kernel's statx(2), spelled out because musl and old glibc do not declare it. */
+#define KERNEL_BASIC_STATS 0x7ffU
+#define KERNEL_MNT_ID 0x1000U
+
+struct kernel_statx {
+    uint32_t mask, block_size;
+    uint64_t attributes;
+    uint32_t links, uid, gid;
+    uint16_t mode, unused_mode;
+    uint64_t inode, size, blocks, attributes_mask;
+    struct {
+        int64_t seconds;
+        uint32_t nanoseconds, unused;
+    } atime, btime, ctime, mtime;
+    uint32_t rdev_major, rdev_minor, dev_major, dev_minor;
+    uint64_t mount_id;
+    uint64_t unused[13];
+};
+
+_Static_assert(sizeof(struct kernel_statx) == 256, "the kernel writes 256 bytes");
 
 /* A system without /proc is no failure; running out of descriptors must not weaken the check. */
 static int read_mount_id(int fd, struct cby_stat *status)
@@ -55,42 +78,50 @@ static int stat_through_proc(int fd, const char *name, struct cby_stat *status)
     return result;
 }
 
-#ifdef STATX_MNT_ID
-static struct cby_stat convert(const struct statx *found)
+static struct cby_stat convert(const struct kernel_statx *found)
 {
     return (struct cby_stat){
-        .type = cby_type_of(found->stx_mode),
-        .mode = found->stx_mode & 07777,
-        .uid = found->stx_uid,
-        .gid = found->stx_gid,
-        .size = (off_t)found->stx_size,
-        .blocks = (off_t)found->stx_blocks,
-        .links = found->stx_nlink,
-        .device = makedev(found->stx_dev_major, found->stx_dev_minor),
-        .inode = found->stx_ino,
-        .mtime_seconds = found->stx_mtime.tv_sec,
-        .mtime_nanoseconds = found->stx_mtime.tv_nsec,
+        .type = cby_type_of(found->mode),
+        .mode = found->mode & 07777,
+        .uid = found->uid,
+        .gid = found->gid,
+        .size = (off_t)found->size,
+        .blocks = (off_t)found->blocks,
+        .links = found->links,
+        .device = makedev(found->dev_major, found->dev_minor),
+        .inode = found->inode,
+        .mtime_seconds = found->mtime.seconds,
+        .mtime_nanoseconds = found->mtime.nanoseconds,
         .has_mount_id = true,
-        .mount_id = found->stx_mnt_id,
+        .mount_id = found->mount_id,
     };
 }
+
+static int call_statx(int dir, const char *name, struct kernel_statx *found)
+{
+#ifdef SYS_statx
+    int flags = AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT;
+
+    return (int)CBY_RETRY(
+        syscall(SYS_statx, dir, name, flags, KERNEL_BASIC_STATS | KERNEL_MNT_ID, found));
+#else
+    (void)dir, (void)name, (void)found;
+    return cby_unsupported();
 #endif
+}
 
 int cby_stat_with_mount(int dir, const char *name, struct cby_stat *status)
 {
-#ifdef STATX_MNT_ID
-    int flags = AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT;
-    struct statx found;
+    struct kernel_statx found;
 
-    if (CBY_RETRY(statx(dir, name, flags, STATX_BASIC_STATS | STATX_MNT_ID, &found)) < 0) {
-        /* Older C libraries stand in for a missing statx, and then refuse these flags. */
+    if (call_statx(dir, name, &found) < 0) {
+        /* A seccomp filter refuses with EPERM, and an emulator may refuse the flags. */
         if (errno != ENOSYS && errno != EPERM && errno != EINVAL)
             return -1;
-    } else if ((found.stx_mask & STATX_MNT_ID) != 0) {
+    } else if ((found.mask & KERNEL_MNT_ID) != 0) {
         *status = convert(&found);
         return 0;
     }
-#endif
     return stat_through_proc(dir, name, status);
 }
 

@@ -8,6 +8,7 @@
 #include "fault/inject.h"
 
 #include <errno.h>
+#include <stdarg.h>
 #include <stddef.h>
 
 /* On FUSE and network file systems, a signal can interrupt any call on a file. */
@@ -36,6 +37,9 @@ static inline int refuse(int code)
     errno = code;
     return -1;
 }
+
+/* Serves syscall(2), whose other arguments are in list. */
+long raw_copy_file_range(const void *caller, va_list list);
 
 /* For what the library hands to its caller. */
 void fault_free(void *block);

@@ -31,7 +31,6 @@ WRAP(ssize_t, pread, (int fd, void *data, size_t size, off_t offset), (fd, data,
 
 WRAPPER(read);
 WRAPPER(write);
-WRAPPER(copy_file_range);
 WRAPPER(fsync);
 WRAPPER(close);
 WRAPPER(fcntl);
@@ -80,14 +79,18 @@ ssize_t fault_write(int fd, const void *data, size_t size)
     return write(fd, data, size);
 }
 
-ssize_t fault_copy_file_range(int from, off_t *in, int to, off_t *out, size_t size, unsigned flags)
+long raw_copy_file_range(const void *caller, va_list list)
 {
-    if (pretend.kernel == KERNEL_OLD)
-        return refuse(ENOSYS);
-    if (STRIKES(WRITES, to, NULL))
+    int from = va_arg(list, int);
+    off_t *in = va_arg(list, off_t *);
+    int to = va_arg(list, int);
+    off_t *out = va_arg(list, off_t *);
+    size_t size = va_arg(list, size_t);
+
+    if (strikes("copy_file_range", caller, WRITES, to, NULL))
         return -1;
     unflushed = inode_of(to);
-    return copy_file_range(from, in, to, out, size, flags);
+    return copy_file_range(from, in, to, out, size, 0);
 }
 
 int fault_fsync(int fd)

@@ -36,7 +36,6 @@ WRAP(int, renameat, (int from, const char *source, int to, const char *path),
 WRAPPER(open);
 WRAPPER(openat);
 WRAPPER(opendir);
-WRAPPER(statx);
 WRAPPER(linkat);
 WRAPPER(syscall);
 
@@ -91,13 +90,6 @@ DIR *fault_opendir(const char *path)
     return STRIKES(open_can(0) | ALLOCATES, -1, path) ? NULL : opendir(diverted(path));
 }
 
-int fault_statx(int dir, const char *path, int flags, unsigned mask, struct statx *status)
-{
-    if (pretend.kernel == KERNEL_OLD)
-        return refuse(ENOSYS);
-    return STRIKES(ON_NAME, dir, path) ? -1 : statx(dir, path, flags, mask, status);
-}
-
 int fault_linkat(int from, const char *source, int to, const char *path, int flags)
 {
     if (pretend.no_hard_links)
@@ -132,17 +124,34 @@ static long raw_renameat2(const void *caller, va_list list)
     return renameat2(from, source, to, path, va_arg(list, unsigned));
 }
 
+static long raw_statx(const void *caller, va_list list)
+{
+    int dir = va_arg(list, int);
+    const char *path = va_arg(list, const char *);
+    int flags = va_arg(list, int);
+    unsigned mask = va_arg(list, unsigned);
+    struct statx *status = va_arg(list, struct statx *);
+
+    return strikes("statx", caller, ON_NAME, dir, path) ? -1
+                                                        : statx(dir, path, flags, mask, status);
+}
+
 long fault_syscall(long number, ...)
 {
     const void *caller = __builtin_return_address(0);
+    long (*call)(const void *, va_list) = number == SYS_openat2           ? raw_openat2
+                                          : number == SYS_renameat2       ? raw_renameat2
+                                          : number == SYS_statx           ? raw_statx
+                                          : number == SYS_copy_file_range ? raw_copy_file_range
+                                                                          : NULL;
     va_list list;
 
-    if (number != SYS_openat2 && number != SYS_renameat2)
+    if (call == NULL)
         complain("system call %ld has no wrapper", number);
     if (pretend.kernel == KERNEL_OLD)
         return refuse(ENOSYS);
     va_start(list, number);
-    long result = number == SYS_openat2 ? raw_openat2(caller, list) : raw_renameat2(caller, list);
+    long result = call(caller, list);
     va_end(list);
     return result;
 }
