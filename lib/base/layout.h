@@ -43,6 +43,8 @@
 
 /* This byte is locked while a root or scratch directory is open, or a server's socket is bound. */
 #define CBY_BYTE_IN_USE 0
+/* Where bytes cannot be locked, a FIFO in the lock directory stands for one: this, and its hex. */
+#define CBY_BYTE_FIFO_PREFIX "byte-"
 /* This variable lists the bytes that the holders above a process have locked. */
 #define CBY_HELD_VARIABLE "CUBBY_HELD"
 

@@ -72,7 +72,8 @@ static int serve_with_lock(cubby_server *server, cubby_error **error)
 
     if (result == 0)
         result = bind_own(server, error);
-    if (result == 0 && cby_byte_lock_set(server->lock->lockdir.dir, CBY_BYTE_IN_USE) < 0)
+    if (result == 0 && cby_byte_lock_set(server->lock->lockdir.dir, CBY_BYTE_IN_USE,
+                                         &server->lock->lockdir.in_use_fifo) < 0)
         return cby_root_fail_errno(server->root, server->entry, "tag the server's lock", error);
     return result;
 }
@@ -93,7 +94,8 @@ static int remove_own_file(const cubby_server *server, cubby_error **error)
 static int end_server(cubby_server *server, cubby_error **error)
 {
     /* Clear the in-use byte before the socket goes, or clients would report it as deleted. */
-    if (server->lock != NULL && cby_byte_lock_clear(server->lock->lockdir.dir, CBY_BYTE_IN_USE) < 0)
+    if (server->lock != NULL && cby_byte_lock_clear(server->lock->lockdir.dir, CBY_BYTE_IN_USE,
+                                                    &server->lock->lockdir.in_use_fifo) < 0)
         (void)cby_root_fail_errno(server->root, server->entry, "untag the server's lock", error);
     if (server->owns_file)
         (void)remove_own_file(server, error);

@@ -49,8 +49,11 @@ static int arrange_descriptors(struct cby_supervisor *supervisor)
                    &supervisor->status_fd,
                    &supervisor->lock->root->fd,
                    &supervisor->lock->lockdir.dir,
-                   &supervisor->lock->lockdir.fifo};
-    const int count = sizeof(kept) / sizeof(*kept);
+                   &supervisor->lock->lockdir.fifo,
+                   &supervisor->lock->lockdir.token_fifo};
+    /* The last one is there only where byte locks are FIFOs. */
+    const int count =
+        (int)(sizeof(kept) / sizeof(*kept)) - (supervisor->lock->lockdir.token_fifo < 0);
 
     for (int i = 0; i < count; i++) {
         int copy = cby_dup_inheritable(*kept[i], count);
@@ -148,14 +151,15 @@ static void forward_signal(pid_t server, bool may_block)
 /* True once the starter has a report. Faults are reported too, or the start would just time out. */
 static bool report_if_bound(const struct cby_supervisor *supervisor)
 {
-    const cubby_lock *lock = supervisor->lock;
+    cubby_lock *lock = supervisor->lock;
     struct cby_stat status;
     bool found =
         supervisor->listener >= 0 || cby_stat_at(lock->root->fd, supervisor->socket, &status) == 0;
 
     if (!found && errno == ENOENT)
         return false;
-    if (found && cby_byte_lock_set(lock->lockdir.dir, CBY_BYTE_IN_USE) == 0)
+    if (found &&
+        cby_byte_lock_set(lock->lockdir.dir, CBY_BYTE_IN_USE, &lock->lockdir.in_use_fifo) == 0)
         send_status(supervisor, (struct cby_start_status){CBY_START_BOUND, 0});
     else
         send_status(supervisor, (struct cby_start_status){CBY_START_FAULT, errno});
@@ -191,7 +195,7 @@ static void clean_up(const struct cby_supervisor *supervisor)
     struct cby_lockdir *lockdir = &supervisor->lock->lockdir;
     cubby_error *error = NULL;
 
-    if (cby_byte_lock_clear(lockdir->dir, CBY_BYTE_IN_USE) < 0)
+    if (cby_byte_lock_clear(lockdir->dir, CBY_BYTE_IN_USE, &lockdir->in_use_fifo) < 0)
         (void)cby_root_fail_errno(lockdir->root, lockdir->entry, "untag the server's lock", &error);
     if (cby_lockdir_check(lockdir, &error) == 0)
         (void)cby_socket_remove_stale(lockdir->root, supervisor->socket, &error);

@@ -115,7 +115,7 @@ static int examine_socket(const cubby_root *root, struct cby_entry_info *info, c
 
 static int examine_scratch(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
-    int in_use = cby_root_byte_is_locked(root, info->entry, CBY_BYTE_IN_USE, error);
+    int in_use = cby_root_is_in_use(root, info->entry, error);
 
     if (in_use < 0)
         return in_use;

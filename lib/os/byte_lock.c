@@ -1,17 +1,18 @@
-/* Open-file-description locks or, where there are none, a process's record locks. */
+/* Byte locks, and the FIFOs that stand in for them. */
 #include "os/byte_lock.h"
 
+#include "base/layout.h"
 #include "os/bsd.h"
+#include "os/fd.h"
+#include "os/fifo.h"
+#include "os/file.h"
+#include "os/ofd.h"
+#include "os/owned.h"
+#include "os/stream.h"
 
-#include <fcntl.h>
+#include <stdio.h>
 
-#ifdef F_OFD_SETLK
-#define SET F_OFD_SETLK
-#define GET F_OFD_GETLK
-#else
-#define SET F_SETLK
-#define GET F_GETLK
-#endif
+#define NAME_SIZE (sizeof(CBY_BYTE_FIFO_PREFIX) + 16)
 
 int64_t cby_byte_lock_random(void)
 {
@@ -21,27 +22,68 @@ int64_t cby_byte_lock_random(void)
     return (int64_t)(bits >> 3 | UINT64_C(1) << 61);
 }
 
-/* Returns the lock's type as the call left it. */
-static int control(int fd, int command, short type, int64_t byte)
+static const char *fifo_name(char name[static NAME_SIZE], int64_t byte)
 {
-    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
-
-    return CBY_RETRY(fcntl(fd, command, &range)) < 0 ? -1 : range.l_type;
+    (void)snprintf(name, NAME_SIZE, CBY_BYTE_FIFO_PREFIX "%llx", (unsigned long long)byte);
+    return name;
 }
 
-int cby_byte_lock_set(int fd, int64_t byte)
+int cby_byte_lock_set(int dir, int64_t byte, int *fifo)
 {
-    return control(fd, SET, F_RDLCK, byte) < 0 ? -1 : 0;
+    char name[NAME_SIZE];
+    int result = cby_ofd_set(dir, byte);
+
+    if (result == 0 || errno != ENOSYS)
+        return result;
+    if (*fifo >= 0)
+        return 0;
+    if (cby_fifo_make(dir, fifo_name(name, byte)) < 0 && errno != EEXIST)
+        return -1;
+    *fifo = cby_open_owned(dir, name, O_RDWR | O_NONBLOCK);
+    return *fifo < 0 ? -1 : 0;
 }
 
-int cby_byte_lock_clear(int fd, int64_t byte)
+/* The FIFO is unlinked as well as closed, because a forked child may still have it open. */
+int cby_byte_lock_clear(int dir, int64_t byte, int *fifo)
 {
-    return control(fd, SET, F_UNLCK, byte) < 0 ? -1 : 0;
+    char name[NAME_SIZE];
+
+    if (*fifo < 0)
+        return cby_ofd_clear(dir, byte) == 0 || errno == ENOSYS ? 0 : -1;
+    cby_close(fifo);
+    return cby_unlink_at(dir, fifo_name(name, byte)) == 0 || errno == ENOENT ? 0 : -1;
 }
 
-int cby_byte_lock_test(int fd, int64_t byte)
+int cby_byte_lock_test(int dir, int64_t byte)
 {
-    int type = control(fd, GET, F_WRLCK, byte);
+    char name[NAME_SIZE];
+    int result = cby_ofd_test(dir, byte);
 
-    return type < 0 ? -1 : type != F_UNLCK;
+    if (result >= 0 || errno != ENOSYS)
+        return result;
+
+    int fifo = cby_open_owned(dir, fifo_name(name, byte), O_RDONLY | O_NONBLOCK);
+
+    if (fifo < 0)
+        return errno == ENOENT ? 0 : -1;
+    result = cby_fifo_probe(fifo, false);
+    cby_close(&fifo);
+    return result < 0 ? -1 : result != CBY_FIFO_NO_WRITER;
+}
+
+int cby_byte_lock_remove_all(int dir)
+{
+    int fd = cby_open_at(dir, ".", O_RDONLY | O_DIRECTORY, 0), result;
+    cby_stream *stream;
+    const char *name;
+
+    if (fd < 0 || cby_stream_open(fd, &stream) < 0)
+        return -1;
+    while ((result = cby_stream_next(stream, &name)) == 0 && name != NULL) {
+        if (strncmp(name, CBY_BYTE_FIFO_PREFIX, strlen(CBY_BYTE_FIFO_PREFIX)) == 0 &&
+            (result = cby_unlink_at(dir, name)) < 0)
+            break;
+    }
+    cby_stream_close(&stream);
+    return result;
 }

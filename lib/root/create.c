@@ -4,12 +4,11 @@
  */
 #include "root/create.h"
 
-#include "base/layout.h"
-#include "os/byte_lock.h"
 #include "os/clock.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/flock.h"
+#include "os/in_use.h"
 #include "os/owned.h"
 
 #include <string.h>
@@ -126,7 +125,7 @@ static int mark_in_use(int fd, const char *path, cubby_error **error)
             return cby_fail(error, EBUSY, CUBBY_REASON_SYSTEM, path,
                             "another process keeps the root itself locked with flock(2)");
     }
-    return cby_byte_lock_set(fd, CBY_BYTE_IN_USE) < 0 ? fail_errno(path, "lock", error) : 0;
+    return cby_in_use_set(fd) < 0 ? fail_errno(path, "lock", error) : 0;
 }
 
 static int try_create(const struct cby_base_dir *base, uid_t user,

@@ -4,6 +4,7 @@
 #include "os/byte_lock.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/in_use.h"
 #include "os/owned.h"
 
 #include <stdio.h>
@@ -95,8 +96,9 @@ int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type, 
                            : cby_root_fail_errno(root, entry, "remove it", error);
 }
 
-int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t byte,
-                            cubby_error **error)
+/* With no byte, it tests for cby_in_use_set. */
+static int test_directory(const cubby_root *root, const char *entry, const int64_t *byte,
+                          cubby_error **error)
 {
     int fd = cby_open_owned(root->fd, entry, O_RDONLY | O_DIRECTORY);
 
@@ -105,10 +107,21 @@ int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t b
                    ? 0
                    : cby_root_fail_open(root, entry, CUBBY_TYPE_DIRECTORY, "open it", error);
 
-    int found = cby_byte_lock_test(fd, byte);
+    int found = byte != NULL ? cby_byte_lock_test(fd, *byte) : cby_in_use_test(fd);
 
     cby_close(&fd);
     return found < 0 ? cby_root_fail_errno(root, entry, "tell whether it is in use", error) : found;
+}
+
+int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t byte,
+                            cubby_error **error)
+{
+    return test_directory(root, entry, &byte, error);
+}
+
+int cby_root_is_in_use(const cubby_root *root, const char *entry, cubby_error **error)
+{
+    return test_directory(root, entry, NULL, error);
 }
 
 int cby_root_entry_path(const cubby_root *root, const char *entry, char **path, cubby_error **error)

@@ -34,6 +34,9 @@ int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type,
 int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t byte,
                             cubby_error **error);
 
+/* 1 if entry is a scratch directory that is open; 0 if not, or if it is absent. */
+int cby_root_is_in_use(const cubby_root *root, const char *entry, cubby_error **error);
+
 /* The entry's whole path, malloc'ed. */
 int cby_root_entry_path(const cubby_root *root, const char *entry, char **path,
                         cubby_error **error);

@@ -1,10 +1,9 @@
 /* Looks for an app's other roots. It makes nothing and locks nothing. */
 #include "root/other_roots.h"
 
-#include "base/layout.h"
-#include "os/byte_lock.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/in_use.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,8 +35,7 @@ static int visit_root(struct search *search, const char *path, cubby_error **err
                    errno == EACCES || errno == EPERM || errno == ENAMETOOLONG))
         return 0;
 
-    int in_use =
-        fd < 0 || cby_stat_fd(fd, &status) < 0 ? -1 : cby_byte_lock_test(fd, CBY_BYTE_IN_USE);
+    int in_use = fd < 0 || cby_stat_fd(fd, &status) < 0 ? -1 : cby_in_use_test(fd);
 
     cby_close(&fd);
     if (in_use < 0)

@@ -37,7 +37,8 @@ int cby_lock_end(cubby_lock **lock, cby_release_fn *release, cubby_error **error
     cubby_lock *held = *lock;
 
     *lock = NULL;
-    if (held->token != 0 && cby_byte_lock_clear(held->lockdir.dir, held->token) < 0)
+    if (held->token != 0 &&
+        cby_byte_lock_clear(held->lockdir.dir, held->token, &held->lockdir.token_fifo) < 0)
         (void)cby_root_fail_errno(held->root, held->lockdir.entry, "untag the lock", error);
     (void)release(&held->lockdir, error);
     cby_close(&held->inherited_root);

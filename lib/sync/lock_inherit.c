@@ -30,7 +30,7 @@ int cby_lock_set_token(cubby_lock *lock, const char *enclosing, cubby_error **er
 {
     int64_t token = lock->token != 0 ? lock->token : cby_byte_lock_random();
 
-    if (cby_byte_lock_set(lock->lockdir.dir, token) < 0)
+    if (cby_byte_lock_set(lock->lockdir.dir, token, &lock->lockdir.token_fifo) < 0)
         return cby_root_fail_errno(lock->root, lock->lockdir.entry, "tag the lock", error);
     lock->token = token;
     if (asprintf(&lock->assignment, CBY_HELD_VARIABLE "=%s%s%llx",
@@ -60,7 +60,16 @@ static int prepare_inheritance(cubby_lock *lock, cubby_error **error)
         make_inheritable(lockdir->fifo, &lockdir->fifo) < 0 ||
         make_inheritable(lock->root->fd, &lock->inherited_root) < 0)
         return cby_root_fail_errno(lock->root, lockdir->entry, "pass the lock on", error);
-    return cby_lock_set_token(lock, cby_getenv(CBY_HELD_VARIABLE), error);
+    if (cby_lock_set_token(lock, cby_getenv(CBY_HELD_VARIABLE), error) < 0)
+        return cby_error_result(error);
+    if (lockdir->token_fifo < 0 || make_inheritable(lockdir->token_fifo, &lockdir->token_fifo) == 0)
+        return 0;
+
+    int result = cby_root_fail_errno(lock->root, lockdir->entry, "pass the lock on", error);
+
+    free(lock->assignment);
+    lock->assignment = NULL;
+    return result;
 }
 
 int cubby_lock_bequeath(cubby_lock *lock, const char **assignment, cubby_error **error)

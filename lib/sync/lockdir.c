@@ -2,6 +2,7 @@
 #include "sync/lockdir.h"
 
 #include "os/bsd.h"
+#include "os/byte_lock.h"
 #include "os/fd.h"
 #include "os/fifo.h"
 #include "os/file.h"
@@ -15,7 +16,7 @@ void cby_lockdir_init(struct cby_lockdir *lockdir, const cubby_root *root, const
 {
     lockdir->root = root;
     lockdir->shared = shared;
-    lockdir->dir = lockdir->fifo = -1;
+    lockdir->dir = lockdir->fifo = lockdir->token_fifo = lockdir->in_use_fifo = -1;
     lockdir->owner_died = false;
     (void)strlcpy(lockdir->entry, entry, sizeof(lockdir->entry));
 }
@@ -24,6 +25,8 @@ void cby_lockdir_close(struct cby_lockdir *lockdir)
 {
     cby_close(&lockdir->dir);
     cby_close(&lockdir->fifo);
+    cby_close(&lockdir->token_fifo);
+    cby_close(&lockdir->in_use_fifo);
 }
 
 static int fail_errno(const struct cby_lockdir *lockdir, const char *doing, cubby_error **error)
@@ -153,25 +156,34 @@ static int remove_shared_fifo(const struct cby_lockdir *lockdir, cubby_error **e
     return opened < 0 ? opened : result;
 }
 
-static int try_rmdir(const struct cby_lockdir *lockdir)
+/* 0 when the directory is gone, 1 while something is in it, or a negative errno. */
+static int try_rmdir(const struct cby_lockdir *lockdir, cubby_error **error)
 {
-    return cby_rmdir_at(lockdir->root->fd, lockdir->entry);
+    if (cby_rmdir_at(lockdir->root->fd, lockdir->entry) == 0)
+        return 0;
+    if (errno == ENOTEMPTY || errno == EEXIST)
+        return 1;
+    return errno == ENOENT ? fail_removed(lockdir, error)
+                           : fail_errno(lockdir, "remove the lock", error);
 }
 
 /* Needs the exclusive flock. With may_stay, a dead holder's FIFO keeps the directory in place. */
 static int remove_directory(const struct cby_lockdir *lockdir, bool may_stay, cubby_error **error)
 {
-    if (try_rmdir(lockdir) == 0)
-        return 0;
-    if (errno == ENOTEMPTY || errno == EEXIST) {
+    int result = try_rmdir(lockdir, error);
+
+    if (result > 0) {
         (void)remove_shared_fifo(lockdir, error);
-        if (remove_inside(lockdir, CBY_STAGING, error) < 0)
-            return cby_error_result(error);
-        if (try_rmdir(lockdir) == 0 || (may_stay && (errno == ENOTEMPTY || errno == EEXIST)))
-            return 0;
+        result = remove_inside(lockdir, CBY_STAGING, error) < 0 ? cby_error_result(error)
+                                                                : try_rmdir(lockdir, error);
     }
-    return errno == ENOENT ? fail_removed(lockdir, error)
-                           : fail_errno(lockdir, "remove the lock", error);
+    if (result > 0)
+        result = cby_byte_lock_remove_all(lockdir->dir) < 0
+                     ? fail_errno(lockdir, "empty the lock", error)
+                     : try_rmdir(lockdir, error);
+    if (result <= 0 || may_stay)
+        return result < 0 ? result : 0;
+    return fail_errno(lockdir, "remove the lock", error);
 }
 
 static int open_holder_fifo(struct cby_lockdir *lockdir, cubby_error **error)

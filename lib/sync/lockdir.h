@@ -14,7 +14,8 @@ struct cby_lockdir {
     char entry[CBY_ENTRY_SIZE];
     bool shared;
     int dir, fifo;
-    struct cby_stat status; /* of dir */
+    int token_fifo, in_use_fifo; /* of the holder's byte locks, or -1; see os/byte_lock.h */
+    struct cby_stat status;      /* of dir */
     bool owner_died;
 };
 

@@ -1,8 +1,8 @@
 /* Scratch directories. One is locked while it is in use, so a cleaner can tell a dead one. */
 #include "base/layout.h"
-#include "os/byte_lock.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/in_use.h"
 #include "os/random.h"
 #include "root/entry.h"
 #include "root/root.h"
@@ -22,7 +22,7 @@ static struct cby_leftover as_leftover(const cubby_scratch *scratch)
     return (struct cby_leftover){scratch->root->fd, scratch->root->path, scratch->entry};
 }
 
-/* Positive if a cleaner took the directory before it was locked. */
+/* Positive if a cleaner or a status locked the directory before we did. */
 static int make_directory(cubby_scratch *scratch, cubby_error **error)
 {
     const cubby_root *root = scratch->root;
@@ -34,12 +34,11 @@ static int make_directory(cubby_scratch *scratch, cubby_error **error)
 
     int result = cby_leftover_lock(&leftover, &scratch->fd, error);
 
-    if (result == 0 && (cby_chmod_fd(scratch->fd, 0700) < 0 ||
-                        cby_byte_lock_set(scratch->fd, CBY_BYTE_IN_USE) < 0))
+    if (result == 0 && (cby_chmod_fd(scratch->fd, 0700) < 0 || cby_in_use_set(scratch->fd) < 0))
         result = cby_root_fail_errno(root, scratch->entry, "prepare the scratch directory", error);
     if (result == 0)
         result = cby_root_entry_path(root, scratch->entry, &scratch->path, error);
-    if (result < 0)
+    if (result != 0)
         (void)cby_rmdir_at(root->fd, scratch->entry);
     return result;
 }

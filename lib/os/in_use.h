@@ -1,0 +1,16 @@
+/*
+ * Whether a live process has a root or a scratch directory open. Its user holds a flock on it, and
+ * the test takes none where it can avoid that: testers would see each other. Nothing goes on disk.
+ */
+#ifndef CBY_OS_IN_USE_H
+#define CBY_OS_IN_USE_H
+
+#include "os/system.h"
+
+/* fd already has the flock. */
+int cby_in_use_set(int fd);
+
+/* 1 or 0. fd must be a descriptor of the caller's own, with no lock. */
+int cby_in_use_test(int fd);
+
+#endif
