@@ -14,6 +14,8 @@ static int copy_top(struct cby_copy *copy, const struct cby_lookup *from,
     struct cby_copy_pair pair = {.source = from->entry, .destination = to->entry};
     int result = cby_copy_examine(copy, &pair);
 
+    if (result == 0)
+        result = cby_lookup_check_write(to, pair.source_status.type, copy->error);
     if (result < 0)
         return result;
     if (pair.source_status.type == CUBBY_TYPE_DIRECTORY)

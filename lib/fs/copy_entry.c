@@ -41,7 +41,7 @@ int cby_copy_progress(struct cby_copy *copy, const struct cby_entry *source)
 
 static int check_rules(struct cby_copy *copy, const struct cby_entry *entry)
 {
-    int result = cby_deny_check(entry->dir, entry->path, copy->error);
+    int result = cby_deny_check(entry->dir, entry->path, CBY_TYPE_NONE, copy->error);
 
     copy->audited = entry->dir;
     return result < 0 ? result : cby_windows_names_check(entry->dir, entry->path, copy->error);
@@ -64,8 +64,10 @@ static int examine_destination(struct cby_copy *copy, struct cby_copy_pair *pair
     const struct cby_stat *source = &pair->source_status, *found = &pair->destination_status;
     int result = check_rules(copy, entry);
 
-    if (result == 0 && source->type != CUBBY_TYPE_DIRECTORY)
-        result = cby_deny_check_ancestor(entry->dir, entry->path, copy->error);
+    if (result == 0 && source->type == CUBBY_TYPE_DIRECTORY)
+        result = cby_deny_check_write(entry->dir, entry->path, source->type, copy->error);
+    else if (result == 0)
+        result = cby_deny_check_replace(entry->dir, entry->path, source->type, copy->error);
     if (result == 0 && !pair->in_tempdir)
         result = cby_entry_probe(entry, &pair->destination_status, copy->error);
     if (result < 0 || found->type == CBY_TYPE_NONE)

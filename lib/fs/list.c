@@ -98,11 +98,14 @@ static int next(cubby_list *list, const char **name, cubby_stat *status, cubby_e
 {
     const char *found;
     struct cby_stat own;
+    bool denied;
 
     while (cby_stream_next(list->stream, &found) == 0) {
         if (found == NULL)
             return 0;
-        if (cby_is_denied(list->dir, found))
+        if (cby_deny_test(list->dir, found, CBY_TYPE_NONE, &denied, error) < 0)
+            return cby_error_result(error);
+        if (denied)
             continue;
         if (status != NULL) {
             if (cby_stat_at(list->dir->fd, found, &own) < 0) {

@@ -46,6 +46,8 @@ static int make_path(cubby_dir *dir, const char *path, bool parents, mode_t mode
     int result =
         cby_lookup_parse(&lookup, dir, path, parents ? CBY_FOLLOW_ALL : CBY_FOLLOW_PARENTS, error);
 
+    if (result == 0)
+        result = cby_lookup_check_write(&lookup, CUBBY_TYPE_DIRECTORY, error);
     if (result == 0 && parents)
         result = open_parent_creating(&lookup, mode, error);
     else if (result == 0)

@@ -64,8 +64,11 @@ int cby_file_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mod
                                   exclusive ? CBY_FOLLOW_PARENTS : CBY_FOLLOW_ALL, error);
 
     *fd = -1;
+    if (result == 0 && (flags & ~CUBBY_OPEN_READ) != 0)
+        result = cby_lookup_check_write(
+            &lookup, (flags & CREATING) != 0 ? CUBBY_TYPE_FILE : CBY_TYPE_NONE, error);
     if (result == 0 && (flags & ~CUBBY_OPEN_READ) == 0 && !lookup.must_be_directory)
-        result = cby_resolve_file(dir, lookup.path, fd, error);
+        result = cby_resolve_file(lookup.entry.dir, lookup.path, fd, error);
     if (result == 0 && *fd < 0)
         result = open_in_parent(&lookup, flags, mode != 0 ? (mode_t)mode : 0600, fd, error);
     cby_lookup_close(&lookup);

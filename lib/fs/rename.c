@@ -2,6 +2,7 @@
 #include "os/rename.h"
 #include "os/file.h"
 #include "os/stat.h"
+#include "resolve/deny.h"
 #include "resolve/entry.h"
 #include "resolve/handle.h"
 #include "resolve/lookup.h"
@@ -46,11 +47,15 @@ static int move_to(const struct cby_entry *source, cubby_type type, cubby_dir *t
     int result = cby_lookup_open_to_change(&lookup, to, path, error);
 
     if (result == 0)
+        result = cby_lookup_check_write(&lookup, type, error);
+    if (result == 0)
         result = cby_entry_probe(&lookup.entry, &status, error);
     if (result < 0 && to != NULL)
         *audited = to;
     if (result == 0 && lookup.must_be_directory)
         result = cby_entry_need_directory(source, type, error);
+    if (result == 0)
+        result = cby_deny_check_tree(source, &lookup.entry, error);
     if (result == 0)
         result = move(source, &lookup.entry, replace, error);
     cby_lookup_close(&lookup);

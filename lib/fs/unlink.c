@@ -2,6 +2,7 @@
 #include "fs/remove.h"
 #include "os/file.h"
 #include "os/stat.h"
+#include "resolve/deny.h"
 #include "resolve/entry.h"
 #include "resolve/handle.h"
 #include "resolve/lookup.h"
@@ -49,10 +50,10 @@ int cubby_dir_remove_tree(cubby_dir *dir, const char *path, cubby_error **error)
     cubby_error *failure = NULL;
     struct cby_lookup lookup;
 
-    if (cby_lookup_open_to_change(&lookup, dir, path, &failure) == 0)
-        (void)cby_remove_entry(&lookup.entry, &failure);
-    else
+    if (cby_lookup_open_to_change(&lookup, dir, path, &failure) < 0)
         (void)cby_error_ignore(&failure, ENOENT);
+    else if (cby_deny_check_tree(&lookup.entry, NULL, &failure) == 0)
+        (void)cby_remove_entry(&lookup.entry, &failure);
     cby_lookup_close(&lookup);
     return cby_dir_return(dir, "remove", failure, error);
 }

@@ -95,6 +95,8 @@ static int open_writer(cubby_dir *dir, const char *path, uint64_t flags, uint32_
     int result = cby_lookup_open_to_change(&lookup, dir, path, error);
 
     if (result == 0)
+        result = cby_lookup_check_write(&lookup, CUBBY_TYPE_FILE, error);
+    if (result == 0)
         result = check_destination(&lookup, flags, &mode, error);
     if (result == 0)
         result = start(&lookup, flags, mode, writer, error);

@@ -3,20 +3,33 @@
 
 #include <string.h>
 
-bool cby_is_denied(const cubby_dir *dir, const char *path)
+int cby_deny_test(cubby_dir *dir, const char *path, cubby_type type, bool *denied,
+                  cubby_error **error)
 {
-    return dir->denied.count > 0 && cby_roots_match(&dir->denied, path, strlen(path)) != NULL;
+    (void)type, (void)error;
+    *denied = dir->denied.count > 0 && cby_roots_match(&dir->denied, path, strlen(path)) != NULL;
+    return 0;
 }
 
-int cby_deny_check(const cubby_dir *dir, const char *path, cubby_error **error)
+int cby_deny_check(cubby_dir *dir, const char *path, cubby_type type, cubby_error **error)
 {
-    if (!cby_is_denied(dir, path))
-        return 0;
+    bool denied = true;
+    int result = cby_deny_test(dir, path, type, &denied, error);
+
+    if (result < 0 || !denied)
+        return result;
     return cby_dir_fail(error, EACCES, CUBBY_REASON_DENIED, dir, path, "denied by the policy");
 }
 
-int cby_deny_check_ancestor(const cubby_dir *dir, const char *path, cubby_error **error)
+int cby_deny_check_write(cubby_dir *dir, const char *path, cubby_type type, cubby_error **error)
 {
+    return cby_deny_check(dir, path, type, error);
+}
+
+int cby_deny_check_replace(cubby_dir *dir, const char *path, cubby_type type, cubby_error **error)
+{
+    if (cby_deny_check_write(dir, path, type, error) < 0)
+        return cby_error_result(error);
     for (size_t i = 0; i < dir->denied.count; i++) {
         const char *rest = cby_rule_seen_from(dir->denied.items[i].text, path);
 
@@ -25,6 +38,16 @@ int cby_deny_check_ancestor(const cubby_dir *dir, const char *path, cubby_error 
                                 "'%s' beneath it is denied by the policy", rest + 1);
     }
     return 0;
+}
+
+int cby_deny_check_tree(const struct cby_entry *from, const struct cby_entry *to,
+                        cubby_error **error)
+{
+    int result = cby_deny_check_replace(from->dir, from->path, CBY_TYPE_NONE, error);
+
+    if (result < 0 || to == NULL)
+        return result;
+    return cby_deny_check_replace(to->dir, to->path, CBY_TYPE_NONE, error);
 }
 
 int cby_deny_inherit(const cubby_dir *dir, const char *path, cubby_dir *sub, cubby_error **error)

@@ -1,17 +1,37 @@
-/* The deny rules that a handle carries. Paths are normalised, relative and free of symlinks. */
+/*
+ * What a handle's rules permit. Operations ask here, and know nothing of the rules themselves.
+ *
+ * Paths are normalised, relative to dir and free of symlinks. A pattern can depend on the type of
+ * the entry, so each call takes the type that is or will be at path. CBY_TYPE_NONE stands for
+ * whatever is there now, which is looked up only if a rule depends on it.
+ */
 #ifndef CBY_RESOLVE_DENY_H
 #define CBY_RESOLVE_DENY_H
 
-#include "resolve/handle.h"
+#include "resolve/entry.h"
 
-/* Whether path is a denied root or lies beneath one. */
-bool cby_is_denied(const cubby_dir *dir, const char *path);
+/* Whether path is to be left out of a listing, along with all beneath it. */
+int cby_deny_test(cubby_dir *dir, const char *path, cubby_type type, bool *denied,
+                  cubby_error **error);
 
-/* Refuses such a path. */
-int cby_deny_check(const cubby_dir *dir, const char *path, cubby_error **error);
+/* Refuses a path that may not be read or described. A lookup has done this for its own path. */
+int cby_deny_check(cubby_dir *dir, const char *path, cubby_type type, cubby_error **error);
 
-/* Refuses a path with a denied root beneath it, which must not be moved, removed or replaced. */
-int cby_deny_check_ancestor(const cubby_dir *dir, const char *path, cubby_error **error);
+/* Refuses also a path that may not be made, or have its content or attributes changed. */
+int cby_deny_check_write(cubby_dir *dir, const char *path, cubby_type type, cubby_error **error);
+
+/*
+ * Refuses also a path that a rule passes through: for an entry that is moved, removed or replaced,
+ * and for anything but a directory that a copy makes.
+ */
+int cby_deny_check_replace(cubby_dir *dir, const char *path, cubby_type type, cubby_error **error);
+
+/*
+ * Refuses to move the entry from, of any type, to the entry to, or to remove it whole if to is
+ * NULL, when something in it is protected in either place. It may have to read the whole tree.
+ */
+int cby_deny_check_tree(const struct cby_entry *from, const struct cby_entry *to,
+                        cubby_error **error);
 
 /* Gives sub, which stands for path in dir, the rules that lie beneath it. */
 int cby_deny_inherit(const cubby_dir *dir, const char *path, cubby_dir *sub, cubby_error **error);

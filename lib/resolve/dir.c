@@ -111,9 +111,9 @@ int cby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_er
     int result = cby_lookup_parse(&lookup, dir, path, CBY_FOLLOW_ALL, error);
 
     if (result == 0)
-        result = cby_resolve_directory(dir, lookup.path, CBY_O_SEARCH, &fd, error);
+        result = cby_resolve_directory(lookup.entry.dir, lookup.path, CBY_O_SEARCH, &fd, error);
     if (result == 0)
-        result = cby_dir_new_sub(dir, lookup.path, fd, sub, error);
+        result = cby_dir_new_sub(lookup.entry.dir, lookup.path, fd, sub, error);
     cby_lookup_close(&lookup);
     return result;
 }

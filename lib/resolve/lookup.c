@@ -52,7 +52,7 @@ static int normalize(struct cby_lookup *lookup, const char *path, cubby_error **
 
 static int check_rules(const struct cby_lookup *lookup, cubby_error **error)
 {
-    int result = cby_deny_check(lookup->entry.dir, lookup->path, error);
+    int result = cby_deny_check(lookup->entry.dir, lookup->path, CBY_TYPE_NONE, error);
 
     return result < 0 ? result : cby_windows_names_check(lookup->entry.dir, lookup->path, error);
 }
@@ -99,6 +99,11 @@ int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path
     return result;
 }
 
+int cby_lookup_check_write(const struct cby_lookup *lookup, cubby_type made, cubby_error **error)
+{
+    return cby_deny_check_write(lookup->entry.dir, lookup->path, made, error);
+}
+
 int cby_lookup_open_parent(struct cby_lookup *lookup, cubby_error **error)
 {
     struct cby_entry *entry = &lookup->entry;
@@ -140,7 +145,9 @@ int cby_lookup_open_to_change(struct cby_lookup *lookup, cubby_dir *dir, const c
         return cby_dir_fail(
             error, EXDEV, CUBBY_REASON_ESCAPE, dir, ".",
             "only what is beneath this directory can be moved, removed or replaced");
-    result = cby_deny_check_ancestor(dir, lookup->path, error);
+    result = cby_lookup_check_write(lookup, CBY_TYPE_NONE, error);
+    if (result == 0)
+        result = cby_deny_check_replace(lookup->entry.dir, lookup->path, CBY_TYPE_NONE, error);
     return result < 0 ? result : cby_lookup_open_parent(lookup, error);
 }
 

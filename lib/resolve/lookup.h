@@ -14,7 +14,10 @@ enum cby_follow {
     CBY_FOLLOW_ALL,
 };
 
-/* It points into itself, so it must not be copied. */
+/*
+ * It points into itself, so it must not be copied. A link can lead to another allowed root, so path
+ * is relative to entry.dir, which need not be the handle that was given and lasts until the close.
+ */
 struct cby_lookup {
     char *path; /* "a/b", or "." */
     bool must_be_directory;
@@ -25,6 +28,11 @@ struct cby_lookup {
 /* dir and path may be NULL, which fails. Close the lookup even after a failure. */
 int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path,
                      enum cby_follow follow, cubby_error **error);
+/*
+ * Every operation that makes or changes the entry calls this after parsing. made is the type that
+ * it would make there, or CBY_TYPE_NONE if it makes nothing.
+ */
+int cby_lookup_check_write(const struct cby_lookup *lookup, cubby_type made, cubby_error **error);
 /* Opens the parent. If the path must be a directory, refuses an entry that is something else. */
 int cby_lookup_open_parent(struct cby_lookup *lookup, cubby_error **error);
 /* Parses, and opens the parent. */

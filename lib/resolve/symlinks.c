@@ -76,7 +76,7 @@ static int visit(struct chase *chase, bool *missing)
 {
     const char *path = cby_pathbuf_path(&chase->done), *name = cby_pathbuf_name(&chase->done);
     struct cby_stat status = {0};
-    int result = cby_deny_check(chase->dir, path, chase->error);
+    int result = cby_deny_check(chase->dir, path, CBY_TYPE_NONE, chase->error);
 
     if (result == 0 && chase->here < 0 && name != path)
         result = cby_resolve_parent(chase->dir, chase->done.text, &chase->here, chase->error);
