@@ -163,7 +163,7 @@ skips() {
     for options in --create-with-perms=a+rwx --chmod-normal; do
         # The PID namespace ends bindfs.
         # shellcheck disable=SC2016 # for the inner shell
-        run --separate-stderr unshare -mpf sh -ec 'bindfs "$1" backing mounted; umask 0777
+        run --separate-stderr unshare -mpf --mount-proc sh -ec 'bindfs "$1" backing mounted; umask 0777
             setpriv --reuid="$2" --regid="$2" --clear-groups \
                 env HOME="$PWD/alice" XDG_RUNTIME_DIR="$PWD/mounted" \
                 cubby -q lock x -- sh -c "! cubby -q lock x --nowait -- true && cubby path"' sh "$options" "$ALICE"
