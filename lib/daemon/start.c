@@ -21,8 +21,8 @@
 static bool is_callers_own(const char *assignment)
 {
     static const char *const prefixes[] = {
-        CBY_HELD_VARIABLE "=", "CUBBY_OWNER_DIED=", "CUBBY_SOCKET=",
-        "LISTEN_FDS=",         "LISTEN_PID=",       "LISTEN_FDNAMES="};
+        (CBY_HELD_VARIABLE "="), "CUBBY_OWNER_DIED=", "CUBBY_SOCKET=",
+        "LISTEN_FDS=",           "LISTEN_PID=",       "LISTEN_FDNAMES="};
 
     for (size_t i = 0; i < sizeof(prefixes) / sizeof(*prefixes); i++) {
         if (strncmp(assignment, prefixes[i], strlen(prefixes[i])) == 0)
