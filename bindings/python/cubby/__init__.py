@@ -9,7 +9,8 @@ from ._dir import Dir, Guarantees, Stat
 from ._errors import BusyError, CubbyWarning, Error, InvalidError, RefusedError
 from ._lock import Lock, Turn
 from ._policy import Decision, Policy
-from ._root import Root, Scratch
+from ._report import Item
+from ._root import Root, Scratch, doctor
 from ._socket import Server
 
 __version__: str = _native.VERSION
@@ -22,6 +23,7 @@ __all__ = [
     "Error",
     "Guarantees",
     "InvalidError",
+    "Item",
     "Lock",
     "Policy",
     "RefusedError",
@@ -30,4 +32,5 @@ __all__ = [
     "Server",
     "Stat",
     "Turn",
+    "doctor",
 ]

@@ -5,7 +5,10 @@ from __future__ import annotations
 import os
 import sys
 import warnings
+from collections.abc import Sequence
 from types import FrameType
+
+from ._report import Item
 
 
 class Error(OSError):
@@ -15,6 +18,8 @@ class Error(OSError):
     """cubby's own cause, such as "squatted" or "symlink"."""
     exit_status: int | None = None
     """The status of a server that ended before it listened."""
+    items: Sequence[Item] = ()
+    """The whole report of a Root.clean that could not remove everything."""
     _message = ""
 
     def __str__(self) -> str:

@@ -12,8 +12,10 @@ from typing import IO, TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._arguments import PathArgument, bit, entry_name, milliseconds
+from ._errors import make_error
 from ._files import atomic_file
 from ._lock import Lock, Turn, acquire, lock_steps, once_steps
+from ._report import Item, items
 from ._resource import HeldResource, Resource
 from ._socket import Server, command_words, connect_steps, listen_steps
 from ._wait import Pending, Steps, pauses, run, run_async
@@ -24,12 +26,31 @@ if TYPE_CHECKING:
 Name = str | bytes
 Key = PathArgument | None
 Timeout = float | None
+Scope = Literal["auto", "boot", "persistent"] | None
 
 _SCOPES = {
     "auto": _native.SCOPE_AUTO,
     "boot": _native.SCOPE_BOOT,
     "persistent": _native.SCOPE_PERSISTENT,
 }
+
+
+def _options(scope: Scope, parent: PathArgument | None, strict: bool) -> _native.Handle:
+    options = _native.options_new(bit(_native.OPTION_STRICT, strict), None, None)
+    if scope is not None:
+        if scope not in _SCOPES:
+            raise ValueError(f"cubby: scope must be one of {', '.join(_SCOPES)}, not {scope!r}")
+        _native.options_set_scope(options, _SCOPES[scope])
+    if parent is not None:
+        _native.options_set_parent(options, os.fsencode(parent))
+    return options
+
+
+def doctor(
+    app: Name, *, scope: Scope = None, parent: PathArgument | None = None, strict: bool = False
+) -> list[Item]:
+    """The verdict of each step that Root would take with these arguments. It changes nothing."""
+    return items(_native.root_diagnose(os.fsencode(app), _options(scope, parent, strict)))
 
 
 class Scratch(HeldResource):
@@ -59,19 +80,12 @@ class Root(Resource):
         self,
         app: Name,
         *,
-        scope: Literal["auto", "boot", "persistent"] | None = None,
+        scope: Scope = None,
         parent: PathArgument | None = None,
         strict: bool = False,
     ) -> None:
         """Unless given, scope and parent come from CUBBY_SCOPE and CUBBY_PARENT."""
-        options = _native.options_new(bit(_native.OPTION_STRICT, strict), None, None)
-        if scope is not None:
-            if scope not in _SCOPES:
-                raise ValueError(f"cubby: scope must be one of {', '.join(_SCOPES)}, not {scope!r}")
-            _native.options_set_scope(options, _SCOPES[scope])
-        if parent is not None:
-            _native.options_set_parent(options, os.fsencode(parent))
-        self._handle = _native.root_open(os.fsencode(app), options)
+        self._handle = _native.root_open(os.fsencode(app), _options(scope, parent, strict))
         self._label = os.fsdecode(_native.root_path(self._handle))
         self.path = Path(self._label)
 
@@ -216,3 +230,22 @@ class Root(Resource):
     def scratch(self) -> Scratch:
         """A new private directory. `cubby clean` removes it if this process dies."""
         return Scratch(_native.scratch_open(self._handle))
+
+    def status(self) -> list[Item]:
+        """What is in the root, and who holds it. It takes no lock."""
+        return items(_native.root_status(self._handle))
+
+    def clean(self, *, dry_run: bool = False, force: bool = False) -> list[Item]:
+        """Removes what is provably dead, and with force the locks of holders that died.
+
+        It goes on past a failure, then raises the first one, with the whole report as its `items`.
+        """
+        flags = bit(_native.CLEAN_DRY_RUN, dry_run) | bit(_native.CLEAN_FORCE, force)
+        report = items(_native.root_clean(self._handle, flags))
+        for item in report:
+            if item.errno is not None:
+                path = None if item.path is None else str(item.path)
+                error = make_error(item.errno, "system", path, f"cubby: {item.detail}")
+                error.items = report
+                raise error
+        return report

@@ -33,7 +33,7 @@ bool call_end(struct call *call, int result)
 
         if (exception != NULL)
             PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
-        Py_XDECREF(exception);
+        Py_DecRef(exception);
     }
     cubby_error_free(&call->error);
     handle_unpin(call->pinned[0]);

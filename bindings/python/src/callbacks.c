@@ -23,7 +23,7 @@ static struct callback callback_begin(void)
 /* Releases the GIL. Returns whether no callback of this call has raised. */
 static bool callback_end(struct callback *callback, PyObject *returned)
 {
-    Py_XDECREF(returned);
+    Py_DecRef(returned);
     if (callback->type != NULL) {
         if (PyErr_Occurred())
             PyErr_WriteUnraisable(NULL);

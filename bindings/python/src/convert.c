@@ -14,7 +14,7 @@ bool import_errors(void)
         return false;
     make_error = PyObject_GetAttrString(errors, "make_error");
     warn = make_error != NULL ? PyObject_GetAttrString(errors, "warn") : NULL;
-    Py_DECREF(errors);
+    Py_DecRef(errors);
     return warn != NULL;
 }
 
@@ -27,6 +27,13 @@ int as_optional_text(PyObject *object, void *address)
 {
     *(char **)address = NULL;
     return object == Py_None || PyBytes_AsStringAndSize(object, address, NULL) == 0;
+}
+
+int as_bytes(PyObject *object, void *address)
+{
+    struct bytes *bytes = address;
+
+    return PyBytes_AsStringAndSize(object, &bytes->data, &bytes->size) == 0;
 }
 
 PyObject *fd_to_python(int fd)

@@ -18,4 +18,12 @@ PyObject *text_to_python(void *text);
 /* An "O&" converter: bytes without a NUL, or None for NULL. */
 int as_optional_text(PyObject *object, void *address);
 
+struct bytes {
+    char *data;
+    Py_ssize_t size;
+};
+
+/* An "O&" converter: any bytes, borrowed as a struct bytes. */
+int as_bytes(PyObject *object, void *address);
+
 #endif

@@ -90,14 +90,13 @@ static PyObject *writer_open(PyObject *Py_UNUSED(module), PyObject *args)
 static PyObject *writer_write(PyObject *Py_UNUSED(module), PyObject *args)
 {
     struct handle *writer;
-    const char *data;
-    Py_ssize_t size;
+    struct bytes data;
 
-    if (!PyArg_ParseTuple(args, "O&y#", as_writer, &writer, &data, &size))
+    if (!PyArg_ParseTuple(args, "O&O&", as_writer, &writer, as_bytes, &data))
         return NULL;
 
     struct call call = call_begin(writer, NULL);
-    int result = cubby_writer_write(writer->pointer, data, (size_t)size, &call.error);
+    int result = cubby_writer_write(writer->pointer, data.data, (size_t)data.size, &call.error);
 
     return call_end_none(&call, result);
 }

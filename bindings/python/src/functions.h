@@ -9,8 +9,8 @@ int as_options(PyObject *object, void *address);
 int as_root(PyObject *object, void *address);
 int as_dir(PyObject *object, void *address);
 
-extern PyMethodDef options_functions[], root_functions[], wait_functions[], dir_functions[],
-    file_functions[], policy_functions[];
+extern PyMethodDef options_functions[], root_functions[], report_functions[], wait_functions[],
+    dir_functions[], file_functions[], policy_functions[];
 
 #define FUNCTION(name)                                                                             \
     {                                                                                              \

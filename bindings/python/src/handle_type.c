@@ -8,7 +8,7 @@ PyObject *handle_end(struct handle *handle, end_fn *end)
     void *pointer = handle_take(handle);
 
     if (pointer == NULL)
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
 
     struct call call = call_begin(NULL, NULL);
 
@@ -23,7 +23,7 @@ static PyObject *handle_close(PyObject *self, PyObject *Py_UNUSED(nothing))
         return handle_end(handle, handle->kind->close);
     /* The handle is in use, so handle_unpin ends it when the last call returns. */
     handle->closed = true;
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 static PyObject *handle_closed(PyObject *self, void *Py_UNUSED(closure))
@@ -49,9 +49,9 @@ static void handle_dealloc(PyObject *self)
 
     PyObject_GC_UnTrack(self);
     handle_discard(handle->kind, handle_take(handle));
-    Py_XDECREF(handle->callbacks);
+    Py_DecRef(handle->callbacks);
     PyObject_GC_Del(self);
-    Py_DECREF(handle_type);
+    Py_DecRef((PyObject *)handle_type);
 }
 
 bool handle_type_add(PyObject *module)

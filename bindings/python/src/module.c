@@ -8,13 +8,9 @@
 
 static bool fill(PyObject *module)
 {
-    PyMethodDef *const tables[] = {options_functions,
-                                   root_functions,
-                                   wait_functions,
-                                   dir_functions,
-                                   file_functions,
-                                   policy_functions,
-                                   NULL};
+    PyMethodDef *const tables[] = {
+        options_functions, root_functions, report_functions, wait_functions,
+        dir_functions,     file_functions, policy_functions, NULL};
 
     for (size_t i = 0; tables[i] != NULL; i++)
         if (PyModule_AddFunctions(module, tables[i]) != 0)
@@ -34,7 +30,8 @@ PyMODINIT_FUNC PyInit__native(void)
                                      .m_size = -1};
     PyObject *module = PyModule_Create(&definition);
 
-    if (module != NULL && !fill(module))
-        Py_CLEAR(module);
-    return module;
+    if (module == NULL || fill(module))
+        return module;
+    Py_DecRef(module);
+    return NULL;
 }

@@ -41,9 +41,10 @@ static PyObject *options_new(PyObject *Py_UNUSED(module), PyObject *args)
     cubby_options_set_audit(options, audit != Py_None ? audit_to_python : NULL, audit);
     cubby_options_set_progress(options, progress_to_python, progress);
     call = call_begin_with_gil(NULL);
-    if (!call_end(&call, cubby_options_set_flags(options, flags, &call.error)))
-        Py_CLEAR(handle);
-    return handle;
+    if (call_end(&call, cubby_options_set_flags(options, flags, &call.error)))
+        return handle;
+    Py_DecRef(handle);
+    return NULL;
 }
 
 static PyObject *options_set_scope(PyObject *Py_UNUSED(module), PyObject *args)

@@ -84,17 +84,16 @@ static PyObject *policy_review(PyObject *Py_UNUSED(module), PyObject *args)
 static PyObject *policy_decide(PyObject *Py_UNUSED(module), PyObject *args)
 {
     struct handle *policy;
-    const char *input;
-    Py_ssize_t length;
+    struct bytes input;
     cubby_decision *decision = NULL;
     PyObject *fields = NULL;
 
-    if (!PyArg_ParseTuple(args, "O&y#", as_policy, &policy, &input, &length))
+    if (!PyArg_ParseTuple(args, "O&O&", as_policy, &policy, as_bytes, &input))
         return NULL;
 
     struct call call = call_begin_with_gil(policy);
-    int result =
-        cubby_policy_decide(policy->pointer, input, (size_t)length, &decision, &call.error);
+    int result = cubby_policy_decide(policy->pointer, input.data, (size_t)input.size, &decision,
+                                     &call.error);
 
     if (call_end(&call, result))
         fields = Py_BuildValue("iO&O&O&", (int)decision->verdict, text_to_python, decision->path,

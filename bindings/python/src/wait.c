@@ -190,7 +190,7 @@ static PyObject *wait_take_lock(PyObject *Py_UNUSED(module), PyObject *args)
     cubby_lock *lock = cubby_wait_take_lock(wait->pointer);
 
     if (lock == NULL)
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
 
     PyObject *owner_died = cubby_lock_owner_died(lock) ? Py_True : Py_False;
 
