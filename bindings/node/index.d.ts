@@ -40,6 +40,8 @@ export interface CubbyError extends Error {
   readonly path: string | undefined;
   /** For the reason 'server': how the server ended, as a shell would give it. */
   readonly exitStatus?: number;
+  /** From `clean`: its whole report. */
+  readonly items?: Item[];
 }
 /** For `instanceof`. */
 export const CubbyError: abstract new (...args: never) => CubbyError;
@@ -134,6 +136,29 @@ export interface Scratch {
   [Symbol.asyncDispose](): Promise<void>;
 }
 
+/** One row of a report. cubby_root_status(3) lists the words, and later versions may add some. */
+export interface Item {
+  /** 'lock', 'flag', 'socket', 'step'... */
+  kind: string;
+  name: string;
+  /** 'held', 'stale', 'skipped', 'removed'... */
+  state: string;
+  path: string | undefined;
+  /** A sentence that is safe to print, or ''. */
+  detail: string;
+  /** Process ids, as far as the system tells. */
+  holders: number[];
+  /** The errno's name, such as 'EACCES', if something is wrong with this item. */
+  code: string | undefined;
+}
+
+export interface CleanOptions {
+  /** Only lists what would be removed. */
+  dryRun?: boolean;
+  /** Also removes the locks of holders that died, so that nobody is told. */
+  force?: boolean;
+}
+
 export interface Root {
   readonly path: string;
 
@@ -182,12 +207,22 @@ export interface Root {
   withScratch<T>(work: (path: string) => T): Promise<Awaited<T>>;
   openScratch(): Scratch;
 
+  /** What is in the root, and who holds it. It takes no lock. */
+  status(): Promise<Item[]>;
+  statusSync(): Item[];
+  /** Removes what is provably dead. It goes on past a failure, and then throws the first. */
+  clean(options?: CleanOptions): Promise<Item[]>;
+  cleanSync(options?: CleanOptions): Item[];
+
   /** Locks, servers and waits that came from the root carry on. */
   close(): void;
   [Symbol.dispose](): void;
 }
 
 export function openRoot(app: string, options?: RootOptions): Root;
+
+/** The verdict of each step that `openRoot` would take. It changes nothing. */
+export function doctor(app: string, options?: RootOptions): Item[];
 
 // ---- Confined directories ----
 

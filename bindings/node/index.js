@@ -5,6 +5,6 @@ const { addon } = require('./lib/addon.js');
 const { openDir } = require('./lib/dir.js');
 const { CubbyError } = require('./lib/errors.js');
 const { createPolicy } = require('./lib/policy.js');
-const { openRoot } = require('./lib/root.js');
+const { doctor, openRoot } = require('./lib/root.js');
 
-module.exports = { openRoot, openDir, createPolicy, CubbyError, version: addon.version };
+module.exports = { openRoot, doctor, openDir, createPolicy, CubbyError, version: addon.version };

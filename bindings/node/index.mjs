@@ -1,5 +1,5 @@
 // One copy of the code serves both module systems.
 import cubby from './index.js';
 
-export const { openRoot, openDir, createPolicy, CubbyError, version } = cubby;
+export const { openRoot, doctor, openDir, createPolicy, CubbyError, version } = cubby;
 export default cubby;

@@ -8,7 +8,8 @@ import test from 'node:test';
 
 import { openDir } from 'libcubby';
 
-import { descriptorsUnder, eventually, scratch, warningsOf } from './support.mjs';
+import { RUNTIME, descriptorsUnder, eventually, needsNode } from './support.mjs';
+import { scratch, warningsOf } from './support.mjs';
 
 /** `inside` holds a file and a link to a secret, which is outside it. */
 function newDir(t, options) {
@@ -125,6 +126,10 @@ testBoth('open gives a descriptor, with the flags of fs.open', async (t, call) =
 
 testBoth('stat and readlink describe the entry itself', async (t, call) => {
   const { dir, inside } = newDir(t);
+
+  // Deno's own stat keeps only milliseconds.
+  if (RUNTIME === 'deno') fs.utimesSync(`${inside}/file`, 1e9, 1e9 + 0.5);
+
   const { dev, ino, mtimeNs } = fs.statSync(`${inside}/file`, { bigint: true });
   const { uid, gid, mtimeMs } = fs.statSync(`${inside}/file`);
 
@@ -206,14 +211,18 @@ testBoth('a copy keeps to its limits', async (t, call) => {
   await assert.rejects(call(dir, 'copy', 'file', 'a/file', { replace: false }), { code: 'EEXIST' });
 });
 
-test('a copy reports progress, and can be aborted', async (t) => {
-  const { dir, inside } = newDir(t);
+test('a copy reports progress', async (t) => {
+  const { dir } = newDir(t);
   const reports = [];
-  const controller = new AbortController();
 
   await dir.copy('file', 'a', { onProgress: (progress) => reports.push(progress) });
   assert.deepEqual(reports.at(-1), { entries: 1, bytes: 7 });
   await assert.rejects(dir.copy('file', 'a', { onProgress: () => assert.fail('mine') }), /mine/);
+});
+
+test('a copy can be aborted', needsNode('a pool that can be filled'), async (t) => {
+  const { dir, inside } = newDir(t);
+  const controller = new AbortController();
 
   // With every thread of the pool reading a FIFO, the copy cannot start before the abort.
   execFileSync('mkfifo', [`${inside}/fifo`]);

@@ -6,25 +6,22 @@ import test from 'node:test';
 
 import { openDir, openRoot } from 'libcubby';
 
-import { collectGarbage, descriptorsUnder, eventually, isPending, newHome } from './support.mjs';
-import { newRoot, scratch, sourceOf, start, startNode, startWorker } from './support.mjs';
+import { RUNTIME, collectGarbage, commandFor, descriptorsUnder, eventually } from './support.mjs';
+import { isPending, newHome, newRoot, scratch, sourceOf, start, startNode } from './support.mjs';
+import { needsNode, startWorker } from './support.mjs';
 
 test('the collector ends no lock, server or scratch directory', async (t) => {
   const root = newRoot(t);
-  const worker = startWorker(t, async (cubby) => {
+  const body = async (cubby, collect) => {
     const own = cubby.openRoot('app');
     const lock = new WeakRef(own.tryLock('n'));
     const { path } = own.openScratch();
 
     await own.listen('s', (client) => client.end('served'));
-    require('node:v8').setFlagsFromString('--expose-gc');
-    for (let round = 0; round < 3; round++) {
-      await new Promise(setImmediate);
-      require('node:vm').runInNewContext('gc')();
-    }
-    await new Promise(setImmediate);
+    await eval(`(${collect})`)();
     require('node:worker_threads').parentPort.postMessage([lock.deref() === undefined, path]);
-  });
+  };
+  const worker = startWorker(t, body, `${collectGarbage}`);
   const [[collected, path]] = await once(worker, 'message');
 
   assert.equal(collected, true);
@@ -67,7 +64,8 @@ test('calls in progress outlive their directory', async (t) => {
   await assert.rejects(dir.stat('file'), { code: 'EBADF', message: /directory is closed/ });
   assert.deepEqual(new Set(await Promise.all(reads)), new Set(['content']));
   await Promise.all(others);
-  assert.deepEqual([fs.readdirSync(top), descriptorsUnder(top)], [['copy', 'file', 'new'], 0]);
+  assert.deepEqual(fs.readdirSync(top).sort(), ['copy', 'file', 'new']);
+  assert.equal(descriptorsUnder(top), 0);
 });
 
 test('a process that ends while holding a lock has died holding it', async (t) => {
@@ -77,8 +75,9 @@ test('a process that ends while holding a lock has died holding it', async (t) =
   assert.equal(await root.withLock('n', (lock) => lock.ownerDied), true);
 });
 
-/** Is in the middle of everything when it says so. */
+/** Is in the middle of everything when it says so, or as a main thread, exits. */
 async function busyWorker(cubby, top) {
+  const { parentPort } = require('node:worker_threads');
   const root = cubby.openRoot('app');
   const dir = cubby.openDir(top);
   const repeat = async (work) => {
@@ -95,12 +94,13 @@ async function busyWorker(cubby, top) {
   repeat(() => dir.openDir('.'));
   repeat(() => dir.readdir());
   repeat(() => dir.writeFile('new', 'x', { flush: false }));
-  setTimeout(() => require('node:worker_threads').parentPort.postMessage('busy'), 5);
+  setTimeout(() => (parentPort ? parentPort.postMessage('busy') : process.exit(7)), 5);
 }
 
 test('a terminated worker gives up all that it had', async (t) => {
   const root = newRoot(t);
   const top = scratch(t);
+  const left = () => [fs.readdirSync(root.path).length, ...[root.path, top].map(descriptorsUnder)];
 
   for (let round = 0; round < 5; round++) {
     const worker = startWorker(t, busyWorker, top);
@@ -111,18 +111,60 @@ test('a terminated worker gives up all that it had', async (t) => {
 
     await worker.terminate();
     assert.equal(await waiting, true);
-    assert.deepEqual(fs.readdirSync(root.path), []);
-    assert.deepEqual([descriptorsUnder(root.path), descriptorsUnder(top)], [1, 0]);
+    // Deno's terminate() does not wait for the thread to end.
+    if (RUNTIME === 'deno') await eventually(() => `${left()}` === '0,1,0');
+    assert.deepEqual(left(), [0, 1, 0]);
   }
+});
+
+test("a worker's poller ends with it", needsNode('a steady count of descriptors'), async (t) => {
+  newHome(t);
+
+  const count = () => fs.readdirSync('/proc/self/fd').length;
+  const before = count();
+  const worker = startWorker(t, busyWorker, scratch(t));
+
+  await once(worker, 'message');
+  await worker.terminate();
+  assert.equal(count(), before);
 });
 
 test('a process survives the end of the only worker that loaded the addon', async (t) => {
   newHome(t);
 
-  const host = `const worker = new worker_threads.Worker(process.argv[1], { eval: true });
+  const source = JSON.stringify(sourceOf(busyWorker, [scratch(t)]));
+  const host = `const { Worker } = require('node:worker_threads');
+    const worker = new Worker(${source}, { eval: true });
     worker.on('message', () => worker.terminate());`;
-  const child = start(t, [process.execPath, '-e', host, sourceOf(busyWorker, [scratch(t)])]);
+  const child = start(t, commandFor(host));
 
+  assert.deepEqual(await child.ended, { status: 0, signal: null, stderr: '' });
+});
+
+test('process.exit() in the middle of everything is quiet, and frees the lock', async (t) => {
+  const root = newRoot(t);
+  const child = startNode(t, busyWorker, scratch(t));
+
+  assert.deepEqual(await child.ended, { status: 7, signal: null, stderr: '' });
+  assert.equal(await root.withLock('held', (lock) => lock.ownerDied), true);
+});
+
+test('a wait keeps its process alive, and an aborted one does not', async (t) => {
+  const root = newRoot(t);
+  const lock = await root.lock('n');
+  const child = startNode(t, async (cubby) => {
+    const own = cubby.openRoot('app');
+    const controller = new AbortController();
+    const aborted = own.waitForFlag('never', { signal: controller.signal }).catch(() => 'aborted');
+
+    await own.lock('n', { timeout: 20 }).catch(() => console.log('waiting'));
+    await own.withLock('n', () => controller.abort());
+    console.log(await aborted);
+  });
+
+  assert.equal(await child.line(), 'waiting');
+  lock.release();
+  assert.equal(await child.line(), 'aborted');
   assert.deepEqual(await child.ended, { status: 0, signal: null, stderr: '' });
 });
 

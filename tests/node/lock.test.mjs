@@ -1,11 +1,11 @@
-// Locks: exclusion, waiting, and what the next holder learns.
+// Locks: what JavaScript adds to the rows in tests/scenarios.
 import assert from 'node:assert/strict';
 import { getEventListeners } from 'node:events';
 import fs from 'node:fs';
 import test from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 
-import { COMMAND, descriptorsUnder, eventually, isPending, newRoot } from './support.mjs';
+import { COMMAND, descriptorsUnder, isPending, newHome, newRoot } from './support.mjs';
 import { nodeCommand, start, startNode, warningsOf } from './support.mjs';
 
 /** Holds the lock until its input ends. */
@@ -68,52 +68,31 @@ test('a timeout too long for a timer still waits', async (t) => {
   assert.deepEqual(warnings, []);
 });
 
-test('readers share, and keep a writer out', async (t) => {
-  const root = newRoot(t);
-  const readers = await Promise.all([1, 2].map(() => root.lock('n', { shared: true })));
-  const writer = root.lock('n');
-
-  for (const reader of readers) {
-    assert.ok(await isPending(writer));
-    reader.release();
-  }
-
-  const lock = await writer;
-
-  assert.equal(root.tryLock('n', { shared: true }), null);
-  lock.release();
-});
-
-test('a waiter learns that the holder was killed, or gave up', async (t) => {
-  const root = newRoot(t);
-  const holder = await startHolder(t);
-  const waiting = root.lock('n');
-
-  holder.kill('SIGKILL');
-  assert.equal((await waiting).ownerDied, true);
-  (await waiting).abandon();
-  assert.equal(await root.withLock('n', (lock) => lock.ownerDied), true);
-  assert.equal(await root.withLock('n', (lock) => lock.ownerDied), false);
-});
-
-test('a paused holder keeps the lock', async (t) => {
-  const root = newRoot(t);
-  const holder = await startHolder(t);
-
-  holder.kill('SIGSTOP');
-  await eventually(() => /^State:\tT/m.test(fs.readFileSync(`/proc/${holder.pid}/status`, 'utf8')));
-  await assert.rejects(root.lock('n', { timeout: 50 }), { code: 'ETIMEDOUT' });
-});
-
 test('the descriptor wakes a waiter, with no help from the timer', async (t) => {
   const root = newRoot(t);
   const holder = await startHolder(t);
-  const timer = t.mock.method(globalThis, 'setTimeout', () => undefined);
+  const { setTimeout } = globalThis;
+  let timers = 0;
+
+  globalThis.setTimeout = () => void timers++;
+
   const waiting = root.lock('n');
 
-  timer.mock.restore();
-  assert.equal(timer.mock.callCount(), 1);
+  globalThis.setTimeout = setTimeout;
+  assert.equal(timers, 1);
   holder.stdin.end();
+  (await waiting).release();
+});
+
+// macOS does not report the end of a FIFO to poll(2), and nothing reports a lock's removal.
+test('the timer wakes a waiter, with no help from the descriptor', async (t) => {
+  const root = newRoot(t);
+
+  await startHolder(t);
+
+  const waiting = root.lock('n');
+
+  fs.renameSync(`${root.path}/n.lock`, `${root.path}/moved`);
   (await waiting).release();
 });
 
@@ -208,35 +187,25 @@ test('a task that asks again at once does not starve another', async (t) => {
   assert.equal(turns.join(''), 'ababab');
 });
 
-test('processes lose no update', async (t) => {
-  const counter = `${newRoot(t).path}/counter`;
-  const count = async (cubby, path) => {
-    const files = require('node:fs/promises');
-    const root = cubby.openRoot('app');
-    const add = async () => files.writeFile(path, `${Number(await files.readFile(path)) + 1}`);
+test('waiting for the lock of an enclosing command is an error', async (t) => {
+  newHome(t);
 
-    await Promise.all(Array.from({ length: 50 }, () => root.withLock('n', add)));
-  };
+  const nest = nodeCommand((cubby) => cubby.openRoot('app').lock('n', { key: 'k' }));
+  const command = [COMMAND, '-a', 'app', 'lock', 'n', '--key', 'k', '--', ...nest];
 
-  fs.writeFileSync(counter, '0');
-  await Promise.all([1, 2, 3, 4].map(() => startNode(t, count, counter).ended));
-  assert.equal(fs.readFileSync(counter, 'utf8'), '200');
+  assert.match((await start(t, command).ended).stderr, /EDEADLK/);
 });
 
-test('the command and the binding exclude each other', async (t) => {
+test('tryLock gives null for a lock that is busy', (t) => {
   const root = newRoot(t);
-  const command = [COMMAND, '-a', 'app', 'lock', 'n', '--key', 'k'];
-  const tryCommand = () => start(t, [...command, '--nowait', '--', 'true']).ended;
-  const nest = (cubby) => cubby.openRoot('app').lock('n', { key: 'k' });
+  const reader = root.tryLock('n', { shared: true });
 
-  assert.equal((await root.withLock('n', tryCommand, { key: 'k' })).status, 75);
-  assert.match((await start(t, [...command, '--', ...nodeCommand(nest)]).ended).stderr, /EDEADLK/);
+  assert.equal(root.tryLock('n'), null);
+  root.tryLock('n', { shared: true }).release();
+  reader.release();
 
-  const holder = start(t, [...command, '--', 'cat']);
+  const writer = root.lockSync('n');
 
-  holder.stdin.write('running\n');
-  await holder.line();
-  assert.equal(root.tryLock('n', { key: 'k' }), null);
-  holder.stdin.end();
-  await holder.ended;
+  assert.equal(root.tryLock('n', { shared: true }), null);
+  writer.release();
 });

@@ -128,14 +128,6 @@ test('once runs until it has succeeded, and the others wait for that', async (t)
   assert.deepEqual(fs.readdirSync(root.path), ['o.done']);
 });
 
-test('once tells the next caller of a run that died', async (t) => {
-  const root = newRoot(t);
-  const die = (cubby) => cubby.openRoot('app').once('o', () => process.kill(process.pid, 9));
-
-  await startNode(t, die).ended;
-  assert.equal(await root.once('o', (turn) => assert.equal(turn.ownerDied, true)), true);
-});
-
 test('a spill is private, replaced whole, and removed', async (t) => {
   const root = newRoot(t);
   const path = await root.spill('s', Readable.from(['a\0', Buffer.from('b')]));

@@ -2,14 +2,16 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import net from 'node:net';
 import test from 'node:test';
 import { fileURLToPath } from 'node:url';
 
 import { openRoot } from 'libcubby';
 
-import { OTHER_UID, eventually, isPending, linesOf, needsRoot, newHome } from './support.mjs';
-import { newRoot, nodeCommand, scratch, start, startNode } from './support.mjs';
+import { OTHER_UID, RUNTIME, eventually, isPending, linesOf, needsRoot } from './support.mjs';
+import { commandFor, newHome, newRoot, nodeCommand, scratch, sourceOf } from './support.mjs';
+import { start, startNode } from './support.mjs';
 
 const DAEMON = [process.execPath, fileURLToPath(new URL('daemon.mjs', import.meta.url))];
 
@@ -77,6 +79,64 @@ test('connect tries once, unless it is given time', async (t) => {
   const server = await listen(t, root, (client) => client.end() && server.close());
 
   assert.deepEqual(await (await waiting).toArray(), []);
+});
+
+test('what a listener throws is uncaught, and the server carries on', async (t) => {
+  const root = newRoot(t);
+  const server = startNode(t, (cubby) => {
+    process.on('uncaughtException', (error) => console.log(error.message));
+    cubby.openRoot('app').listen('s', (client) => {
+      client.end();
+      throw new Error('mine');
+    });
+  });
+
+  for (let client = 0; client < 2; client++) {
+    await (await root.connect('s', { timeout: Infinity })).toArray();
+    assert.equal(await server.line(), 'mine');
+  }
+});
+
+test('an HTTP server takes the sockets', async (t) => {
+  const root = newRoot(t);
+  const web = http.createServer((request, response) => response.end(`at ${request.url}`));
+  const server = await listen(t, root, (socket) => web.emit('connection', socket));
+  const socket = await root.connect('s');
+
+  socket.write('GET /here HTTP/1.1\r\nHost: s\r\nConnection: close\r\n\r\n');
+  assert.match((await socket.toArray()).join(''), /^HTTP\/1.1 200 .*at \/here$/s);
+  server.close();
+});
+
+test('a started server gets process.env as it is now', async (t) => {
+  const root = newRoot(t);
+
+  process.env.CUBBY_TEST_STATUS = '9';
+  t.after(() => delete process.env.CUBBY_TEST_STATUS);
+  await assert.rejects(root.ensure('s', ['sh', '-c', 'exit $CUBBY_TEST_STATUS']), {
+    exitStatus: 9,
+  });
+});
+
+test('a Bun or Deno that is too old for sockets says so', async (t) => {
+  const root = newRoot(t);
+  const body = async (cubby) => {
+    const own = cubby.openRoot('app');
+
+    for (const call of [own.listen('s'), own.connect('s'), own.ensure('s', ['true'])]) {
+      call.catch((error) => console.log(error.code, error.message));
+    }
+  };
+
+  for (const [name, version] of Object.entries({ bun: '1.3.11', deno: '2.7.14' })) {
+    const value = JSON.stringify({ ...process.versions, [name]: version });
+    const pretend = `Object.defineProperty(process, 'versions', { value: ${value} });`;
+    const sentence = RegExp(`^ERR_CUBBY_UNSUPPORTED .* ${name} .*${version}$`, 'i');
+    const child = start(t, commandFor(pretend + sourceOf(body, [])));
+
+    for (let call = 0; call < 3; call++) assert.match(await child.line(), sentence);
+  }
+  assert.deepEqual(fs.readdirSync(root.path), []);
 });
 
 test('an unref-ed server lets the process end, and is tidied away', async (t) => {
@@ -154,21 +214,12 @@ for (const activate of [false, true]) {
   });
 }
 
-test('ensure says how a server ended before it listened', async (t) => {
-  const root = newRoot(t);
-
-  await assert.rejects(root.ensure('s', ['sh', '-c', 'exit 3']), {
-    reason: 'server',
-    exitStatus: 3,
-  });
-  await assert.rejects(root.ensure('s', [`${root.path}/none`]), {
-    code: 'ENOENT',
-    exitStatus: 127,
-  });
-  await assert.rejects(root.ensure('s', []), { code: 'EINVAL' });
+test('ensure refuses an empty command', async (t) => {
+  await assert.rejects(newRoot(t).ensure('s', []), { code: 'EINVAL' });
 });
 
-test('the example starts one daemon, asks it and stops it', async (t) => {
+// It starts its server with no flags, and Deno would need them for its permissions.
+test('the example starts, asks and stops one daemon', { skip: RUNTIME === 'deno' }, async (t) => {
   const root = `${newHome(t)}/run/example`;
   const ask = (text) => start(t, [...DAEMON, 'ask', text]).line();
   const answers = await Promise.all(['one', 'two words'].map(ask));

@@ -6,14 +6,15 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import v8 from 'node:v8';
-import vm from 'node:vm';
 import { Worker } from 'node:worker_threads';
 
 import { openRoot } from 'libcubby';
 
-export const PACKAGE = createRequire(import.meta.url).resolve('libcubby');
+const require = createRequire(import.meta.url);
+
+export const PACKAGE = require.resolve('libcubby');
 export const COMMAND = `${process.env.BUILD}/bin/cubby`;
+export const RUNTIME = ['bun', 'deno'].find((name) => name in process.versions) ?? 'node';
 export const OTHER_UID = 54321;
 
 for (const name of ['CUBBY_APP', 'CUBBY_SCOPE', 'CUBBY_PARENT', 'CUBBY_HELD', 'XDG_STATE_HOME']) {
@@ -55,6 +56,11 @@ export function needsRoot(why) {
   return { skip: `skipped: needs root for ${why}` };
 }
 
+/** Options for test(). */
+export function needsNode(why) {
+  return RUNTIME === 'node' ? {} : { skip: `skipped: needs Node for ${why}` };
+}
+
 /** A function that gives the stream's next line. */
 export function linesOf(stream) {
   const lines = createInterface({ input: stream })[Symbol.asyncIterator]();
@@ -81,8 +87,18 @@ export function sourceOf(body, args) {
   return `(${body})(require(${JSON.stringify(PACKAGE)}), ...${JSON.stringify(args)})`;
 }
 
+/** The command that runs CommonJS source in the runtime that is being tested. */
+export function commandFor(source) {
+  if (RUNTIME !== 'deno') return [process.execPath, '-e', source];
+
+  const from = JSON.stringify(PACKAGE);
+  const preamble = `const require = (await import('node:module')).createRequire(${from});`;
+
+  return [process.execPath, 'eval', `${preamble} ${source}`];
+}
+
 export function nodeCommand(body, ...args) {
-  return [process.execPath, '-e', sourceOf(body, args)];
+  return commandFor(sourceOf(body, args));
 }
 
 export function startNode(t, body, ...args) {
@@ -139,12 +155,20 @@ export async function warningsOf(work) {
   return warnings;
 }
 
+/** Its source also runs in workers. Deno is started with --expose-gc. */
 export async function collectGarbage() {
-  v8.setFlagsFromString('--expose-gc');
+  const exposed = () => {
+    require('node:v8').setFlagsFromString('--expose-gc');
+    return require('node:vm').runInNewContext('gc');
+  };
+  const { Bun, gc } = globalThis;
+  const collect = Bun ? () => Bun.gc(true) : (gc ?? exposed());
+
   for (let round = 0; round < 3; round++) {
-    vm.runInNewContext('gc')();
-    await setImmediate();
+    await require('node:timers/promises').setImmediate();
+    collect();
   }
+  await require('node:timers/promises').setImmediate();
 }
 
 /** How many of this process's descriptors are for things at or beneath `path`. */

@@ -1,8 +1,8 @@
 // Compiled against the installed package, never run: the published types, from an ES module.
 import type { Socket } from 'node:net';
 
-import cubby, { CubbyError, createPolicy, openDir, openRoot } from 'libcubby';
-import type { Lock, Reason } from 'libcubby';
+import cubby, { CubbyError, createPolicy, doctor, openDir, openRoot } from 'libcubby';
+import type { Item, Lock, Reason } from 'libcubby';
 
 type Same<A, B> =
   (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
@@ -19,6 +19,9 @@ is<number>()(await root.withLock('n', async () => 1 as number, { signal: AbortSi
 is<Lock | null>()(root.tryLock('n', { shared: true }));
 is<Socket>()(await root.ensure('n', ['server'], { timeout: 5 }));
 (await root.listen('n')).on('connection', (socket) => is<Socket>()(socket));
+is<Item[]>()(await root.status());
+is<Item[]>()(root.cleanSync({ dryRun: true }));
+is<string | undefined>()(doctor('app', { strict: true })[0].code);
 is<Buffer>()(await dir.readFile('a'));
 is<Buffer>()(dir.readFileSync('a', { maxBytes: 1 }));
 is<string>()(await dir.readFile('a', 'utf8'));

@@ -65,6 +65,13 @@ function runSync(steps, auditors) {
   return next.value;
 }
 
+/** @param {Name} name @param {unknown[]} args @returns {Promise<Outcome>} */
+function onPool(name, args) {
+  return new Promise((resolve, reject) => {
+    addon.onPool[name].apply((end) => (Array.isArray(end) ? resolve(end) : reject(end)), args);
+  });
+}
+
 /** @template T @param {Steps<T>} steps @param {Auditors} [auditors] @returns {Promise<T>} */
 async function runOnPool(steps, auditors) {
   let next = steps.next();
@@ -74,7 +81,7 @@ async function runOnPool(steps, auditors) {
     let value;
 
     try {
-      value = unpackOutcome(await addon.onPool[name](...args), auditors);
+      value = unpackOutcome(await onPool(name, args), auditors);
     } catch (error) {
       next = steps.throw(error);
       continue;

@@ -4,6 +4,7 @@
 const { constants } = require('./addon.js');
 const check = require('./arguments.js');
 const { call, runSync, runOnPool } = require('./call.js');
+const { requireDescriptors } = require('./descriptors.js');
 const files = require('./files.js');
 const { DIR_OPTIONS, newOptions } = require('./options.js');
 const transfer = require('./transfer.js');
@@ -229,6 +230,8 @@ class Dir {
 
 /** @type {typeof api.openDir} */
 function openDir(directory, options) {
+  if (typeof directory === 'number') requireDescriptors();
+
   const { handle, auditor } = newOptions(check.options(options, DIR_OPTIONS));
   const dir =
     typeof directory === 'number'

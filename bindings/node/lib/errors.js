@@ -13,12 +13,17 @@ const CODES = new Map(
     .map(([code, number]) => [number, code]),
 );
 
+/** @param {number} errno positive */
+function codeOf(errno) {
+  return CODES.get(errno) ?? 'UNKNOWN';
+}
+
 /** @implements {api.CubbyError} */
 class CubbyError extends Error {
-  /** @param {Note} note */
+  /** @param {Omit<Note, 'role' | 'auditor' | 'operation'>} note */
   constructor(note) {
     super(note.message);
-    this.code = CODES.get(note.errno) ?? 'UNKNOWN';
+    this.code = codeOf(note.errno);
     this.errno = -note.errno;
     this.reason = note.reason;
     this.path = note.path || undefined;
@@ -27,11 +32,25 @@ class CubbyError extends Error {
 }
 CubbyError.prototype.name = 'CubbyError';
 
+/**
+ * A failure that came as an errno, and not as one of the library's errors.
+ * @param {number} errno
+ * @param {string} sentence
+ */
+function systemError(errno, sentence, path = '') {
+  const message = `cubby: ${sentence}`;
+
+  return new CubbyError({ errno, message, reason: 'system', path, exitStatus: -1 });
+}
+
 /** Warnings not emitted yet. Node waits for the next tick, which process.exit() prevents. */
 const pendingWarnings = /** @type {Set<Error>} */ (new Set());
 
 function emitPendingWarnings() {
-  for (const warning of pendingWarnings) process.emit('warning', warning);
+  for (const warning of pendingWarnings) {
+    // Bun 1.3 prints warnings without a listener, so emitting one shows nothing.
+    if (!process.emit('warning', warning) && process.versions.bun) console.error(`${warning}`);
+  }
 }
 
 /** @param {{ message: string, reason: api.Reason, path?: string }} cause */
@@ -76,4 +95,4 @@ async function thenCleanUp(work, cleanUp) {
   return result;
 }
 
-module.exports = { CubbyError, warn, thenCleanUp };
+module.exports = { CubbyError, codeOf, systemError, warn, thenCleanUp };

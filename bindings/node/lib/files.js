@@ -6,6 +6,7 @@ const { MAX_LENGTH } = require('node:buffer').constants;
 const { constants } = require('./addon.js');
 const check = require('./arguments.js');
 const { call, step } = require('./call.js');
+const { fileFor, requireDescriptors } = require('./descriptors.js');
 
 /** @import * as api from '../index.js' */
 /** @import { Dir, Status } from './native.js' */
@@ -83,8 +84,11 @@ function* onPath(name, dir, path) {
 /** @param {Dir} dir @param {unknown} path @param {unknown} flags @param {unknown} mode */
 function* open(dir, path, flags = 'r', mode) {
   const bits = mode === undefined ? 0 : check.mode(mode, 'mode');
+  const target = check.path(path, 'path');
+  const how = openFlags(flags, 'flags');
 
-  return yield* step('fileOpen', dir, check.path(path, 'path'), openFlags(flags, 'flags'), bits);
+  requireDescriptors();
+  return fileFor(yield* step('fileOpen', dir, target, how, bits), how);
 }
 
 /** @param {Dir} dir @param {unknown} path @param {unknown} options */

@@ -17,7 +17,7 @@ type Writer = Handle<'writer'>;
 type List = Handle<'list'>;
 type Progress = Handle<'progress'>;
 type Policy = Handle<'policy'>;
-type Watch = Handle<'watch'>;
+type Watcher = Handle<'watcher'>;
 
 export interface Note {
   role: 'error' | 'warning' | 'audit';
@@ -41,6 +41,16 @@ export interface Status {
   ino: bigint;
   seconds: number;
   nanoseconds: number;
+}
+
+export interface Item {
+  kind: string;
+  name: string;
+  state: string;
+  path: string;
+  detail: string;
+  holders: number[];
+  errno: number;
 }
 
 export interface Operations {
@@ -93,6 +103,18 @@ export interface Operations {
   scratchOpen(root: Root): Scratch;
   scratchPath(scratch: Scratch): string;
   scratchClose(scratch: Scratch): void;
+
+  rootStatus(root: Root): Item[];
+  rootDiagnose(app: string, options: Options): Item[];
+  rootClean(root: Root, flags: number): Item[];
+
+  watchAdd(watcher: Watcher, fd: number, id: number): void;
+  watchRemove(watcher: Watcher, id: number): void;
+
+  descriptorClose(fd: number): void;
+  /** Each is NAME=VALUE. */
+  environmentList(): string[];
+  environmentSet(name: string, value: string | null): void;
 
   dirOpen(path: Path, options: Options): Dir;
   dirOpenFd(fd: number, options: Options): Dir;
@@ -170,6 +192,8 @@ type Constant =
   | 'LIMIT_DEPTH'
   | 'LOCK_SHARED'
   | 'SOCKET_ACTIVATE'
+  | 'CLEAN_DRY_RUN'
+  | 'CLEAN_FORCE'
   | 'GUARANTEE_KERNEL'
   | 'GUARANTEE_BIND_MOUNTS'
   | 'OPEN_READ'
@@ -201,6 +225,7 @@ export interface Addon {
   version: string;
   constants: Record<Constant, number>;
   sync: Record<Name, (...args: unknown[]) => Outcome>;
-  onPool: Record<Name, (...args: unknown[]) => Promise<Outcome>>;
-  watch(fd: number, callback: () => void, keepsAlive: boolean): Watch;
+  onPool: Record<Name, (this: (end: Outcome | Error) => void, ...args: unknown[]) => void>;
+  /** A number is the errno that kept it from starting. */
+  watcherNew(callback: (id: number, errno: number) => void): Watcher | number;
 }

@@ -4,6 +4,7 @@
 const { constants } = require('./addon.js');
 const check = require('./arguments.js');
 const { call, runSync, runOnPool, step } = require('./call.js');
+const { fileFor, requireDescriptors } = require('./descriptors.js');
 const { Dir } = require('./dir.js');
 const { openFlags } = require('./files.js');
 const { DIR_OPTIONS, newOptions } = require('./options.js');
@@ -27,6 +28,14 @@ const REJECTIONS = new Map([
   [constants.VERDICT_REJECT_NUL, 'nul'],
   [constants.VERDICT_REJECT_ESCAPES, 'escapes'],
 ]);
+
+/** @param {native.Arguments<'policyOpenFile'>} args */
+function* openFile(...args) {
+  const [, , flags] = args;
+
+  requireDescriptors();
+  return fileFor(yield* step('policyOpenFile', ...args), flags);
+}
 
 /** @implements {api.Policy} */
 class Policy {
@@ -80,7 +89,7 @@ class Policy {
     const { handle, auditor } = newOptions(checked);
     const target = check.path(path, 'path');
     const bits = openFlags(flags, 'flags');
-    const steps = step('policyOpenFile', this.#handle, target, bits, checked.mode ?? 0, handle);
+    const steps = openFile(this.#handle, target, bits, checked.mode ?? 0, handle);
 
     return /** @type {const} */ ([steps, [auditor]]);
   }

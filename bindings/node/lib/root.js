@@ -4,12 +4,15 @@
 const { throwIfAborted } = require('./abort.js');
 const { constants } = require('./addon.js');
 const check = require('./arguments.js');
-const { call, callOnPool, step } = require('./call.js');
+const { call, callOnPool, runOnPool, runSync, step } = require('./call.js');
+const { fileFor, requireDescriptors, requireSockets, socketFor } = require('./descriptors.js');
+const { exportEnvironment } = require('./environment.js');
 const { thenCleanUp } = require('./errors.js');
 const { Lock } = require('./lock.js');
 const { newOptions } = require('./options.js');
+const { checkedReport, report } = require('./report.js');
 const { Scratch } = require('./scratch.js');
-const { Server, socketFor } = require('./server.js');
+const { Server } = require('./server.js');
 const { finishQueued, finishWait } = require('./wait.js');
 const { writeAtomically } = require('./writer.js');
 
@@ -36,6 +39,7 @@ const LOCK_OPTIONS = { ...TRY_OPTIONS, ...WAIT_OPTIONS };
 const LISTEN_OPTIONS = { ...NAME_OPTIONS, allowHalfOpen: check.boolean };
 const CONNECT_OPTIONS = { ...LISTEN_OPTIONS, ...WAIT_OPTIONS };
 const ENSURE_OPTIONS = { ...CONNECT_OPTIONS, activate: check.boolean };
+const CLEAN_OPTIONS = { dryRun: check.boolean, force: check.boolean };
 
 /** @param {unknown} name @param {string | undefined} key */
 function keyed(name, key) {
@@ -52,6 +56,22 @@ function named(name, options) {
 /** @param {boolean | undefined} shared */
 function lockFlags(shared) {
   return shared ? constants.LOCK_SHARED : 0;
+}
+
+/** @param {unknown} app @param {unknown} options @returns {[string, native.Options]} */
+function rootArguments(app, options) {
+  const { handle } = newOptions(check.options(options, ROOT_OPTIONS));
+
+  exportEnvironment();
+  return [check.text(app, 'app'), handle];
+}
+
+/** @param {native.Root} root @param {unknown} options */
+function* clean(root, options) {
+  const { dryRun, force } = check.options(options, CLEAN_OPTIONS);
+  const flags = (dryRun ? constants.CLEAN_DRY_RUN : 0) | (force ? constants.CLEAN_FORCE : 0);
+
+  return yield* checkedReport(step('rootClean', root, flags));
 }
 
 /** @implements {api.Root} */
@@ -169,6 +189,7 @@ class Root {
     const { key, allowHalfOpen } = check.options(options, LISTEN_OPTIONS);
 
     if (onConnection !== undefined) check.callback(onConnection, 'onConnection');
+    requireSockets();
 
     const server = new Server(call('socketListen', this.#handle, keyed(name, key)), allowHalfOpen);
 
@@ -188,6 +209,8 @@ class Root {
   /** @param {string} name @param {string[] | null} argv @param {api.EnsureOptions} checked */
   #connect(name, argv, { key, signal, timeout = FOREVER, activate, allowHalfOpen }) {
     throwIfAborted(signal);
+    requireSockets();
+    if (argv !== null) exportEnvironment();
 
     const flags = activate ? constants.SOCKET_ACTIVATE : 0;
     const wait = call('waitForSocket', this.#handle, keyed(name, key), argv, flags, timeout);
@@ -223,7 +246,8 @@ class Root {
   }
 
   openSpill() {
-    return call('spillOpen', this.#handle);
+    requireDescriptors();
+    return fileFor(call('spillOpen', this.#handle), constants.OPEN_READ | constants.OPEN_WRITE);
   }
 
   /** @type {api.Root['withScratch']} */
@@ -242,6 +266,24 @@ class Root {
     return new Scratch(call('scratchOpen', this.#handle));
   }
 
+  status() {
+    return runOnPool(report(step('rootStatus', this.#handle)));
+  }
+
+  statusSync() {
+    return runSync(report(step('rootStatus', this.#handle)));
+  }
+
+  /** @type {api.Root['clean']} */
+  clean(options) {
+    return runOnPool(clean(this.#handle, options));
+  }
+
+  /** @type {api.Root['cleanSync']} */
+  cleanSync(options) {
+    return runSync(clean(this.#handle, options));
+  }
+
   close() {
     call('close', this.#handle);
   }
@@ -253,9 +295,15 @@ class Root {
 
 /** @type {typeof api.openRoot} */
 function openRoot(app, options) {
-  const { handle } = newOptions(check.options(options, ROOT_OPTIONS));
-
-  return new Root(call('rootOpen', check.text(app, 'app'), handle));
+  return new Root(call('rootOpen', ...rootArguments(app, options)));
 }
 
-module.exports = { openRoot };
+/**
+ * It stays off the pool, where reading the environment would race with a change of process.env.
+ * @type {typeof api.doctor}
+ */
+function doctor(app, options) {
+  return runSync(report(step('rootDiagnose', ...rootArguments(app, options))));
+}
+
+module.exports = { doctor, openRoot };

@@ -3,34 +3,26 @@
 
 const { EventEmitter } = require('node:events');
 
-const { addon } = require('./addon.js');
 const { call } = require('./call.js');
+const { socketFor } = require('./descriptors.js');
 const { CubbyError, warn } = require('./errors.js');
+const { watch } = require('./watch.js');
 
 /** @import * as api from '../index.js' */
 /** @import * as native from './native.js' */
 
 /** Milliseconds before the next accept. After EMFILE the client still waits, so we would spin. */
 const PAUSE_AFTER_ERROR = 100;
-
-/** @param {number} fd @param {boolean | undefined} allowHalfOpen */
-function socketFor(fd, allowHalfOpen = false) {
-  // Load node:net on demand, so that programs that only lock start faster.
-  const { Socket } = require('node:net');
-
-  return new Socket({ fd, readable: true, writable: true, allowHalfOpen });
-}
+const DAY = 24 * 3600 * 1000;
 
 /** @implements {api.Server} */
 class Server extends EventEmitter {
   #handle;
   #allowHalfOpen;
   #open = true;
-  #keepsAlive = true;
-  /** @type {native.Watch | undefined} */
-  #watch;
-  /** @type {NodeJS.Timeout | undefined} */
-  #pause;
+  /** A watch does not keep the process alive, so this timer does. */
+  #keepAlive = setInterval(() => {}, DAY);
+  #stopWatching = () => {};
 
   /** @param {native.Server} handle @param {boolean | undefined} allowHalfOpen */
   constructor(handle, allowHalfOpen) {
@@ -49,19 +41,18 @@ class Server extends EventEmitter {
     if (!this.#open) return;
     this.#open = false;
     this.#stopWatching();
+    clearInterval(this.#keepAlive);
     process.nextTick(() => this.emit('close'));
     call('serverClose', this.#handle);
   }
 
   ref() {
-    this.#keepsAlive = true;
-    this.#startWatching();
+    this.#keepAlive.ref();
     return this;
   }
 
   unref() {
-    this.#keepsAlive = false;
-    this.#startWatching();
+    this.#keepAlive.unref();
     return this;
   }
 
@@ -70,44 +61,44 @@ class Server extends EventEmitter {
   }
 
   #startWatching() {
-    this.#stopWatching();
-    if (!this.#open) return;
-    this.#watch = addon.watch(
-      call('serverFd', this.#handle),
-      () => this.#accept(),
-      this.#keepsAlive,
+    this.#stopWatching = watch(call('serverFd', this.#handle), (error) =>
+      error ? this.#pauseAfter(error) : this.#accept(),
     );
   }
 
-  #stopWatching() {
-    clearTimeout(this.#pause);
-    if (this.#watch !== undefined) call('close', this.#watch);
-    this.#watch = undefined;
-  }
-
+  /** Watches again before it emits, so that a listener that throws does not stop the server. */
   #accept() {
-    let fd = -1;
+    let socket;
 
     try {
-      fd = call('serverAccept', this.#handle);
+      const fd = this.#acceptOwnUser();
+
+      if (fd >= 0) socket = socketFor(fd, this.#allowHalfOpen);
+      this.#startWatching();
     } catch (error) {
-      this.#acceptFailed(error);
+      this.#pauseAfter(error);
     }
-    if (fd >= 0) this.emit('connection', socketFor(fd, this.#allowHalfOpen));
+    if (socket !== undefined) this.emit('connection', socket);
+  }
+
+  #acceptOwnUser() {
+    try {
+      return call('serverAccept', this.#handle);
+    } catch (error) {
+      if (!(error instanceof CubbyError && error.reason === 'peer')) throw error;
+      // Warn instead of emitting 'error', which if unhandled lets another user end the process.
+      warn(error);
+      return -1;
+    }
   }
 
   /** @param {unknown} error */
-  #acceptFailed(error) {
-    // Warn instead of emitting 'error', which if unhandled would let another user end the process.
-    if (error instanceof CubbyError && error.reason === 'peer') {
-      warn(error);
-      return;
-    }
-    this.#stopWatching();
-    this.#pause = setTimeout(() => this.#startWatching(), PAUSE_AFTER_ERROR);
-    if (!this.#keepsAlive) this.#pause.unref();
+  #pauseAfter(error) {
+    const pause = setTimeout(() => this.#accept(), PAUSE_AFTER_ERROR).unref();
+
+    this.#stopWatching = () => clearTimeout(pause);
     this.emit('error', error);
   }
 }
 
-module.exports = { Server, socketFor };
+module.exports = { Server };

@@ -2,9 +2,9 @@
 'use strict';
 
 const { onAbort, throwIfAborted } = require('./abort.js');
-const { addon } = require('./addon.js');
 const { FOREVER } = require('./arguments.js');
 const { call } = require('./call.js');
+const { watch } = require('./watch.js');
 
 /** @import { Wait } from './native.js' */
 /** @typedef {{ wake?: () => void }} Waiter */
@@ -20,6 +20,7 @@ const queues = new Map();
 
 /**
  * Sleeps until `fd` is ready, `delay` has passed, the waiter is woken or the signal aborts.
+ * The timer keeps the process alive. It is also all that tells of a death on macOS.
  * @param {number} fd
  * @param {number} delay
  * @param {AbortSignal | undefined} signal
@@ -28,18 +29,22 @@ const queues = new Map();
 async function sleep(fd, delay, signal, waiter = {}) {
   throwIfAborted(signal);
 
-  let wake = () => {};
-  const woken = new Promise((resolve) => (wake = () => resolve(undefined)));
+  /** @type {(error?: Error) => void} */
+  let settle = () => {};
+  const woken = new Promise((resolve, reject) => {
+    settle = (error) => (error ? reject(error) : resolve(undefined));
+  });
+  const wake = () => settle();
   const stopListening = onAbort(signal, wake);
   const timer = delay === FOREVER ? undefined : setTimeout(wake, Math.min(delay, LONGEST_TIMER));
-  let watch;
+  let stopWatching;
 
   try {
     waiter.wake = wake;
-    if (fd >= 0) watch = addon.watch(fd, wake, true);
+    if (fd >= 0) stopWatching = watch(fd, settle);
     await woken;
   } finally {
-    if (watch !== undefined) call('close', watch);
+    stopWatching?.();
     clearTimeout(timer);
     stopListening();
   }

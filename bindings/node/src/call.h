@@ -62,8 +62,6 @@ struct call {
     bool note_lost;
     struct note *notes;
     struct note **notes_end;
-    napi_async_work work;
-    napi_deferred deferred;
 };
 
 struct operation {

@@ -16,6 +16,7 @@ void *handle_take(struct handle *handle)
 
     handle->object = NULL;
     handle->closed = true;
+    link_remove(&handle->link);
     unpin(handle);
     return object;
 }
@@ -39,6 +40,15 @@ void handle_close(struct handle *handle)
     end_if_unused(handle);
 }
 
+void handle_close_all(struct thread *thread)
+{
+    for (struct link *link = thread->handles.next, *next; link != &thread->handles; link = next) {
+        next = link->next;
+        link_remove(link);
+        handle_close((struct handle *)link);
+    }
+}
+
 void handle_use(struct handle *handle)
 {
     handle->users++;
@@ -50,7 +60,7 @@ void handle_release(struct handle *handle)
     end_if_unused(handle);
 }
 
-/* For a pinned handle that is still open, this runs only when its thread ends. */
+/* For a pinned handle that is still open, this runs only when its thread ends, if then. */
 static void finalize(napi_env env, void *data, void *hint)
 {
     struct handle *handle = data;
@@ -63,11 +73,13 @@ static void finalize(napi_env env, void *data, void *hint)
 
 napi_value handle_wrap(napi_env env, const struct kind *kind, void *object)
 {
-    struct handle *handle = calloc(1, sizeof(*handle));
+    struct thread *thread = thread_of(env);
+    struct handle *handle = thread != NULL ? calloc(1, sizeof(*handle)) : NULL;
     napi_value value;
 
     if (handle == NULL)
         return NULL;
+    link_init(&handle->link);
     handle->kind = kind;
     handle->env = env;
     if (napi_create_external(env, handle, finalize, NULL, &value) != napi_ok) {
@@ -77,6 +89,7 @@ napi_value handle_wrap(napi_env env, const struct kind *kind, void *object)
     if (kind->pinned && napi_create_reference(env, value, 1, &handle->pin) != napi_ok)
         return NULL;
     handle->object = object;
+    link_add(&thread->handles, &handle->link);
     return value;
 }
 

@@ -2,7 +2,8 @@
 #ifndef CUBBY_NODE_HANDLE_H
 #define CUBBY_NODE_HANDLE_H
 
-#include <node_api.h>
+#include "thread.h"
+
 #include <stdbool.h>
 
 struct kind {
@@ -15,6 +16,7 @@ struct kind {
 
 /* Only the thread that made a handle touches it. Other threads see its object, between uses. */
 struct handle {
+    struct link link;
     const struct kind *kind;
     void *object;
     napi_env env;
@@ -36,6 +38,9 @@ void handle_release(struct handle *handle);
 
 /* Ends the object as soon as it has no user. */
 void handle_close(struct handle *handle);
+
+/* Closes every handle of a thread that is ending. */
+void handle_close_all(struct thread *thread);
 
 /* Closes a handle that has no user, and gives its object to the caller to end. */
 void *handle_take(struct handle *handle);

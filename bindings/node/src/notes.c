@@ -85,16 +85,29 @@ void notes_add_error(struct call *call, const cubby_error *error)
     add(call, describe("error", error));
 }
 
-int call_fail(struct call *call, int code, const char *message)
+static int fail(struct call *call, int code, cubby_reason reason, const char *message)
 {
     struct note note = describe("error", NULL);
 
     note.code = code;
-    note.reason = code == ENOMEM ? CUBBY_REASON_SYSTEM : CUBBY_REASON_INVALID;
+    note.reason = reason;
     note.message = message;
     add(call, note);
     call->failed = true;
     return -code;
+}
+
+int call_fail(struct call *call, int code, const char *message)
+{
+    return fail(call, code, code == ENOMEM ? CUBBY_REASON_SYSTEM : CUBBY_REASON_INVALID, message);
+}
+
+int call_fail_errno(struct call *call, int code, const char *what)
+{
+    char message[160];
+
+    (void)snprintf(message, sizeof(message), "cubby: %s: %s", strerror(code), what);
+    return fail(call, code, CUBBY_REASON_SYSTEM, message);
 }
 
 napi_value note_value(napi_env env, const struct note *note)

@@ -10,6 +10,8 @@ void notes_on_audit(void *context, const char *operation, const cubby_error *ref
 void notes_add_error(struct call *call, const cubby_error *error);
 /* Records a failure of the addon's own, and returns -code. */
 int call_fail(struct call *call, int code, const char *message);
+/* The same for a system call that failed; what is a phrase such as "cannot watch a descriptor". */
+int call_fail_errno(struct call *call, int code, const char *what);
 napi_value note_value(napi_env env, const struct note *note);
 void notes_free(struct call *call);
 

@@ -10,6 +10,9 @@ extern const struct operation option_operations[];
 extern const struct operation root_operations[];
 extern const struct operation file_operations[];
 extern const struct operation policy_operations[];
+extern const struct operation report_operations[];
+extern const struct operation watch_operations[];
+extern const struct operation system_operations[];
 
 extern const struct kind dir_kind;
 extern const struct kind writer_kind;

@@ -1,12 +1,23 @@
-/* Runs an operation, in the calling thread or on Node's pool. Both return [value, ...notes]. */
+/* Runs an operation, in the calling thread or on the pool. Both give [value, ...notes]. */
 #include "run.h"
 
 #include "arguments.h"
 #include "notes.h"
 #include "values.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+/* A call that was given to the pool. */
+struct job {
+    struct link link;
+    struct call call;
+    napi_async_work work;
+    napi_ref callback;
+    pthread_mutex_t running; /* held while the call runs; guards orphaned */
+    bool orphaned;           /* its thread has ended, and the call was released */
+};
 
 static void run(struct call *call)
 {
@@ -61,55 +72,86 @@ napi_value call_sync(napi_env env, napi_callback_info info)
     return outcome;
 }
 
-static void discard(napi_env env, struct call *call)
+static void discard(napi_env env, struct job *job)
 {
-    if (call->work != NULL)
-        (void)napi_delete_async_work(env, call->work);
-    release(call);
-    free(call);
+    if (job->work != NULL)
+        (void)napi_delete_async_work(env, job->work);
+    if (job->callback != NULL)
+        (void)napi_delete_reference(env, job->callback);
+    link_remove(&job->link);
+    release(&job->call);
+    (void)pthread_mutex_destroy(&job->running);
+    free(job);
 }
 
-static void execute(napi_env env, void *call)
+static void execute(napi_env env, void *data)
 {
+    struct job *job = data;
+
     (void)env;
-    run(call);
+    (void)pthread_mutex_lock(&job->running);
+    if (!job->orphaned)
+        run(&job->call);
+    (void)pthread_mutex_unlock(&job->running);
 }
 
 /* This also runs while a thread is ending. No value can be made then, so the result is freed. */
 static void complete(napi_env env, napi_status status, void *data)
 {
-    struct call *call = data;
-    napi_value outcome = status == napi_ok ? outcome_to_js(env, call)
-                                           : throw_failure(env, "cubby: the call was not run");
-    napi_value exception;
+    struct job *job = data;
 
-    if (outcome != NULL)
-        (void)napi_resolve_deferred(env, call->deferred, outcome);
-    else if (napi_get_and_clear_last_exception(env, &exception) == napi_ok)
-        (void)napi_reject_deferred(env, call->deferred, exception);
-    discard(env, call);
+    if (job->orphaned)
+        return;
+
+    napi_value outcome = status == napi_ok ? outcome_to_js(env, &job->call)
+                                           : throw_failure(env, "cubby: the call was not run");
+    napi_value callback;
+    bool can_answer =
+        (outcome != NULL || napi_get_and_clear_last_exception(env, &outcome) == napi_ok) &&
+        napi_get_reference_value(env, job->callback, &callback) == napi_ok;
+
+    /* Release the handles first: some runtimes resume the caller from inside the callback. */
+    discard(env, job);
+    if (can_answer)
+        (void)napi_call_function(env, callback, callback, 1, &outcome, NULL);
 }
 
-static bool enqueue(napi_env env, struct call *call, napi_value *promise)
+static bool enqueue(napi_env env, napi_callback_info info, struct job *job)
 {
     napi_value name = new_string(env, "cubby");
+    napi_value callback;
 
-    return napi_create_async_work(env, NULL, name, execute, complete, call, &call->work) ==
-               napi_ok &&
-           napi_create_promise(env, &call->deferred, promise) == napi_ok &&
-           napi_queue_async_work(env, call->work) == napi_ok;
+    return napi_get_cb_info(env, info, NULL, NULL, &callback, NULL) == napi_ok &&
+           napi_create_reference(env, callback, 1, &job->callback) == napi_ok &&
+           napi_create_async_work(env, NULL, name, execute, complete, job, &job->work) == napi_ok &&
+           napi_queue_async_work(env, job->work) == napi_ok;
 }
 
 napi_value call_on_pool(napi_env env, napi_callback_info info)
 {
-    struct call *call = calloc(1, sizeof(*call));
-    napi_value promise;
+    struct thread *thread = thread_of(env);
+    struct job *job = thread != NULL ? malloc(sizeof(*job)) : NULL;
 
-    if (call != NULL) {
-        call->out.fd = -1;
-        if (arguments_read(env, info, call) && enqueue(env, call, &promise))
-            return promise;
-        discard(env, call);
+    if (job != NULL) {
+        *job = (struct job){.call.out.fd = -1, .running = PTHREAD_MUTEX_INITIALIZER};
+        link_add(&thread->calls, &job->link);
+        if (arguments_read(env, info, &job->call) && enqueue(env, info, job))
+            return new_string(env, NULL);
+        discard(env, job);
     }
     return throw_failure(env, "cubby: the addon could not queue a call");
+}
+
+/* Deno never completes these, and may yet execute one. So the job itself is never freed. */
+void call_end_all(struct thread *thread)
+{
+    while (thread->calls.next != &thread->calls) {
+        struct job *job = (struct job *)thread->calls.next;
+
+        (void)pthread_mutex_lock(&job->running);
+        job->orphaned = true;
+        (void)pthread_mutex_unlock(&job->running);
+        link_remove(&job->link);
+        release(&job->call);
+    }
 }

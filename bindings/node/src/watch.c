@@ -1,126 +1,136 @@
-/* Tells JavaScript when a descriptor is readable or hung up, from the event loop's own poll. */
+/* Carries what a poller's thread finds to the event loop, through a thread-safe function. */
 #include "watch.h"
 
 #include "handle.h"
+#include "notes.h"
+#include "operations.h"
+#include "poller.h"
 #include "values.h"
 
+#include <errno.h>
 #include <stdlib.h>
-#include <uv.h>
 
-struct watch {
-    uv_poll_t poll;
-    napi_env env;
-    napi_ref callback;
-    /* Keeps a worker's loop from ending before libuv has closed the watch. */
-    napi_async_cleanup_hook_handle hook;
-    struct handle *handle; /* NULL once the watch is stopping */
+/* An event travels as one word, so that reporting it cannot fail for lack of memory. */
+#define CODE_BITS 8
+#define CODE_MASK ((1U << CODE_BITS) - 1)
+
+struct watcher {
+    struct poller *poller; /* NULL if it could not start */
+    napi_threadsafe_function function;
 };
 
-static void on_closed(uv_handle_t *poll)
+/* The queue has no limit, so the call fails only once the thread is ending, and nobody listens. */
+static void on_ready(void *context, uint32_t id, int code)
 {
-    struct watch *watch = poll->data;
+    struct watcher *watcher = context;
+    uintptr_t event = (uintptr_t)id << CODE_BITS | ((unsigned)code & CODE_MASK);
 
-    if (watch->hook != NULL)
-        (void)napi_remove_async_cleanup_hook(watch->hook);
-    free(watch);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    (void)napi_call_threadsafe_function(watcher->function, (void *)event, napi_tsfn_nonblocking);
 }
 
-/* The descriptor may be closed as soon as this returns. */
-static void stop(void *object)
+/* env is NULL when the queue is being emptied at the thread's end. The callback never throws. */
+static void call_back(napi_env env, napi_value callback, void *context, void *data)
 {
-    struct watch *watch = object;
+    uintptr_t event = (uintptr_t)data;
+    napi_value receiver;
 
-    if (watch->callback != NULL)
-        (void)napi_delete_reference(watch->env, watch->callback);
-    watch->handle = NULL;
-    uv_close((uv_handle_t *)&watch->poll, on_closed);
-}
-
-static const struct kind watch_kind = {'e', "watch", stop, true};
-
-static void on_thread_end(napi_async_cleanup_hook_handle hook, void *data)
-{
-    struct watch *watch = data;
-
-    (void)hook;
-    if (watch->handle != NULL)
-        handle_close(watch->handle);
-}
-
-static void call_back(napi_env env, napi_ref reference)
-{
-    napi_value callback, receiver, exception;
-    bool threw = false;
-
-    if (napi_get_reference_value(env, reference, &callback) == napi_ok &&
-        napi_get_global(env, &receiver) == napi_ok)
-        (void)napi_make_callback(env, NULL, receiver, callback, 0, NULL, NULL);
-    if (napi_is_exception_pending(env, &threw) == napi_ok && threw &&
-        napi_get_and_clear_last_exception(env, &exception) == napi_ok)
-        (void)napi_fatal_exception(env, exception);
-}
-
-/* A poll error counts as an event: the next call on the descriptor reports it. */
-static void on_event(uv_poll_t *poll, int status, int events)
-{
-    struct watch *watch = poll->data;
-    napi_handle_scope scope;
-
-    (void)status;
-    (void)events;
-    if (napi_open_handle_scope(watch->env, &scope) != napi_ok)
+    (void)context;
+    if (env == NULL || napi_get_undefined(env, &receiver) != napi_ok)
         return;
-    call_back(watch->env, watch->callback);
-    (void)napi_close_handle_scope(watch->env, scope);
+
+    napi_value values[] = {new_number(env, (int64_t)(event >> CODE_BITS)),
+                           new_number(env, (int64_t)(event & CODE_MASK))};
+
+    if (values[0] != NULL && values[1] != NULL)
+        (void)napi_call_function(env, receiver, callback, 2, values, NULL);
 }
 
-static struct watch *watch_new(napi_env env, int fd)
+static void end_watcher(void *object)
 {
-    struct watch *watch = calloc(1, sizeof(*watch));
-    uv_loop_t *loop;
+    struct watcher *watcher = object;
 
-    if (watch == NULL || napi_get_uv_event_loop(env, &loop) != napi_ok ||
-        uv_poll_init(loop, &watch->poll, fd) != 0) {
-        free(watch);
+    if (watcher->poller != NULL)
+        poller_stop(watcher->poller);
+    (void)napi_release_threadsafe_function(watcher->function, napi_tsfn_abort);
+    free(watcher);
+}
+
+static const struct kind watcher_kind = {'e', "watcher", end_watcher, true};
+
+static void on_thread_end(void *handle)
+{
+    handle_close(handle);
+    handle_release(handle);
+}
+
+/*
+ * The poller must stop before the runtime frees the function. Hooks run last first, so this one
+ * comes before the function's own. It counts as a user, in case the handle is finalised earlier.
+ */
+static bool end_with_thread(napi_env env, struct handle *handle)
+{
+    handle_use(handle);
+    if (napi_add_env_cleanup_hook(env, on_thread_end, handle) == napi_ok)
+        return true;
+    on_thread_end(handle);
+    return false;
+}
+
+static struct watcher *new_watcher(napi_env env, napi_value callback)
+{
+    struct watcher *watcher = calloc(1, sizeof(*watcher));
+
+    if (watcher == NULL ||
+        napi_create_threadsafe_function(env, callback, NULL, new_string(env, "cubby"), 0, 1, NULL,
+                                        NULL, NULL, call_back, &watcher->function) != napi_ok) {
+        free(watcher);
         return NULL;
     }
-    watch->poll.data = watch;
-    watch->env = env;
-    return watch;
+    if (napi_unref_threadsafe_function(env, watcher->function) == napi_ok)
+        return watcher;
+    end_watcher(watcher);
+    return NULL;
 }
 
-static napi_value begin(napi_env env, struct watch *watch, napi_value callback, bool keeps_alive)
+napi_value watcher_new(napi_env env, napi_callback_info info)
 {
-    if (napi_create_reference(env, callback, 1, &watch->callback) != napi_ok ||
-        napi_add_async_cleanup_hook(env, on_thread_end, watch, &watch->hook) != napi_ok ||
-        uv_poll_start(&watch->poll, UV_READABLE, on_event) != 0)
-        return NULL;
-    if (!keeps_alive)
-        uv_unref((uv_handle_t *)&watch->poll);
-    return handle_wrap(env, &watch_kind, watch);
-}
+    napi_value callback;
+    size_t count = 1;
+    bool has_callback = napi_get_cb_info(env, info, &count, &callback, NULL, NULL) == napi_ok;
+    struct watcher *watcher = has_callback ? new_watcher(env, callback) : NULL;
 
-/* watch(fd, callback, keepsAlive): calls back on every turn of the loop that finds fd ready. */
-napi_value watch_start(napi_env env, napi_callback_info info)
-{
-    napi_value values[3];
-    size_t count = 3;
-    int32_t fd;
-    bool keeps_alive;
+    if (watcher == NULL)
+        return new_number(env, ENOMEM);
 
-    if (napi_get_cb_info(env, info, &count, values, NULL, NULL) != napi_ok ||
-        napi_get_value_int32(env, values[0], &fd) != napi_ok || fd < 0 ||
-        napi_get_value_bool(env, values[2], &keeps_alive) != napi_ok)
-        return throw_failure(env, "cubby: the addon was given a bad argument");
+    int code = poller_start(on_ready, watcher, &watcher->poller);
+    napi_value value = code == 0 ? handle_wrap(env, &watcher_kind, watcher) : NULL;
 
-    struct watch *watch = watch_new(env, fd);
-    napi_value value = watch != NULL ? begin(env, watch, values[1], keeps_alive) : NULL;
-
-    if (value != NULL) {
-        watch->handle = handle_from(env, value);
-        return value;
+    if (value == NULL) {
+        end_watcher(watcher);
+        return new_number(env, code != 0 ? code : ENOMEM);
     }
-    if (watch != NULL)
-        stop(watch);
-    return throw_failure(env, "cubby: the event loop could not watch a descriptor");
+    return end_with_thread(env, handle_from(env, value)) ? value : new_number(env, ENOMEM);
 }
+
+static int watch_add(struct call *call)
+{
+    struct watcher *watcher = OBJECT(0);
+    int code = poller_add(watcher->poller, (int)NUMBER(1), (uint32_t)NUMBER(2));
+
+    return code == 0 ? 0 : call_fail_errno(call, code, "cannot watch a descriptor");
+}
+
+static int watch_remove(struct call *call)
+{
+    struct watcher *watcher = OBJECT(0);
+
+    poller_remove(watcher->poller, (uint32_t)NUMBER(1));
+    return 0;
+}
+
+const struct operation watch_operations[] = {
+    {"watchAdd", "enn", watch_add, NULL, NULL},
+    {"watchRemove", "en", watch_remove, NULL, NULL},
+    {0},
+};
