@@ -47,20 +47,10 @@ load common
     [ "$(ls -A "$ROOT")" = x.done ]
 }
 
-@test "after a failure or a kill, the next one tries" {
+@test "once has the status of CMD, and the death of CMD alone is told" {
     run -3 cubby once x -- sh -c 'exit 3'
     run -137 cubby once x -- sh -c 'test -z "$CUBBY_OWNER_DIED" && kill -9 $$'
     run -0 cubby once x -- printenv CUBBY_OWNER_DIED
     [ "$output" = 1 ]
     run -0 cubby once x -- false
-}
-
-@test "a waiter times out, or takes over from one that is killed" {
-    hold first once x
-    run -75 cubby once x --timeout 50ms -- true
-    start cubby once x -- touch second
-    eventually is_waiting $!
-    signal_own KILL "$(cat first)"
-    wait $!
-    [ -e second ]
 }

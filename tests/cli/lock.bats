@@ -16,32 +16,18 @@ died() {
     [ "$(CUBBY_OWNER_DIED=1 died)" = no ]
 }
 
-@test "a held lock is exit 75, and a waiter gets it after the holder" {
+@test "a held lock is exit 75, with a sentence unless it is quiet" {
     hold first lock x
     run -75 cubby lock x --nowait -- true
     contains "$output" "$ROOT/x.lock" busy
     run -75 cubby -q lock --timeout 50ms x -- true
     [ -z "$output" ]
-    run -75 cubby lock x --shared --nowait -- true
-    cubby lock y --nowait -- true
-    start cubby lock x -- test ! -e first
-    eventually is_waiting $!
-    let_go first
-    wait $!
 }
 
-@test "shell scripts under the lock lose no update" {
-    echo 0 >count
-    seq 60 | xargs -P 8 -I N cubby lock x -- sh -c 'n=$(cat count); echo $((n + 1)) >count'
-    [ "$(cat count)" -eq 60 ]
-}
-
-@test "a death is told to readers, and once to a writer, even past a command that cannot run" {
+@test "the death of CMD alone is told, even past a command that cannot run" {
     run -137 cubby lock x -- sh -c 'kill -9 $$'
     run -127 cubby lock x -- no-such-command
-    [ "$(died --shared)" = 1 ]
     [ "$(died)" = 1 ]
-    [ "$(died)" = no ]
     run -137 cubby lock x --shared -- sh -c 'kill -9 $$'
     [ "$(died)" = no ]
 }
@@ -131,30 +117,6 @@ died() {
     done
     run -74 cubby once x -- cubby once x -- true
     cubby lock x -- cubby -a other lock x -- cubby lock x --key k -- true
-}
-
-@test "readers share, and a waiting writer keeps new ones out" {
-    hold first lock x --shared
-    hold second lock x --shared
-    run -75 cubby lock x --nowait -- true
-    start cubby lock x -- test ! -e first -a ! -e second
-    eventually has_state gate x held
-    run -75 cubby lock x --shared --nowait -- true
-    let_go first
-    let_go second
-    wait
-    [ -z "$(ls -A "$ROOT")" ]
-}
-
-@test "a writer that gives up or is killed while waiting lets readers in again" {
-    hold first lock x --shared
-    run -75 cubby lock x --timeout 0.1 -- true
-    cubby lock x --shared --nowait -- true
-    start cubby lock x -- true
-    eventually has_state gate x held
-    signal_own KILL $!
-    cubby lock x --shared -- true
-    [ ! -e "$ROOT/x.gate" ]
 }
 
 @test "a lock or a root that is removed under its holder is loud" {

@@ -65,15 +65,6 @@ start_twenty() {
     [ "$(ls -A "$ROOT")" = s.log ]
 }
 
-@test "a server that is slow to listen times out, and is not started twice" {
-    slow=(sh -c 'echo >>tries; while [ ! -e go ] && [ -e tries ]; do sleep 0.02; done; exec plain_server starts')
-    run -75 cubby socket ensure s --timeout 0.1 -- "${slow[@]}"
-    run -75 cubby socket ensure s --timeout 0.1 -- "${slow[@]}"
-    touch go
-    cubby socket ensure s -- "${slow[@]}"
-    [ "$(wc -l <tries)" -eq 1 ]
-}
-
 @test "a server that outlives its supervisor is kept, and its stale socket is then recovered" {
     cubby socket ensure s -- plain_server starts
     supervisor=$(ps -o ppid= -p "$(cat starts)" | xargs)

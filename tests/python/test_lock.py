@@ -1,4 +1,4 @@
-"""Locks and run-once, among threads and processes."""
+"""Locks and run-once: what Python adds to the rows in tests/scenarios."""
 
 import errno
 import math
@@ -11,21 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import cubby
-from support import COMMAND, PATIENCE, python, run, running, waiting
-
-
-def test_lock_excludes_the_command_and_is_excluded_by_it(root):
-    command = [COMMAND, "-a", "app", "lock", "n", "--key", "/k", "--nowait", "--"]
-    with root.lock("n", key="/k") as lock:
-        assert not lock.owner_died
-        assert run([*command, "true"]).returncode == 75
-    with running([*command, "cat"]) as holder:
-        print("held", file=holder.stdin, flush=True)
-        assert holder.stdout.readline() == "held\n"
-        with pytest.raises(cubby.BusyError):
-            root.lock("n", key="/k", timeout=0)
-        holder.stdin.close()
-        root.lock("n", key="/k", timeout=PATIENCE).release()
+from support import PATIENCE, python, run, waiting
 
 
 @pytest.mark.parametrize(
@@ -54,14 +40,6 @@ def test_long_timeout_waits(root, timeout):
         waiter.result().release()
 
 
-def test_shared_holders_exclude_only_writers(root):
-    with root.lock("n", shared=True), root.lock("n", shared=True, timeout=0):
-        with pytest.raises(cubby.BusyError):
-            root.lock("n", timeout=0)
-    with root.lock("n", timeout=0), pytest.raises(cubby.BusyError):
-        root.lock("n", shared=True, timeout=0)
-
-
 def test_threads_lose_no_update(root):
     count = 0
 
@@ -75,24 +53,6 @@ def test_threads_lose_no_update(root):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(add, range(200)))
     assert count == 200
-
-
-def test_killed_holder_is_reported_once(root):
-    with running(python("lock = root.lock('n'); print(flush=True); input()")) as holder:
-        assert holder.stdout.readline() == "\n"
-    for expected in (True, False):
-        with root.lock("n", timeout=PATIENCE) as lock:
-            assert lock.owner_died is expected
-
-
-def test_exception_releases_and_abandon_counts_as_dying(root):
-    with pytest.raises(KeyError), root.lock("n"):
-        raise KeyError
-    with root.lock("n", timeout=0) as lock:
-        assert not lock.owner_died
-        lock.abandon()
-    with root.lock("n", timeout=0) as lock:
-        assert lock.owner_died
 
 
 def test_collected_lock_warns_and_counts_as_dying(root):
@@ -177,29 +137,11 @@ def test_ctrl_c_ends_a_wait(root, wait):
     assert "KeyboardInterrupt" in result.stderr
 
 
-def test_once_runs_until_it_succeeds(root):
-    def fail():
-        with root.once("n") as turn:
-            assert turn
-            raise KeyError
-
-    with pytest.raises(KeyError):
-        fail()
+def test_turn_ends_by_release_or_commit(root):
     with root.once("n") as turn:
         turn.release()
-    with root.once("n") as turn:
-        assert turn
-        with pytest.raises(TimeoutError):
-            root.once("n", timeout=0.01)
-    with root.once("n") as turn:
-        assert not turn
-    assert run([COMMAND, "-a", "app", "once", "n", "--", "false"]).returncode == 0
-
-
-def test_once_after_a_death(root):
-    run(python("with root.once('n'): os._exit(0)"))
     with root.once("n", timeout=0) as turn:
         assert turn
-        assert turn.owner_died
         turn.commit()
+    assert not root.once("n", timeout=0)
     assert os.listdir(root.path) == ["n.done"]

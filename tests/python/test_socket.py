@@ -90,12 +90,6 @@ def test_collected_server_warns_and_stops_serving(root):
     assert os.listdir(root.path) == []
 
 
-def test_server_that_exits_gives_its_status(root):
-    with pytest.raises(cubby.Error) as caught:
-        root.ensure("n", ["sh", "-c", "exit 3"], timeout=PATIENCE)
-    assert (caught.value.reason, caught.value.exit_status) == ("server", 3)
-
-
 @pytest.mark.parametrize(
     ("command", "error"), [("sh -c true", TypeError), ([], ValueError), (["a\0b"], ValueError)]
 )

@@ -1,0 +1,97 @@
+// Carries out the table's orders on Node, Bun or Deno. README.md has the protocol.
+import { readFile, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { createInterface } from 'node:readline';
+
+import { CubbyError, doctor, openDir, openRoot } from 'libcubby';
+
+const SWITCHES = { shared: 'shared', activate: 'activate', force: 'force', 'dry-run': 'dryRun' };
+const WORK_ERROR = new Error('the work failed');
+
+const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+
+async function nextOrder() {
+  const { value, done } = await lines.next();
+
+  if (done) process.exit();
+  console.log('.');
+  return value.split(/ +/);
+}
+
+async function hold(answer, held) {
+  console.log(held.ownerDied ? `${answer} owner-died` : answer);
+
+  const [order] = await nextOrder();
+
+  if (order === 'fail') throw WORK_ERROR;
+  if (order === 'abandon') held.abandon();
+  return 'ok';
+}
+
+async function addOne() {
+  await writeFile('counter', `${Number(await readFile('counter', 'utf8')) + 1}\n`);
+}
+
+function report(items) {
+  return items.map(({ kind, name, state }) => `${kind}:${name}:${state}`).join(' ');
+}
+
+function parse(words) {
+  const order = { operands: [], options: {} };
+
+  for (const [index, word] of words.entries()) {
+    const [name, value] = word.split('=');
+
+    if (word === '--') return { ...order, command: words.slice(index + 1) };
+    if (value !== undefined) order.options[name] = name === 'timeout' ? Number(value) : value;
+    else if (Object.hasOwn(SWITCHES, word)) order.options[SWITCHES[word]] = true;
+    else order.operands.push(word);
+  }
+  return order;
+}
+
+async function obeyIn(root, { operands: [verb, name, times], options, command }) {
+  switch (verb) {
+    case 'lock':
+      return root.withLock(name, (lock) => hold('held', lock), options);
+    case 'once':
+      return (await root.once(name, (turn) => hold('turn', turn), options)) ? 'ok' : 'done';
+    case 'count':
+      await Promise.all(Array.from({ length: Number(times) }, () => root.withLock(name, addOne)));
+      return 'ok';
+    case 'await':
+      await root.waitForFlag(name, options);
+      return 'ok';
+    case 'ensure':
+      (await root.ensure(name, command, options)).destroy();
+      return 'connected';
+    case 'status':
+      return report(await root.status());
+    case 'clean':
+      return report(await root.clean(options));
+    default:
+      return `no such order: ${verb}`;
+  }
+}
+
+async function obey(order) {
+  const [verb, first, second] = order.operands;
+
+  if (verb === 'doctor') return report(doctor('app').filter(({ kind }) => kind === first));
+  if (verb === 'read') return (await openDir(first).readFile(second, 'utf8')).trim();
+
+  const root = openRoot('app');
+
+  return obeyIn(root, order).finally(() => root.close());
+}
+
+function failure(error) {
+  if (error === WORK_ERROR) return 'failed';
+  if (!(error instanceof CubbyError)) throw error;
+
+  const { code, reason, exitStatus, path = '' } = error;
+
+  return `${code} reason=${reason} status=${exitStatus} path=${basename(path)}`;
+}
+
+for (;;) console.log(await obey(parse(await nextOrder())).catch(failure));

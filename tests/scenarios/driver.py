@@ -1,0 +1,106 @@
+"""Carries out the table's orders with the Python binding. README.md has the protocol."""
+
+import errno
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import cubby
+
+SWITCHES = {"shared", "activate", "force", "dry-run"}
+
+
+class WorkError(Exception):
+    pass
+
+
+def next_order() -> list[str]:
+    line = sys.stdin.readline()
+    if not line:
+        sys.exit()
+    print(".", flush=True)
+    return line.split()
+
+
+def hold(answer: str, held: cubby.Lock | cubby.Turn) -> str:
+    print(answer + " owner-died" * held.owner_died, flush=True)
+    order = next_order()
+    if order == ["fail"]:
+        raise WorkError
+    if order == ["abandon"] and isinstance(held, cubby.Lock):
+        held.abandon()
+    return "ok"
+
+
+def report(items: list[cubby.Item]) -> str:
+    return " ".join(f"{item.kind}:{item.name}:{item.state}" for item in items)
+
+
+def parse(words: list[str]) -> tuple[list[str], dict[str, Any]]:
+    operands: list[str] = []
+    options: dict[str, Any] = {}
+    for index, word in enumerate(words):
+        name, equals, value = word.partition("=")
+        if word == "--":
+            return operands, {**options, "command": words[index + 1 :]}
+        if equals:
+            options[name] = int(value) / 1000 if name == "timeout" else value
+        elif word in SWITCHES:
+            options[word.replace("-", "_")] = True
+        else:
+            operands.append(word)
+    return operands, options
+
+
+def obey_in(root: cubby.Root, words: list[str], options: dict[str, Any]) -> str:
+    match words:
+        case ["lock", name]:
+            with root.lock(name, **options) as lock:
+                return hold("held", lock)
+        case ["once", name]:
+            with root.once(name, **options) as turn:
+                return hold("turn", turn) if turn else "done"
+        case ["count", name, times]:
+            for _ in range(int(times)):
+                with root.lock(name):
+                    seen = int(Path("counter").read_text())
+                    time.sleep(0.001)
+                    Path("counter").write_text(f"{seen + 1}\n")
+            return "ok"
+        case ["await", name]:
+            root.wait_flag(name, **options)
+            return "ok"
+        case ["ensure", name]:
+            root.ensure(name, **options).close()
+            return "connected"
+        case ["status"]:
+            return report(root.status())
+        case ["clean"]:
+            return report(root.clean(**options))
+    return f"no such order: {words}"
+
+
+def obey(words: list[str], options: dict[str, Any]) -> str:
+    match words:
+        case ["doctor", kind]:
+            return report([item for item in cubby.doctor("app") if item.kind == kind])
+        case ["read", directory, path]:
+            with cubby.Dir(directory) as box:
+                return box.read_bytes(path).decode().strip()
+    with cubby.Root("app") as root:
+        return obey_in(root, words, options)
+
+
+while True:
+    try:
+        answer = obey(*parse(next_order()))
+    except WorkError:
+        answer = "failed"
+    except cubby.Error as error:
+        answer = (
+            f"{errno.errorcode[error.errno or 0]} reason={error.reason} "
+            f"status={error.exit_status} path={os.path.basename(error.filename or '')}"
+        )
+    print(answer, flush=True)

@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Carries out the table's orders with the command. README.md has the protocol.
+set -u -o pipefail
+
+# As CMD, under a lock or a turn: answers, and then takes the next order itself.
+if [ $# -gt 0 ]; then
+    echo "$1${CUBBY_OWNER_DIED:+ owner-died}" >&4
+    read -r order
+    echo . >&4
+    echo "$order"
+    case $order in
+    finish) exit 0 ;;
+    fail) exit 3 ;;
+    *) kill $$ ;;
+    esac
+fi
+
+# hold ANSWER ARGUMENT...
+hold() {
+    local order status=0
+
+    order=$(cubby "${@:2}" -- "$0" "$1") || status=$?
+    case $order:$status in
+    :0) echo 'done' ;;
+    finish:0 | abandon:143) echo ok ;;
+    fail:3) echo failed ;;
+    *) return "$status" ;;
+    esac
+}
+
+count() {
+    local turn
+    for ((turn = 0; turn < $2; turn++)); do
+        # shellcheck disable=SC2016 # for the inner shell
+        cubby lock "$1" -- sh -c 'read -r n <counter; sleep 0.001; echo $((n + 1)) >counter' || return
+    done
+    echo ok
+}
+
+# report KIND ARGUMENT...
+report() {
+    cubby "${@:2}" --json |
+        jq -r --arg kind "$1" '[.items[] | select($kind == "" or .kind == $kind) |
+            "\(.kind):\(.name):\(.state)"] | join(" ")'
+}
+
+obey() {
+    local verb=$1 operands=() options=() command=()
+
+    while shift && [ $# -gt 0 ]; do
+        case $1 in
+        --) command=("$@") && break ;;
+        timeout=*) options+=("--${1}ms") ;;
+        key=* | shared | activate | force | dry-run) options+=("--$1") ;;
+        *) operands+=("$1") ;;
+        esac
+    done
+    case $verb in
+    lock) hold held lock "${operands[@]}" "${options[@]}" ;;
+    once) hold turn once "${operands[@]}" "${options[@]}" ;;
+    count) count "${operands[@]}" ;;
+    await) cubby flag wait "${operands[@]}" "${options[@]}" && echo ok ;;
+    ensure)
+        cubby socket ensure "${operands[@]}" "${options[@]}" "${command[@]}" >/dev/null &&
+            echo connected
+        ;;
+    read) cubby fs --root "${operands[0]}" read -- "${operands[1]}" ;;
+    status | clean) report '' "$verb" "${options[@]}" ;;
+    doctor) report "${operands[0]}" doctor ;;
+    *) echo "no such order: $verb" ;;
+    esac
+}
+
+# failure STATUS MESSAGE
+failure() {
+    local code=none path=${2#cubby: }
+
+    [[ ! $2 =~ \((E[A-Z]+)\) ]] || code=${BASH_REMATCH[1]}
+    path=${path%%: *}
+    [[ $path != *"($code)" ]] || path=
+    echo "${code/EWOULDBLOCK/EAGAIN} exit=$1 path=${path##*/}"
+}
+
+exec 4>&1
+while read -r -a words; do
+    echo .
+    if answer=$(obey "${words[@]}" 2>"message.$$"); then
+        cat "message.$$" >&2
+        echo "$answer"
+    else
+        failure $? "$(<"message.$$")"
+    fi
+done
