@@ -1,25 +1,50 @@
-// agent.mjs KIND: agent.c's order "loop", for cubby and proper-lockfile with their defaults.
+// agent.mjs KIND [BINDING]: agent.c for cubby and, in the order "loop" alone, for proper-lockfile.
 import assert from 'node:assert';
-import { writeFileSync } from 'node:fs';
+import { writeFileSync, writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
-import { openRoot } from 'libcubby';
 import lockfile from 'proper-lockfile';
 
-const root = openRoot(process.env.CUBBY_APP);
+const DEADLINE = 600_000;
+
+const [kind, binding = 'libcubby'] = process.argv.slice(2);
+const root = (await import(binding)).openRoot(process.env.CUBBY_APP);
 const takeAndLeave = {
   cubby: () => root.withLock('x', () => {}),
   'cubby-sync': () => root.lockSync('x').release(),
   'proper-lockfile': async () => (await lockfile.lock('guarded'))(),
   'proper-lockfile-sync': () => lockfile.lockSync('guarded')(),
-}[process.argv[2]];
+}[kind];
+
+async function loop(count) {
+  const start = process.hrtime.bigint();
+
+  for (let i = 0; i < count; i++) await takeAndLeave();
+  return Number(process.hrtime.bigint() - start) / count;
+}
+
+function sleep(microseconds) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, microseconds / 1000);
+}
+
+let lock;
+let leftAt;
 
 writeFileSync('guarded', '');
 for await (const line of createInterface({ input: process.stdin })) {
-  const [order, count] = line.split(' ');
-  const start = process.hrtime.bigint();
+  const [order, number] = line.split(' ');
 
-  assert.equal(order, 'loop');
-  for (let i = 0; i < count; i++) await takeAndLeave();
-  console.log(Number(process.hrtime.bigint() - start) / count);
+  if (order === 'loop') {
+    writeSync(1, `${await loop(Number(number))}\n`);
+  } else if (order === 'take') {
+    lock = await root.lock('x', { timeout: DEADLINE });
+    writeSync(1, `${process.hrtime.bigint()}\n`);
+  } else if (order === 'leave') {
+    sleep(Number(number));
+    leftAt = process.hrtime.bigint();
+    lock.release();
+  } else {
+    assert.equal(order, 'when');
+    writeSync(1, `${leftAt}\n`);
+  }
 }

@@ -134,6 +134,12 @@ static double sample_hand_off(void *pair)
     return hand_off_after(pair, SETTLE_US);
 }
 
+/* Node takes longer to go to sleep. */
+static double sample_slow_hand_off(void *pair)
+{
+    return hand_off_after(pair, 5L * SETTLE_US);
+}
+
 /* Releases fall evenly over filelock's polling interval, in the same order for every entrant. */
 static double sample_late_hand_off(void *context)
 {
@@ -218,6 +224,17 @@ static void polled_hand_off(void)
              {0}});
 }
 
+static void node_hand_off(void)
+{
+    race("hand-off in Node after 5 ms", 1001, sample_slow_hand_off,
+         (struct entrant[]){
+             {"cubby", IN_NODE("cubby"), 0},
+             {"cubby 0.1",
+              {setting("NODE"), setting("AGENT_MJS"), "cubby", setting("FIRST_BINDING")},
+              1.5},
+             {0}});
+}
+
 static void recovery(void)
 {
     race("recovery after kill -9", 2001, sample_recovery,
@@ -254,7 +271,7 @@ int main(int argc, char **argv)
         {"lock", in_memory},    {"lock-disk", on_disk},
         {"hand-off", hand_off}, {"hand-off-python", polled_hand_off},
         {"recovery", recovery}, {"python", python},
-        {"node", node},
+        {"node", node},         {"hand-off-node", node_hand_off},
     };
 
     return run_row(argc, argv, rows, LENGTH(rows));
