@@ -17,7 +17,7 @@ RUN = $(Q)$(SCRIPT_ENV)
 ISOLATED = $(RUN) tools/isolate
 
 CHECKS := $(addprefix check-,stress fault cli unit lint install manual)
-KILLING := $(addprefix check-,fault python node interop compat)
+KILLING := $(addprefix check-,fault python node interop scenarios compat)
 HARMLESS := $(addprefix check-,manual abi cross packages)
 .PHONY: demo check $(CHECKS) $(KILLING) $(HARMLESS) check-launcher check-threads test-programs \
     model proofs fuzz stress bench
@@ -32,6 +32,7 @@ check-unit: $(call programs,unit) ## the library
 
 check-cli: core $(call programs,tools) $(EXAMPLES) ## the command
 	$(ISOLATED) bats tests/cli
+	$(ISOLATED) tests/scenarios/run command
 
 check-stress: ## races and kills, briefly
 check-fault: ## each call of the library made to fail
@@ -49,6 +50,7 @@ check-manual: ## the manual pages and the completions
 check-python: ## the Python binding
 check-node: ## the Node binding
 check-interop: check-python check-node $(EXAMPLES) ## both, and then all the languages together
+check-scenarios: check-python check-node $(call programs,tools) ## one table, in every language
 
 check-threads: ## the library under ThreadSanitizer
 	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan SANITIZE=thread \
