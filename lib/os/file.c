@@ -5,14 +5,33 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-int cby_open(const char *path, int flags)
+/* How often a call is made on macOS and FreeBSD when its failure may be a lost race. */
+#define RACE_TRIES 64
+
+/* Gives a failed open Linux's errno for a link and for a socket. */
+static int unify_open_errno(int fd, int flags)
 {
-    return CBY_RETRY(open(path, flags | O_CLOEXEC));
+    if (CBY_BSD && fd < 0 && errno == EMLINK)
+        errno = ELOOP;
+    if (CBY_BSD && fd < 0 && errno == ENOTSUP && (flags & O_EXCL) == 0)
+        errno = ENXIO;
+    return fd;
 }
 
+int cby_open(const char *path, int flags)
+{
+    return unify_open_errno(CBY_RETRY(open(path, flags | O_CLOEXEC)), flags);
+}
+
+/* On macOS, the loser of a race to create a file may get ENOENT instead of the winner's file. */
 int cby_open_at(int dir, const char *name, int flags, mode_t mode)
 {
-    return CBY_RETRY(openat(dir, name, flags | O_CLOEXEC, mode));
+    int left = CBY_DARWIN && (flags & (O_CREAT | O_EXCL)) == O_CREAT ? RACE_TRIES : 1, fd;
+
+    do
+        fd = CBY_RETRY(openat(dir, name, flags | O_CLOEXEC, mode));
+    while (fd < 0 && errno == ENOENT && --left > 0);
+    return unify_open_errno(fd, flags);
 }
 
 int cby_mkdir_at(int dir, const char *name, mode_t mode)
@@ -20,9 +39,21 @@ int cby_mkdir_at(int dir, const char *name, mode_t mode)
     return CBY_RETRY(mkdirat(dir, name, mode));
 }
 
+/* macOS and FreeBSD say EPERM for a directory, which may be a file again when it is examined. */
 int cby_unlink_at(int dir, const char *name)
 {
-    return CBY_RETRY(unlinkat(dir, name, 0));
+    struct stat status;
+
+    for (int left = RACE_TRIES; CBY_RETRY(unlinkat(dir, name, 0)) < 0;) {
+        if (!CBY_BSD || errno != EPERM || --left == 0 ||
+            CBY_RETRY(fstatat(dir, name, &status, AT_SYMLINK_NOFOLLOW)) < 0)
+            return -1;
+        if (S_ISDIR(status.st_mode)) {
+            errno = EISDIR;
+            return -1;
+        }
+    }
+    return 0;
 }
 
 int cby_rmdir_at(int dir, const char *name)

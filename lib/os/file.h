@@ -21,16 +21,12 @@
 /* The sticky bit where a user may give it to a regular file. The BSDs let only root. */
 #define CBY_STICKY_FILE (CBY_LINUX ? S_ISVTX : 0)
 
+/* On every system, a link that O_NOFOLLOW meets is ELOOP or ENOTDIR, and a socket is ENXIO. */
 int cby_open(const char *path, int flags);
 int cby_open_at(int dir, const char *name, int flags, mode_t mode);
 
-/* Whether this errno is O_NOFOLLOW's for a link. FreeBSD has its own. */
-static inline bool cby_is_symlink_errno(int code)
-{
-    return code == ELOOP || code == EMLINK;
-}
-
 int cby_mkdir_at(int dir, const char *name, mode_t mode);
+/* A directory is EISDIR. */
 int cby_unlink_at(int dir, const char *name);
 int cby_rmdir_at(int dir, const char *name);
 int cby_link_at(int from, const char *source, int to, const char *destination);

@@ -26,6 +26,13 @@
 
 #define CBY_BSD (CBY_DARWIN || CBY_FREEBSD)
 
+/* macOS has two numbers for "not supported". The rest of cubby knows only ENOTSUP. */
+#if CBY_DARWIN
+#define CBY_UNIFY_ERRNO() ((void)(errno == EOPNOTSUPP && (errno = ENOTSUP)))
+#else
+#define CBY_UNIFY_ERRNO() ((void)0)
+#endif
+
 /* Repeats a system call for as long as a signal interrupts it. */
 #define CBY_RETRY(call)                                                                            \
     __extension__({                                                                                \
@@ -33,6 +40,7 @@
         do                                                                                         \
             retried_ = (call);                                                                     \
         while (retried_ == -1 && errno == EINTR);                                                  \
+        CBY_UNIFY_ERRNO();                                                                         \
         retried_;                                                                                  \
     })
 

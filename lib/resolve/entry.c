@@ -76,7 +76,7 @@ int cby_entry_open_directory(const struct cby_entry *entry, int access, int *fd,
     for (int left = ATTEMPTS; (*fd = cby_open_at(entry->parent, entry->name, flags, 0)) < 0;) {
         int code = errno;
 
-        if (cby_is_symlink_errno(code))
+        if (code == ELOOP)
             return cby_refuse_symlink(error, entry->dir, entry->path);
         /* ENOTDIR may hide a symlink, and either of these a mount. */
         if (code == ENOTDIR || code == EACCES)
@@ -124,7 +124,7 @@ static int open_and_check(const struct cby_entry *entry, int flags, mode_t mode,
 {
     flags |= O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
     *fd = cby_open_at(entry->parent, entry->name, flags, mode);
-    if (*fd < 0 && cby_is_symlink_errno(errno))
+    if (*fd < 0 && errno == ELOOP)
         return cby_refuse_symlink(error, entry->dir, entry->path);
     if (*fd < 0 && errno == ENXIO)
         return cby_entry_fail(error, EPERM, CUBBY_REASON_SPECIAL, entry, "is not a regular file");

@@ -31,8 +31,8 @@ static int visit_root(struct search *search, const char *path, cubby_error **err
     int fd = cby_open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     struct cby_stat status;
 
-    if (fd < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EMLINK ||
-                   errno == EACCES || errno == EPERM || errno == ENAMETOOLONG))
+    if (fd < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EACCES ||
+                   errno == EPERM || errno == ENAMETOOLONG))
         return 0;
 
     int in_use = fd < 0 || cby_stat_fd(fd, &status) < 0 ? -1 : cby_in_use_test(fd);
