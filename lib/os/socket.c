@@ -5,7 +5,25 @@
 #include "os/cloexec.h"
 #include "os/fd.h"
 
-static int bind_or_connect(const char *path, bool as_server)
+/*
+ * macOS and FreeBSD refuse a client of a full queue just as they refuse one of a dead socket. But
+ * they compare types first, so a datagram socket gets EPROTOTYPE from a live server.
+ */
+static int explain_refusal(const struct sockaddr *address, socklen_t size)
+{
+    int probe = CBY_RETRY(socket(AF_UNIX, SOCK_DGRAM, 0));
+
+    if (probe < 0)
+        return -1;
+    if (CBY_RETRY(connect(probe, address, size)) == 0)
+        errno = EPROTOTYPE;
+    else if (errno == EPROTOTYPE)
+        errno = EAGAIN;
+    cby_close(&probe);
+    return -1;
+}
+
+int cby_unix_attach(int fd, const char *path, bool as_server)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     const struct sockaddr *generic = (const struct sockaddr *)&address;
@@ -14,11 +32,18 @@ static int bind_or_connect(const char *path, bool as_server)
         errno = ENAMETOOLONG;
         return -1;
     }
+    if (as_server)
+        return CBY_RETRY(bind(fd, generic, sizeof(address)));
+    if (CBY_RETRY(connect(fd, generic, sizeof(address))) == 0)
+        return 0;
+    return CBY_BSD && errno == ECONNREFUSED ? explain_refusal(generic, sizeof(address)) : -1;
+}
 
+static int bind_or_connect(const char *path, bool as_server)
+{
     int fd = cby_unix_socket();
 
-    if (fd >= 0 && CBY_RETRY(as_server ? bind(fd, generic, sizeof(address))
-                                       : connect(fd, generic, sizeof(address))) < 0)
+    if (fd >= 0 && cby_unix_attach(fd, path, as_server) < 0)
         cby_close(&fd);
     return fd;
 }
@@ -38,6 +63,16 @@ int cby_unix_listen(int fd)
     return CBY_RETRY(listen(fd, SOMAXCONN));
 }
 
+#if CBY_DARWIN
+/* macOS does not tell whether a socket listens, so there any that has no peer counts. */
+bool cby_unix_listens(int fd)
+{
+    struct sockaddr_un peer;
+    socklen_t size = sizeof(peer);
+
+    return getpeername(fd, (struct sockaddr *)&peer, &size) < 0 && errno == ENOTCONN;
+}
+#else
 bool cby_unix_listens(int fd)
 {
     int listens = 0;
@@ -47,6 +82,7 @@ bool cby_unix_listens(int fd)
         return errno == ENOPROTOOPT;
     return listens != 0;
 }
+#endif
 
 int cby_unix_peer(int fd, uid_t *uid)
 {

@@ -11,9 +11,14 @@
 /* The longest path that an address holds. */
 #define CBY_SOCKET_PATH_MAX (sizeof(((struct sockaddr_un *)0)->sun_path) - 1)
 
-/* Both give a new non-blocking socket. A path that does not fit is ENAMETOOLONG. */
+/*
+ * Both give a new non-blocking socket. A path that does not fit is ENAMETOOLONG. On every system, a
+ * full queue is EAGAIN, so ECONNREFUSED means that nobody listens.
+ */
 int cby_unix_bind(const char *path);
 int cby_unix_connect(const char *path);
+/* The same for a socket that exists. It neither allocates nor takes a lock. */
+int cby_unix_attach(int fd, const char *path, bool as_server);
 
 int cby_unix_listen(int fd);
 /* Whether fd listens, as far as the system tells. */
