@@ -4,6 +4,7 @@
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/owned.h"
+#include "os/rename.h"
 #include "os/socket.h"
 #include "os/socket_at.h"
 
@@ -130,8 +131,25 @@ int cby_socket_remove_stale(const cubby_root *root, const char *entry, cubby_err
     return result == CBY_SOCKET_ABSENT ? 0 : result;
 }
 
-/* Even a name alone may be too long, so the socket is bound inside the lock and then moved. */
-static int bind_by_descriptor(const cubby_root *root, const char *entry)
+/*
+ * A link would never replace, but gVisor cannot link a socket, and on 9p nobody could connect to
+ * the link. Where no rename refuses to replace, the lock keeps other servers from the name.
+ */
+static int move_into_root(int dir, const cubby_root *root, const char *entry)
+{
+    struct cby_stat status;
+
+    if (cby_rename_exclusive(dir, CBY_STAGING, root->fd, entry) == 0)
+        return 0;
+    if (errno != ENOSYS && errno != EINVAL && errno != ENOTSUP)
+        return -1;
+    if (cby_stat_at(root->fd, entry, &status) == 0)
+        errno = EEXIST;
+    return errno == ENOENT ? cby_rename_at(dir, CBY_STAGING, root->fd, entry) : -1;
+}
+
+/* For a name that alone is too long, the socket is bound inside the lock and then moved. */
+static int bind_and_move(const cubby_root *root, const char *entry)
 {
     char lock[CBY_ENTRY_SIZE];
     int fd = -1;
@@ -144,8 +162,7 @@ static int bind_by_descriptor(const cubby_root *root, const char *entry)
         return -1;
     if (cby_unlink_at(dir, CBY_STAGING) == 0 || errno == ENOENT)
         fd = cby_unix_bind_at(dir, CBY_STAGING);
-    /* Unlike rename, link never replaces. The lock's release removes the spare name. */
-    if (fd >= 0 && cby_link_at(dir, CBY_STAGING, root->fd, entry) < 0)
+    if (fd >= 0 && move_into_root(dir, root, entry) < 0)
         cby_close(&fd);
     cby_close(&dir);
     return fd;
@@ -159,7 +176,9 @@ int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_er
     *fd = -1;
     if (result < 0)
         return result;
-    *fd = result > 0 ? cby_unix_bind(path) : bind_by_descriptor(root, entry);
+    *fd = result > 0 ? cby_unix_bind(path) : cby_unix_bind_at(root->fd, entry);
+    if (*fd < 0 && errno == ENAMETOOLONG && CBY_CONNECTS_TO_ANY_NAME)
+        *fd = bind_and_move(root, entry);
     if (*fd < 0 && (errno == EADDRINUSE || errno == EEXIST))
         return CBY_SOCKET_TAKEN;
     if (*fd < 0)

@@ -7,9 +7,12 @@
 
 #include "os/system.h"
 
+/* Whether cby_unix_connect_at takes even a name that alone is too long for an address. */
+#define CBY_CONNECTS_TO_ANY_NAME CBY_LINUX
+
 int cby_unix_connect_at(int dir, const char *name);
 
-/* name must be short. */
+/* A name that is too long is ENAMETOOLONG on every system. */
 int cby_unix_bind_at(int dir, const char *name);
 
 #endif
