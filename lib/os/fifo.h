@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+/* Whether poll(2) wakes when a FIFO's last writer has gone. On macOS only data wakes it. */
+#define CBY_POLL_SEES_FIFO_END (!CBY_DARWIN)
+
 enum cby_fifo_state {
     CBY_FIFO_NO_WRITER,
     CBY_FIFO_HAS_DATA,

@@ -3,6 +3,7 @@
 
 #include "os/clock.h"
 #include "os/fd.h"
+#include "os/fifo.h"
 #include "root/entry.h"
 #include "sync/lock.h"
 
@@ -73,8 +74,11 @@ int cby_wait_on_borrowed(cubby_wait *wait, int fd, const char *busy_reason)
 
 int cby_wait_on(cubby_wait *wait, int fd, const char *busy_reason)
 {
+    (void)cby_wait_on_borrowed(wait, fd, busy_reason);
     wait->owns_fd = true;
-    return cby_wait_on_borrowed(wait, fd, busy_reason);
+    if (!CBY_POLL_SEES_FIFO_END)
+        wait->delay = LONGEST_BACKOFF;
+    return CBY_PENDING;
 }
 
 int cby_wait_backoff(cubby_wait *wait, const char *busy_reason)
