@@ -7,6 +7,7 @@
 #include "os/cloexec.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/temp_dir.h"
 #include "sync/lock_inherit.h"
 
 #include <stdio.h>
@@ -63,7 +64,8 @@ static int open_log(const struct cby_start *start, int *fd, cubby_error **error)
         return cby_root_fail_open(root, entry, CUBBY_TYPE_FILE, "open the server's log", error);
     if (cby_root_check_entry(root, entry, &status, CUBBY_TYPE_FILE, error) < 0)
         return cby_error_result(error);
-    if (cby_chmod_fd(*fd, 0600) < 0 || cby_set_blocking(*fd, true) < 0 ||
+    if (cby_chmod_fd(*fd, 0600) < 0 || cby_keep_from_cleaner(*fd) < 0 ||
+        cby_set_blocking(*fd, true) < 0 ||
         (status.size > LARGEST_KEPT_LOG && cby_truncate(*fd, 0) < 0))
         return cby_root_fail_errno(root, entry, "prepare the server's log", error);
     return 0;

@@ -1,4 +1,6 @@
 /* Atomic, durable replacement of a file, from a buffer or in pieces. */
+#include "fs/writer.h"
+
 #include "fs/flush.h"
 #include "fs/tempfile.h"
 #include "os/fd.h"
@@ -137,6 +139,11 @@ static int commit(cubby_writer *writer, cubby_error **error)
     if (result == 0 && (writer->flags & CUBBY_WRITE_NO_SYNC) == 0)
         result = cby_sync_directory(entry->parent, writer->temp.fd, entry, error);
     return result;
+}
+
+int cby_writer_fd(const cubby_writer *writer)
+{
+    return writer->temp.fd;
 }
 
 int cubby_writer_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode,

@@ -4,6 +4,7 @@
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/in_use.h"
+#include "os/temp_dir.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,13 +90,15 @@ int cby_other_roots(const struct cby_candidates *candidates, const struct cby_st
 {
     struct cby_candidates automatic = *candidates;
     struct search search = {&automatic, visit, context, {*own}, 1};
-    char login[sizeof("/run/user/") + 20];
+    char login[sizeof("/run/user/") + 20], temp[256];
 
     automatic.scope = CUBBY_SCOPE_AUTO;
     (void)snprintf(login, sizeof(login), "/run/user/%lu", (unsigned long)candidates->user.named);
 
     int result = visit_base(&search, CBY_STEP_RUNTIME, login, error);
 
+    if (result == 0 && cby_user_temp_dir(temp, sizeof(temp)))
+        result = visit_base(&search, CBY_STEP_TMPDIR, temp, error);
     for (enum cby_step step = CBY_STEP_STATE; result == 0 && step < CBY_STEP_COUNT; step++)
         result = visit_step(&search, step, error);
     return result;

@@ -4,22 +4,21 @@
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/stat.h"
+#include "os/temp_dir.h"
 #include "root/entry.h"
 
 /* Cleaners such as systemd-tmpfiles spare a sticky file. */
 #define FLAG_MODE (CBY_STICKY_FILE | 0600)
 
-static int undo_umask(const cubby_root *root, const char *entry, int fd, cubby_error **error)
+/* Undoes the umask, and keeps cleaners away. */
+static int finish(const cubby_root *root, const char *entry, int fd, cubby_error **error)
 {
-    if (cby_chmod_fd(fd, FLAG_MODE) == 0)
+    if (cby_chmod_fd(fd, FLAG_MODE) == 0 && cby_keep_from_cleaner(fd) == 0)
         return 1;
 
     int result = cby_root_fail_errno(root, entry, "set its mode", error);
 
-    /*
-     * fchmod failed, so remove the flag. Left in place, every later caller would lose and none
-     * would have won.
-     */
+    /* Remove the flag. Left in place, every later caller would lose and none would have won. */
     (void)cby_unlink_at(root->fd, entry);
     return result;
 }
@@ -37,7 +36,7 @@ int cby_flag_file_create(const cubby_root *root, const char *entry, cubby_error 
         int fd = cby_open_at(root->fd, entry, O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW, FLAG_MODE);
 
         if (fd >= 0) {
-            int result = undo_umask(root, entry, fd, error);
+            int result = finish(root, entry, fd, error);
 
             cby_close(&fd);
             return result;

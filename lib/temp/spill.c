@@ -1,10 +1,12 @@
 /* Private files in the root, named or nameless. */
 #include "base/layout.h"
+#include "fs/writer.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/nameless.h"
 #include "os/random.h"
 #include "os/stat.h"
+#include "os/temp_dir.h"
 #include "resolve/dir.h"
 #include "root/entry.h"
 #include "root/name.h"
@@ -74,6 +76,10 @@ static int begin(const cubby_root *root, const char *name, cubby_writer **writer
     int result = cubby_writer_open(dir, entry, 0, 0600, writer, error);
 
     cubby_dir_close(&dir);
+    if (result == 0 && cby_keep_from_cleaner(cby_writer_fd(*writer)) < 0) {
+        result = cby_root_fail_errno(root, entry, "set its access time", error);
+        cubby_writer_abort(writer);
+    }
     return result;
 }
 
