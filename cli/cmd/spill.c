@@ -3,6 +3,7 @@
 #include "support/child.h"
 #include "support/command.h"
 #include "support/exit_status.h"
+#include "support/janitor.h"
 #include "support/message.h"
 #include "support/target.h"
 
@@ -10,11 +11,10 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PLACEHOLDER "{}"
-/* CMD inherits the file at this descriptor or above, because shell scripts use 0 to 9. */
-#define LOWEST_INHERITED_FD 10
 
 enum {
     REMOVE = FIRST_OPTION_CODE
@@ -103,12 +103,11 @@ static char *substitute(const char *argument, const char *path)
     return NULL;
 }
 
-static int run_with_file(const struct cli *cli, int fd)
+static int run_with_path(const struct cli *cli, const char *path)
 {
-    char **argv = calloc(cli->operand_count + 1, sizeof(*argv)), path[32];
+    char **argv = calloc(cli->operand_count + 1, sizeof(*argv));
     size_t count = 0;
 
-    (void)snprintf(path, sizeof(path), "/dev/fd/%d", fd);
     while (argv != NULL && count < cli->operand_count &&
            (argv[count] = substitute(cli->tail[count], path)) != NULL)
         count++;
@@ -123,26 +122,93 @@ static int run_with_file(const struct cli *cli, int fd)
     return status;
 }
 
+/*
+ * Whether each open of path reads fd's file from its start. On macOS it shares fd's offset instead.
+ * FreeBSD has no such path, nor has Linux without /proc, and 9p cannot reopen a nameless file.
+ */
+static bool reopens(const char *path, int fd)
+{
+    struct stat own, found;
+    int copy = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    bool is_apart = copy >= 0 && fstat(fd, &own) == 0 && fstat(copy, &found) == 0 &&
+                    own.st_dev == found.st_dev && own.st_ino == found.st_ino &&
+                    lseek(copy, 1, SEEK_SET) == 1 && lseek(fd, 0, SEEK_CUR) == 0;
+
+    if (copy >= 0)
+        (void)close(copy);
+    return is_apart;
+}
+
+static int fill_and_run(const struct cli *cli, int fd, const char *path)
+{
+    int status = copy_stdin(to_descriptor, &fd);
+
+    /* Rewind, for a CMD that reads the descriptor itself. */
+    if (status == EXIT_YES && lseek(fd, 0, SEEK_SET) < 0)
+        status = cli_fail_errno("cannot rewind the spill file");
+    return status == EXIT_YES ? run_with_path(cli, path) : status;
+}
+
+static int spill_in_directory(const struct cli *cli, const char *directory)
+{
+    char *path;
+
+    if (asprintf(&path, "%s/spill", directory) < 0)
+        return cli_fail_errno("cannot name the spill file");
+
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    int status = fd >= 0 && fchmod(fd, 0600) == 0 ? fill_and_run(cli, fd, path)
+                                                  : cli_fail_errno("cannot make '%s'", path);
+
+    if (fd >= 0)
+        (void)close(fd);
+    free(path);
+    return status;
+}
+
+static int spill_in_scratch(const struct target *target)
+{
+    cubby_error *error = NULL;
+    cubby_scratch *scratch;
+    struct janitor janitor;
+
+    if (cubby_scratch_open(target->root, &scratch, &error) < 0)
+        return cli_fail(&error);
+
+    int status = janitor_start(&janitor, scratch);
+
+    if (status == EXIT_YES)
+        status = spill_in_directory(target->cli, cubby_scratch_path(scratch));
+
+    int removal = cubby_scratch_close(&scratch, &error) < 0 ? cli_fail(&error) : EXIT_YES;
+
+    janitor_stop(&janitor);
+    return status != EXIT_YES ? status : removal;
+}
+
 static int spill_anonymous(const struct target *target)
 {
     cubby_error *error = NULL;
+    char path[32];
     int fd;
 
     if (cubby_spill_open(target->root, &fd, &error) < 0)
         return cli_fail(&error);
 
     int inherited = fcntl(fd, F_DUPFD, LOWEST_INHERITED_FD);
-    int status = inherited >= 0 ? copy_stdin(to_descriptor, &fd) : cli_fail_errno("the spill file");
+    int status = inherited >= 0 ? EXIT_YES : cli_fail_errno("the spill file");
 
-    /* Rewind: on systems where opening /dev/fd/N duplicates it, CMD shares our offset. */
-    if (status == EXIT_YES && lseek(fd, 0, SEEK_SET) < 0)
-        status = cli_fail_errno("cannot rewind the spill file");
     (void)close(fd);
-    if (status == EXIT_YES)
-        status = run_with_file(target->cli, inherited);
-    if (inherited >= 0)
-        (void)close(inherited);
-    return status;
+    if (inherited < 0)
+        return status;
+    (void)snprintf(path, sizeof(path), "/dev/fd/%d", inherited);
+
+    bool has_path = reopens(path, inherited);
+
+    if (has_path)
+        status = fill_and_run(target->cli, inherited, path);
+    (void)close(inherited);
+    return has_path ? status : spill_in_scratch(target);
 }
 
 static int run(struct cli *cli)

@@ -12,8 +12,16 @@
 #include "root/name.h"
 #include "root/root.h"
 
+static int undo_umask(int fd)
+{
+    if (fd >= 0 && cby_chmod_fd(fd, 0600) < 0)
+        cby_close(&fd);
+    return fd;
+}
+
 /*
  * Without O_TMPFILE the file has a name for a moment, of the kind that cubby_root_clean collects.
+ * Its mode is set first, because 9p cannot change a file that has no name.
  */
 static int create_nameless(int directory)
 {
@@ -21,11 +29,19 @@ static int create_nameless(int directory)
     int fd = cby_open_nameless(directory, O_EXCL, 0600);
 
     if (fd >= 0 || errno != ENOSYS)
-        return fd;
+        return undo_umask(fd);
     cby_temporary_name(name);
     fd = cby_open_at(directory, name, O_CREAT | O_EXCL | O_RDWR, 0600);
-    if (fd >= 0 && cby_unlink_at(directory, name) < 0 && errno != ENOENT)
+    if (fd < 0)
+        return -1;
+    fd = undo_umask(fd);
+
+    int code = errno;
+
+    if (cby_unlink_at(directory, name) < 0 && errno != ENOENT)
         cby_close(&fd);
+    else
+        errno = code;
     return fd;
 }
 
@@ -35,10 +51,7 @@ static int open_nameless(const cubby_root *root, int *fd, cubby_error **error)
     if (cby_require(error, root) < 0 || cby_root_check(root, error) < 0)
         return cby_error_result(error);
     *fd = create_nameless(root->fd);
-    if (*fd >= 0 && cby_chmod_fd(*fd, 0600) == 0)
-        return 0;
-    cby_close(fd);
-    return cby_root_fail_errno(root, "", "make a nameless file", error);
+    return *fd >= 0 ? 0 : cby_root_fail_errno(root, "", "make a nameless file", error);
 }
 
 int cubby_spill_open(cubby_root *root, int *fd, cubby_error **error)
