@@ -4,6 +4,7 @@
 #include "os/terminal.h"
 #include "support/exit_status.h"
 #include "support/message.h"
+#include "support/witness.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -23,7 +24,8 @@ static void forward(int signal_number, siginfo_t *info, void *context)
 
     (void)context;
     /* Do not forward a signal from the terminal: CMD is in our process group, and got it too. */
-    if (child > 0 && !cby_signal_is_from_terminal(info))
+    if (child > 0 && !cby_signal_is_from_terminal(info) &&
+        !witnesses_saw_group_signal(signal_number))
         (void)kill(child, signal_number);
     errno = saved;
 }
@@ -33,6 +35,10 @@ static void start_forwarding(void)
 {
     struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART}, old;
 
+    if (!CBY_KERNEL_MARKS_TERMINAL_SIGNALS && child > 0) {
+        (void)sigfillset(&action.sa_mask);
+        witnesses_start();
+    }
     for (size_t i = 0; i < sizeof(forwarded) / sizeof(*forwarded); i++) {
         if (sigaction(forwarded[i], &action, &old) == 0 && old.sa_handler == SIG_IGN)
             (void)sigaction(forwarded[i], &old, NULL);

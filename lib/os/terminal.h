@@ -2,18 +2,22 @@
 #ifndef CBY_TERMINAL_H
 #define CBY_TERMINAL_H
 
+#include "os/system.h"
+
 #include <signal.h>
 #include <stdbool.h>
 
-/* Whether the signal came from Ctrl-C or Ctrl-\, not from kill(2). Safe in a signal handler. */
+/* macOS makes a terminal's signal look like a kill(2) by whoever wrote to the terminal. */
+#define CBY_KERNEL_MARKS_TERMINAL_SIGNALS (!CBY_DARWIN)
+
+/* Whether the kernel says that Ctrl-C or Ctrl-\ sent the signal. Safe in a signal handler. */
 static inline bool cby_signal_is_from_terminal(const siginfo_t *info)
 {
-    if (info->si_signo != SIGINT && info->si_signo != SIGQUIT)
-        return false;
-#ifdef SI_KERNEL
-    return info->si_code == SI_KERNEL;
+#if CBY_KERNEL_MARKS_TERMINAL_SIGNALS
+    return (info->si_signo == SIGINT || info->si_signo == SIGQUIT) && info->si_code == SI_KERNEL;
 #else
-    return info->si_pid == 0;
+    (void)info;
+    return false;
 #endif
 }
 
