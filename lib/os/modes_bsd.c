@@ -24,10 +24,4 @@ int cby_repair_and_open(int parent, const char *name, int flags)
     return cby_open_at(parent, name, flags, 0);
 }
 
-int cby_drop_inherited_acl(int fd)
-{
-    (void)fd;
-    return 0;
-}
-
 #endif

@@ -15,6 +15,7 @@ enum cby_volume_kind {
 struct cby_volume {
     enum cby_volume_kind kind;
     bool read_only;
+    bool ignores_owners; /* every user seems to own every file, as on many disks under macOS */
     /* The BSDs drop the sticky bit from the mode given to mkdir(2), and so may a file server. */
     bool mkdir_sets_sticky;
     char name[24];

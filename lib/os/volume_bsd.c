@@ -29,6 +29,9 @@ int cby_volume_examine(int fd, struct cby_volume *volume)
         return -1;
     *volume = (struct cby_volume){.kind = kind_of(&status),
                                   .read_only = (status.f_flags & MNT_RDONLY) != 0};
+#if CBY_DARWIN
+    volume->ignores_owners = (status.f_flags & MNT_IGNORE_OWNERSHIP) != 0;
+#endif
     (void)snprintf(volume->name, sizeof(volume->name), "%s", status.f_fstypename);
     return 0;
 }
