@@ -6,7 +6,6 @@
 
 #if CBY_LINUX
 
-#include "base/array.h"
 #include "os/bsd.h"
 
 #include <dirent.h>
@@ -14,24 +13,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
-
-static int add(struct cby_fifo_writers *writers, const struct stat *fifo, int64_t pid)
-{
-    struct cby_fifo_writer *items =
-        cby_array_grow(writers->items, &writers->capacity, writers->count + 1, sizeof(*items));
-
-    if (items == NULL)
-        return -1;
-    writers->items = items;
-    items[writers->count++] = (struct cby_fifo_writer){fifo->st_dev, fifo->st_ino, pid};
-    return 0;
-}
-
-/* A process that has ended, or that is another user's, is no failure. */
-static int ignore_if_hidden(void)
-{
-    return errno == ENOENT || errno == ESRCH || errno == EACCES || errno == EPERM ? 0 : -1;
-}
 
 /* The name is tested first, because a stat of any other file could hang on a dead file server. */
 static int add_if_wanted(struct cby_fifo_writers *writers, int64_t pid, int table,
@@ -42,7 +23,7 @@ static int add_if_wanted(struct cby_fifo_writers *writers, int64_t pid, int tabl
     ssize_t length = CBY_RETRY(readlinkat(table, number, target, sizeof(target) - 1));
 
     if (length < 0)
-        return errno == ENAMETOOLONG ? 0 : ignore_if_hidden();
+        return errno == ENAMETOOLONG ? 0 : cby_ignore_if_hidden();
     target[length] = '\0';
 
     const char *slash = strrchr(target, '/');
@@ -53,11 +34,12 @@ static int add_if_wanted(struct cby_fifo_writers *writers, int64_t pid, int tabl
         return 0;
     /* The link's own mode shows how the descriptor was opened. */
     if (CBY_RETRY(fstatat(table, number, &fifo, AT_SYMLINK_NOFOLLOW)) < 0)
-        return ignore_if_hidden();
+        return cby_ignore_if_hidden();
     if ((fifo.st_mode & S_IWUSR) == 0)
         return 0;
-    return CBY_RETRY(fstatat(table, number, &fifo, 0)) < 0 ? ignore_if_hidden()
-                                                           : add(writers, &fifo, pid);
+    return CBY_RETRY(fstatat(table, number, &fifo, 0)) < 0
+               ? cby_ignore_if_hidden()
+               : cby_fifo_writers_add(writers, fifo.st_dev, fifo.st_ino, pid);
 }
 
 static DIR *open_table(const char *path)
@@ -79,7 +61,7 @@ static const char *next_name(DIR *table, int *result)
         entry = readdir(table);
     } while (entry != NULL ? entry->d_name[0] == '.' : errno == EINTR);
     if (entry == NULL && errno != 0)
-        *result = ignore_if_hidden();
+        *result = cby_ignore_if_hidden();
     return entry != NULL ? entry->d_name : NULL;
 }
 
@@ -94,7 +76,7 @@ static int scan_process(struct cby_fifo_writers *writers, int64_t pid, const cha
     DIR *table = open_table(path);
 
     if (table == NULL)
-        return ignore_if_hidden();
+        return cby_ignore_if_hidden();
     while (result == 0 && (number = next_name(table, &result)) != NULL)
         result = add_if_wanted(writers, pid, dirfd(table), number, names);
     (void)closedir(table);
@@ -108,7 +90,7 @@ int cby_fifo_writers_scan(struct cby_fifo_writers *writers, const char *const *n
     int result = 0;
 
     if (processes == NULL)
-        return ignore_if_hidden();
+        return cby_ignore_if_hidden();
     while (result == 0 && (name = next_name(processes, &result)) != NULL) {
         int64_t pid = strtonum(name, 1, INT_MAX, NULL);
 
