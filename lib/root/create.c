@@ -10,6 +10,7 @@
 #include "os/flock.h"
 #include "os/in_use.h"
 #include "os/owned.h"
+#include "root/spelling.h"
 
 #include <string.h>
 
@@ -79,8 +80,13 @@ static int descend(struct cby_base_dir *base, const char *path, bool is_app, uid
     }
     if (fd < 0)
         return fail_open(base->fd, path, user, 002, error);
+
+    int spelled = is_app ? cby_spelling_check(base->fd, base->path, name, error) : 1;
+
     cby_close(&base->fd);
     base->fd = fd;
+    if (spelled < 0)
+        return spelled;
     if (cby_stat_fd(fd, &status) < 0)
         return fail_errno(path, "examine", error);
     return check_directory(path, &status, user, 002, error);
@@ -144,6 +150,7 @@ static int try_create(const struct cby_base_dir *base, uid_t user,
     if (cby_stat_fd(*fd, &status) < 0)
         return fail_errno(path, "examine", error);
     if (check_directory(path, &status, user, 022, error) < 0 ||
+        cby_spelling_check(base->fd, base->path, name, error) < 0 ||
         make_private(*fd, path, &status, reporter, error) < 0 || mark_in_use(*fd, path, error) < 0)
         return cby_error_result(error);
     /* The cleaner that was waited for may have removed it. */

@@ -6,6 +6,7 @@
 #include "os/file.h"
 #include "os/in_use.h"
 #include "os/owned.h"
+#include "root/spelling.h"
 
 #include <stdio.h>
 
@@ -77,8 +78,9 @@ int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
                   struct cby_stat *status, cubby_error **error)
 {
     if (cby_stat_at(root->fd, entry, status) == 0)
-        return cby_root_check_entry(root, entry, status, type, error) < 0 ? cby_error_result(error)
-                                                                          : 1;
+        return cby_root_check_entry(root, entry, status, type, error) < 0
+                   ? cby_error_result(error)
+                   : cby_spelling_check(root->fd, root->path, entry, error);
     return errno == ENOENT ? cby_root_check(root, error)
                            : cby_root_fail_errno(root, entry, "examine it", error);
 }
@@ -106,6 +108,13 @@ static int test_directory(const cubby_root *root, const char *entry, const int64
         return errno == ENOENT
                    ? 0
                    : cby_root_fail_open(root, entry, CUBBY_TYPE_DIRECTORY, "open it", error);
+
+    int spelled = cby_spelling_check(root->fd, root->path, entry, error);
+
+    if (spelled <= 0) {
+        cby_close(&fd);
+        return spelled;
+    }
 
     int found = byte != NULL ? cby_byte_lock_test(fd, *byte) : cby_in_use_test(fd);
 

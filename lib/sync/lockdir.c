@@ -8,6 +8,7 @@
 #include "os/file.h"
 #include "os/flock.h"
 #include "os/owned.h"
+#include "root/spelling.h"
 
 #include <stdio.h>
 
@@ -58,7 +59,10 @@ int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
         return cby_error_result(error);
 
     mode_t mode = lockdir->status.mode;
+    int found = cby_spelling_check(root->fd, root->path, lockdir->entry, error);
 
+    if (found <= 0)
+        return found < 0 ? found : CBY_LOCKDIR_ABSENT;
     /*
      * The winner of the mkdir must check the mode too: a script's directory may have replaced its
      * own.
