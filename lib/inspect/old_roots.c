@@ -1,13 +1,13 @@
 /* Finds BASE/APP/run-BOOT for every BOOT but this one. It changes nothing. */
 #include "inspect/old_roots.h"
 
-#include "base/layout.h"
 #include "inspect/listing.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/stat.h"
 #include "os/volume.h"
 #include "root/base_dir.h"
+#include "root/boot_id.h"
 
 #include <string.h>
 
@@ -17,13 +17,6 @@ struct search {
     void *context;
     struct cby_stat last; /* both state steps often lead to one directory */
 };
-
-static bool is_boot_name(const char *name)
-{
-    return strncmp(name, CBY_BOOT_ROOT_PREFIX, strlen(CBY_BOOT_ROOT_PREFIX)) == 0 &&
-           strlen(name) == strlen(CBY_BOOT_ROOT_PREFIX) + CBY_BOOT_ID_LENGTH &&
-           strspn(name + strlen(CBY_BOOT_ROOT_PREFIX), "0123456789abcdef") == CBY_BOOT_ID_LENGTH;
-}
 
 static int visit_if_owned(const struct search *search, const struct cby_leftover *root,
                           bool is_local, cubby_error **error)
@@ -57,7 +50,7 @@ static int search_app(struct search *search, int fd, const char *path, const cha
     for (size_t i = 0; result == 0 && i < listing.count; i++) {
         struct cby_leftover root = {fd, path, listing.names[i]};
 
-        if (is_boot_name(root.name) && strcmp(root.name, current) != 0)
+        if (cby_is_boot_root_name(root.name) && strcmp(root.name, current) != 0)
             result = visit_if_owned(search, &root, volume.kind == CBY_VOLUME_LOCAL, error);
     }
     cby_listing_free(&listing);

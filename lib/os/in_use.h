@@ -13,4 +13,9 @@ int cby_in_use_set(int fd);
 /* 1 or 0. fd must be a descriptor of the caller's own, with no lock. */
 int cby_in_use_test(int fd);
 
+/* Whether cby_in_use_is_shared can tell. */
+#define CBY_SEES_SHARED_FLOCK CBY_BSD
+/* 1 if the flock is shared, as an open root's is and a cleaner's is not. Otherwise 0. */
+int cby_in_use_is_shared(int fd);
+
 #endif

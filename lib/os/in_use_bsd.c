@@ -13,11 +13,25 @@ int cby_in_use_set(int fd)
     return 0;
 }
 
-int cby_in_use_test(int fd)
+static int lock_type(int fd)
 {
     struct flock range = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
 
-    return CBY_RETRY(fcntl(fd, F_GETLK, &range)) < 0 ? -1 : range.l_type != F_UNLCK;
+    return CBY_RETRY(fcntl(fd, F_GETLK, &range)) < 0 ? -1 : range.l_type;
+}
+
+int cby_in_use_test(int fd)
+{
+    int type = lock_type(fd);
+
+    return type < 0 ? -1 : type != F_UNLCK;
+}
+
+int cby_in_use_is_shared(int fd)
+{
+    int type = lock_type(fd);
+
+    return type < 0 ? -1 : type == F_RDLCK;
 }
 
 #endif

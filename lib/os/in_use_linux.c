@@ -37,4 +37,10 @@ int cby_in_use_test(int fd)
     return result < 0 && errno == ENOSYS ? test_by_flock(fd) : result;
 }
 
+int cby_in_use_is_shared(int fd)
+{
+    (void)fd;
+    return cby_unsupported();
+}
+
 #endif

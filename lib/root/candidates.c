@@ -3,10 +3,10 @@
 
 #include "base/layout.h"
 #include "os/bsd.h"
+#include "root/boot_id.h"
 #include "root/home.h"
 #include "root/name.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,22 +106,6 @@ int cby_candidate_base(const struct cby_candidates *candidates, enum cby_step st
     return value != NULL ? join(base, value, "", error) : 0;
 }
 
-static int boot_id(char id[static CBY_BOOT_ID_LENGTH + 1], cubby_error **error)
-{
-    char text[64] = "";
-    const char *source;
-
-    if (cby_read_boot_id(text, sizeof(text), &source, error) < 0)
-        return cby_error_result(error);
-    for (size_t i = 0; i < CBY_BOOT_ID_LENGTH; i++) {
-        if (!isxdigit((unsigned char)text[i]))
-            return cby_fail(error, EBADMSG, CUBBY_REASON_SYSTEM, source, "this is no boot id");
-        id[i] = (char)(text[i] | 0x20);
-    }
-    id[CBY_BOOT_ID_LENGTH] = '\0';
-    return 0;
-}
-
 int cby_candidate_root(const struct cby_candidates *candidates, enum cby_step step,
                        const char *base, char **root, cubby_error **error)
 {
@@ -135,7 +119,7 @@ int cby_candidate_root(const struct cby_candidates *candidates, enum cby_step st
                        (unsigned long)candidates->user.named);
     else if (candidates->scope == CUBBY_SCOPE_PERSISTENT)
         (void)snprintf(tail, sizeof(tail), "/%s/" CBY_PERSISTENT_ROOT, candidates->app);
-    else if (boot_id(boot, error) == 0)
+    else if (cby_boot_id(base, candidates->app, boot, error) == 0)
         (void)snprintf(tail, sizeof(tail), "/%s/" CBY_BOOT_ROOT_PREFIX "%s", candidates->app, boot);
     else
         return cby_error_result(error);
