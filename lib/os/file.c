@@ -1,6 +1,8 @@
 /* The calls on names that every Unix has. */
 #include "os/file.h"
 
+#include "os/fd.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -34,9 +36,27 @@ int cby_open_at(int dir, const char *name, int flags, mode_t mode)
     return unify_open_errno(fd, flags);
 }
 
+static int make_sticky(int dir, const char *name)
+{
+    int fd = cby_open_at(dir, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW, 0);
+    struct stat status;
+    int result = fd < 0 || CBY_RETRY(fstat(fd, &status)) < 0
+                     ? -1
+                     : cby_chmod_fd(fd, (status.st_mode & 07777) | S_ISVTX);
+
+    cby_close(&fd);
+    return result;
+}
+
+/*
+ * macOS and FreeBSD drop the sticky bit, so it is added afterwards. An unfinished lock, which its
+ * owner cannot write to, is left alone: by now the name may be a script's.
+ */
 int cby_mkdir_at(int dir, const char *name, mode_t mode)
 {
-    return CBY_RETRY(mkdirat(dir, name, mode));
+    if (CBY_RETRY(mkdirat(dir, name, mode)) < 0)
+        return -1;
+    return CBY_BSD && (mode & S_ISVTX) != 0 && (mode & S_IWUSR) != 0 ? make_sticky(dir, name) : 0;
 }
 
 /* macOS and FreeBSD say EPERM for a directory, which may be a file again when it is examined. */
