@@ -47,9 +47,12 @@ function systemError(errno, sentence, path = '') {
 const pendingWarnings = /** @type {Set<Error>} */ (new Set());
 
 function emitPendingWarnings() {
+  // Bun 1.3 prints warnings without a listener, so emitting one shows nothing.
+  const unheard = process.versions.bun !== undefined && process.listenerCount('warning') === 0;
+
   for (const warning of pendingWarnings) {
-    // Bun 1.3 prints warnings without a listener, so emitting one shows nothing.
-    if (!process.emit('warning', warning) && process.versions.bun) console.error(`${warning}`);
+    if (unheard) console.error(`${warning}`);
+    else process.emit('warning', warning);
   }
 }
 
