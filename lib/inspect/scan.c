@@ -123,6 +123,12 @@ static int examine_scratch(const cubby_root *root, struct cby_entry_info *info, 
                   : set_state(info, CBY_LIFE_DEAD, "stale", NULL);
 }
 
+/* NFS keeps a file that was unlinked while open under such a name, until it is closed. */
+static bool is_unlinked(const cubby_root *root, const char *entry)
+{
+    return root->volume.kind == CBY_VOLUME_NETWORK && strncmp(entry, ".nfs", strlen(".nfs")) == 0;
+}
+
 static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
     const struct kind *kind = kind_of(info->entry);
@@ -133,7 +139,7 @@ static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_er
     info->item.kind = kind != NULL ? kind->word : "other";
     info->item.state = kind != NULL ? kind->state : "present";
     if (kind == NULL)
-        return 0;
+        return is_unlinked(root, info->entry) ? VANISHED : 0;
     *strrchr(info->name, '.') = '\0';
     info->form = kind->form;
     info->reports_death = kind->reports_death;

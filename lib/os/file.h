@@ -25,6 +25,12 @@
 int cby_open(const char *path, int flags);
 int cby_open_at(int dir, const char *name, int flags, mode_t mode);
 
+/* Whether this errno says that a file was removed. NFS says ESTALE of one that is still open. */
+static inline bool cby_is_gone_errno(int code)
+{
+    return code == ENOENT || code == ESTALE;
+}
+
 int cby_mkdir_at(int dir, const char *name, mode_t mode);
 /* A directory is EISDIR. */
 int cby_unlink_at(int dir, const char *name);

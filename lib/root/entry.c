@@ -6,6 +6,7 @@
 #include "os/file.h"
 #include "os/in_use.h"
 #include "os/owned.h"
+#include "os/random.h"
 #include "root/spelling.h"
 
 #include <stdio.h>
@@ -22,7 +23,9 @@ int cby_root_check(const cubby_root *root, cubby_error **error)
     struct cby_stat opened, named;
 
     if (cby_stat_fd(root->fd, &opened) < 0)
-        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, root->path, "cannot examine the root");
+        return cby_is_gone_errno(errno) ? fail_stale(root, error)
+                                        : cby_fail(error, errno, CUBBY_REASON_SYSTEM, root->path,
+                                                   "cannot examine the root");
     if (opened.links == 0)
         return fail_stale(root, error);
     if (CBY_LINKS_PROVE_DIRECTORY && opened.links > 1)
@@ -40,7 +43,7 @@ int cby_root_fail_errno(const cubby_root *root, const char *entry, const char *d
 {
     int code = errno;
 
-    if ((code == ENOENT || code == EPERM) && cby_root_check(root, error) < 0)
+    if ((cby_is_gone_errno(code) || code == EPERM) && cby_root_check(root, error) < 0)
         return cby_error_result(error);
     return cby_fail_at(error, code, CUBBY_REASON_SYSTEM, root->path, entry, "cannot %s", doing);
 }
@@ -81,8 +84,8 @@ int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
         return cby_root_check_entry(root, entry, status, type, error) < 0
                    ? cby_error_result(error)
                    : cby_spelling_check(root->fd, root->path, entry, error);
-    return errno == ENOENT ? cby_root_check(root, error)
-                           : cby_root_fail_errno(root, entry, "examine it", error);
+    return cby_is_gone_errno(errno) ? cby_root_check(root, error)
+                                    : cby_root_fail_errno(root, entry, "examine it", error);
 }
 
 int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type, cubby_error **error)
@@ -94,8 +97,29 @@ int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type, 
         return found;
     if (cby_unlink_at(root->fd, entry) == 0)
         return 0;
-    return errno == ENOENT ? cby_root_check(root, error)
-                           : cby_root_fail_errno(root, entry, "remove it", error);
+    return cby_is_gone_errno(errno) ? cby_root_check(root, error)
+                                    : cby_root_fail_errno(root, entry, "remove it", error);
+}
+
+int cby_root_unlink_open(const cubby_root *root, int dir, const char *name)
+{
+    char temporary[CBY_RANDOM_NAME_SIZE];
+
+    if (root->volume.kind != CBY_VOLUME_NETWORK)
+        return cby_unlink_at(dir, name);
+    cby_temporary_name(temporary);
+    if (cby_rename_at(dir, name, root->fd, temporary) < 0)
+        return -1;
+    /* Ignore ENOENT: a cleaner found the temporary first. */
+    return cby_unlink_at(root->fd, temporary) == 0 || errno == ENOENT ? 0 : -1;
+}
+
+int cby_root_move_aside(const cubby_root *root, const char *entry)
+{
+    char temporary[CBY_RANDOM_NAME_SIZE];
+
+    cby_temporary_name(temporary);
+    return cby_rename_at(root->fd, entry, root->fd, temporary);
 }
 
 /* With no byte, it tests for cby_in_use_set. */
@@ -105,7 +129,7 @@ static int test_directory(const cubby_root *root, const char *entry, const int64
     int fd = cby_open_owned(root->fd, entry, O_RDONLY | O_DIRECTORY);
 
     if (fd < 0)
-        return errno == ENOENT
+        return cby_is_gone_errno(errno)
                    ? 0
                    : cby_root_fail_open(root, entry, CUBBY_TYPE_DIRECTORY, "open it", error);
 

@@ -30,6 +30,16 @@ int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
 int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type,
                     cubby_error **error);
 
+/*
+ * Unlinks name, which may be open, from a directory in the root, as unlink(2) would. NFS keeps such
+ * a file under a hidden name until it is closed, and that must not keep the directory from going.
+ */
+int cby_root_unlink_open(const cubby_root *root, int dir, const char *name);
+
+/* Renames entry to a temporary name, for cubby_root_clean to remove. It returns as rename(2) does.
+ */
+int cby_root_move_aside(const cubby_root *root, const char *entry);
+
 /* 1 if entry is a directory with this byte locked; 0 if not, or if it is absent. */
 int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t byte,
                             cubby_error **error);

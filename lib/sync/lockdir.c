@@ -49,11 +49,13 @@ int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
     cby_lockdir_close(lockdir);
     lockdir->dir = cby_open_owned(root->fd, lockdir->entry, O_RDONLY | O_DIRECTORY);
     if (lockdir->dir < 0)
-        return errno == ENOENT ? CBY_LOCKDIR_ABSENT
-                               : cby_root_fail_open(root, lockdir->entry, CUBBY_TYPE_DIRECTORY,
-                                                    "open the lock", error);
+        return cby_is_gone_errno(errno)
+                   ? CBY_LOCKDIR_ABSENT
+                   : cby_root_fail_open(root, lockdir->entry, CUBBY_TYPE_DIRECTORY, "open the lock",
+                                        error);
     if (cby_stat_fd(lockdir->dir, &lockdir->status) < 0)
-        return fail_errno(lockdir, "examine the lock", error);
+        return cby_is_gone_errno(errno) ? CBY_LOCKDIR_ABSENT
+                                        : fail_errno(lockdir, "examine the lock", error);
     if (cby_root_check_entry(root, lockdir->entry, &lockdir->status, CUBBY_TYPE_DIRECTORY, error) <
         0)
         return cby_error_result(error);
@@ -82,8 +84,8 @@ static int still_named(const struct cby_lockdir *lockdir, cubby_error **error)
     struct cby_stat named;
 
     if (cby_stat_at(lockdir->root->fd, lockdir->entry, &named) < 0)
-        return errno == ENOENT ? CBY_LOCKDIR_ABSENT
-                               : fail_errno(lockdir, "examine the lock", error);
+        return cby_is_gone_errno(errno) ? CBY_LOCKDIR_ABSENT
+                                        : fail_errno(lockdir, "examine the lock", error);
     return cby_same_inode(&named, &lockdir->status) ? 0 : CBY_LOCKDIR_ABSENT;
 }
 
@@ -101,8 +103,9 @@ static int check_owner_died(struct cby_lockdir *lockdir, cubby_error **error)
     struct cby_stat status;
 
     lockdir->owner_died = cby_stat_at(lockdir->dir, CBY_HELD, &status) == 0;
-    return lockdir->owner_died || errno == ENOENT ? 0
-                                                  : fail_errno(lockdir, "examine the lock", error);
+    return lockdir->owner_died || cby_is_gone_errno(errno)
+               ? 0
+               : fail_errno(lockdir, "examine the lock", error);
 }
 
 /* Gives CBY_LOCKDIR_ABSENT if it is missing. trusted says that we made it ourselves. */
@@ -113,14 +116,18 @@ static int open_fifo(const struct cby_lockdir *lockdir, const char *name, int ac
     struct cby_stat status;
 
     *fd = cby_open_owned(lockdir->dir, name, access | O_NONBLOCK | O_NOCTTY);
-    if (*fd < 0 && errno == ENOENT)
-        return CBY_LOCKDIR_ABSENT;
-    if (*fd >= 0 && (trusted || (cby_stat_fd(*fd, &status) == 0 && status.type == CUBBY_TYPE_FIFO)))
+
+    int result = *fd < 0 ? -1 : trusted ? 0 : cby_stat_fd(*fd, &status);
+
+    if (result == 0 && (trusted || status.type == CUBBY_TYPE_FIFO))
         return 0;
 
     int code = errno;
 
     cby_close(fd);
+    /* On 9p and NFS, fstat fails too once the FIFO has been unlinked. */
+    if (result < 0 && cby_is_gone_errno(code))
+        return CBY_LOCKDIR_ABSENT;
     (void)snprintf(entry, sizeof(entry), "%s/%s", lockdir->entry, name);
     errno = code;
     return cby_root_fail_open(lockdir->root, entry, CUBBY_TYPE_FIFO, "open the lock's FIFO", error);
@@ -128,7 +135,7 @@ static int open_fifo(const struct cby_lockdir *lockdir, const char *name, int ac
 
 static int remove_inside(const struct cby_lockdir *lockdir, const char *name, cubby_error **error)
 {
-    if (cby_unlink_at(lockdir->dir, name) == 0 || errno == ENOENT)
+    if (cby_root_unlink_open(lockdir->root, lockdir->dir, name) == 0 || cby_is_gone_errno(errno))
         return 0;
     return fail_errno(lockdir, "empty the lock", error);
 }
@@ -167,8 +174,8 @@ static int try_rmdir(const struct cby_lockdir *lockdir, cubby_error **error)
         return 0;
     if (errno == ENOTEMPTY || errno == EEXIST)
         return 1;
-    return errno == ENOENT ? fail_removed(lockdir, error)
-                           : fail_errno(lockdir, "remove the lock", error);
+    return cby_is_gone_errno(errno) ? fail_removed(lockdir, error)
+                                    : fail_errno(lockdir, "remove the lock", error);
 }
 
 /* Needs the exclusive flock. With may_stay, a dead holder's FIFO keeps the directory in place. */
@@ -187,6 +194,10 @@ static int remove_directory(const struct cby_lockdir *lockdir, bool may_stay, cu
                      : try_rmdir(lockdir, error);
     if (result <= 0 || may_stay)
         return result < 0 ? result : 0;
+    /* NFS may still keep a FIFO here that was replaced while open, so free the name another way. */
+    if (lockdir->root->volume.kind == CBY_VOLUME_NETWORK &&
+        cby_root_move_aside(lockdir->root, lockdir->entry) == 0)
+        return 0;
     return fail_errno(lockdir, "remove the lock", error);
 }
 
@@ -200,8 +211,8 @@ static int open_holder_fifo(struct cby_lockdir *lockdir, cubby_error **error)
     bool made = cby_fifo_make(lockdir->dir, name) == 0;
     int result = made || errno == EEXIST
                      ? open_fifo(lockdir, name, O_RDWR, made, &lockdir->fifo, error)
-                 : errno == ENOENT ? CBY_LOCKDIR_ABSENT
-                                   : fail_errno(lockdir, "make the lock's FIFO", error);
+                 : cby_is_gone_errno(errno) ? CBY_LOCKDIR_ABSENT
+                                            : fail_errno(lockdir, "make the lock's FIFO", error);
 
     if (lockdir->shared)
         return result;
@@ -284,10 +295,10 @@ int cby_lockdir_remove(struct cby_lockdir *lockdir, cubby_error **error)
 
 static int release_as_writer(const struct cby_lockdir *lockdir, cubby_error **error)
 {
-    if (cby_unlink_at(lockdir->dir, CBY_HELD) == 0)
+    if (cby_root_unlink_open(lockdir->root, lockdir->dir, CBY_HELD) == 0)
         return remove_directory(lockdir, false, error);
-    return errno == ENOENT ? fail_removed(lockdir, error)
-                           : fail_errno(lockdir, "empty the lock", error);
+    return cby_is_gone_errno(errno) ? fail_removed(lockdir, error)
+                                    : fail_errno(lockdir, "empty the lock", error);
 }
 
 /*

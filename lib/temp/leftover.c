@@ -25,9 +25,15 @@ int cby_leftover_lock(const struct cby_leftover *leftover, int *fd, cubby_error 
 
     int result = *fd >= 0 ? lock_named(leftover, *fd) : -1;
 
+    /* NFS locks a regular file exclusively only through a descriptor that can write. */
+    if (result < 0 && errno == EBADF) {
+        cby_close(fd);
+        *fd = cby_open_owned(leftover->parent, leftover->name, O_RDWR | O_NONBLOCK);
+        result = *fd >= 0 ? lock_named(leftover, *fd) : -1;
+    }
     if (result != 0)
         cby_close(fd);
-    if (result >= 0 || errno == ENOENT)
+    if (result >= 0 || cby_is_gone_errno(errno))
         return result >= 0 ? result : CBY_LEFTOVER_ABSENT;
     return cby_fail_at(error, errno, CUBBY_REASON_SYSTEM, leftover->label, leftover->name,
                        "cannot lock it");
