@@ -177,7 +177,8 @@ static int check_access(struct cby_base_dir *base, uid_t user, cubby_error **err
 }
 
 /*
- * A read-only base is not skipped if the root is there: others may use it through a writable mount.
+ * A read-only base is usable if the root is there. The root may be a writable mount of its own, and
+ * even a read-only one has flags to test and servers to reach.
  */
 static int check_read_only(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
@@ -188,9 +189,7 @@ static int check_read_only(struct cby_base_dir *base, uid_t user, cubby_error **
         if (errno != ENOENT && errno != ENOTDIR)
             return fail_errno(base, errno, error);
     } else if (status.uid == user) {
-        return cby_fail(error, EROFS, CUBBY_REASON_SYSTEM, base->root,
-                        "your root is here, but cannot be written to; mount it writable, or pick "
-                        "another place with CUBBY_PARENT");
+        return 0;
     }
     return unusable(base, EROFS, "it is on a read-only file system");
 }

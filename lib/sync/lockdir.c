@@ -236,6 +236,12 @@ int cby_lockdir_try(struct cby_lockdir *lockdir, cubby_error **error)
                            "a lock on a network file system (%s) would not exclude other machines; "
                            "use scope boot, or a local place",
                            lockdir->root->volume.name);
+    /* Without this, a lock that exists would be waited for, or taken and never released. */
+    if (lockdir->root->volume.read_only)
+        return cby_fail_at(
+            error, EROFS, CUBBY_REASON_SYSTEM, lockdir->root->path, lockdir->entry,
+            "your root is here, but cannot be written to; mount it writable, or pick "
+            "another place with CUBBY_PARENT");
     while (result == CBY_LOCKDIR_ABSENT) {
         if (cby_mkdir_at(lockdir->root->fd, lockdir->entry, mode) < 0 && errno != EEXIST)
             result = fail_errno(lockdir, "make the lock", error);
