@@ -40,6 +40,7 @@
 #define CBY_HELD "held"       /* the exclusive holder's FIFO; left behind, it records a death */
 #define CBY_SHARED "shared"   /* the readers' FIFO */
 #define CBY_STAGING "staging" /* something about to be renamed into place */
+#define CBY_DOMAIN "domain"   /* a symlink that says where the holder is; see root/domain.h */
 
 /* This byte is locked while a root or scratch directory is open, or a server's socket is bound. */
 #define CBY_BYTE_IN_USE 0

@@ -7,6 +7,8 @@
 #include "root/name.h"
 #include "root/root.h"
 #include "sync/lock.h"
+#include "sync/lock_wait.h"
+#include "sync/lockdir.h"
 #include "sync/wait.h"
 
 #include <stdlib.h>
@@ -74,6 +76,8 @@ static int try_to_start(cubby_wait *wait, struct cby_start *start, cubby_error *
 
     int result = cby_lock_try(wait->root, entry, &lock, error);
 
+    if (result == CBY_LOCKDIR_ELSEWHERE)
+        return cby_lock_wait_elsewhere(wait, entry, error);
     if (result != 0)
         return result < 0 ? result
                           : cby_wait_backoff(wait, "another process's server does not answer yet");

@@ -121,7 +121,7 @@ static int clean_entry(void *context, struct cby_entry_info *info, cubby_error *
     const struct cleaning *cleaning = context;
     int outcome = KEPT;
 
-    if (info->life == CBY_LIFE_SCRIPT ||
+    if (info->life == CBY_LIFE_UNKNOWN ||
         (info->life == CBY_LIFE_DEAD_UNREPORTED && !has(cleaning, CUBBY_CLEAN_FORCE)))
         return add_kept(cleaning, info->item, info->item.detail, error);
     if (info->failure == NULL)

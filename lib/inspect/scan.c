@@ -95,7 +95,9 @@ static int examine_lock(const cubby_root *root, struct cby_entry_info *info, cub
     if (result == 0)
         result = examine_holders(info, &lockdir, error);
     else if (result == CBY_LOCKDIR_SCRIPT)
-        result = set_state(info, CBY_LIFE_SCRIPT, "script", CBY_SCRIPT_ADVICE);
+        result = set_state(info, CBY_LIFE_UNKNOWN, "script", CBY_SCRIPT_ADVICE);
+    else if (result == CBY_LOCKDIR_ELSEWHERE)
+        result = set_state(info, CBY_LIFE_UNKNOWN, "elsewhere", CBY_ELSEWHERE_ADVICE);
     cby_lockdir_close(&lockdir);
     return result > 0 ? VANISHED : result;
 }

@@ -91,6 +91,11 @@ int cby_rename_at(int from, const char *source, int to, const char *destination)
     return CBY_RETRY(renameat(from, source, to, destination));
 }
 
+int cby_symlink_at(const char *target, int dir, const char *name)
+{
+    return CBY_RETRY(symlinkat(target, dir, name));
+}
+
 ssize_t cby_readlink_at(int dir, const char *name, char *target, size_t size)
 {
     return CBY_RETRY(readlinkat(dir, name, target, size));

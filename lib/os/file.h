@@ -37,6 +37,7 @@ int cby_unlink_at(int dir, const char *name);
 int cby_rmdir_at(int dir, const char *name);
 int cby_link_at(int from, const char *source, int to, const char *destination);
 int cby_rename_at(int from, const char *source, int to, const char *destination);
+int cby_symlink_at(const char *target, int dir, const char *name);
 ssize_t cby_readlink_at(int dir, const char *name, char *target, size_t size);
 
 int cby_chmod_fd(int fd, mode_t mode);

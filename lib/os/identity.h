@@ -20,6 +20,8 @@ int cby_user_identify(struct cby_user *user, cubby_error **error);
 /* Whether owner is how this user namespace shows the uids that it does not map. */
 int cby_owner_is_unmapped(uid_t owner, bool *unmapped, cubby_error **error);
 
+#define CBY_BOOT_TEXT_SIZE 64
+
 /* Writes text that starts with hex digits which differ in each boot. *source says from where. */
 int cby_read_boot_id(char *text, size_t size, const char **source, cubby_error **error);
 

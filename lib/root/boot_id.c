@@ -66,7 +66,7 @@ static bool is_hidden(int code)
 int cby_boot_id(const char *base, const char *app, char id[static CBY_BOOT_ID_LENGTH + 1],
                 cubby_error **error)
 {
-    char text[64] = "";
+    char text[CBY_BOOT_TEXT_SIZE] = "";
     const char *source;
     int code = -cby_read_boot_id(text, sizeof(text), &source, error);
 

@@ -5,6 +5,7 @@
 #include "root/base_dir.h"
 #include "root/candidates.h"
 #include "root/create.h"
+#include "root/domain.h"
 #include "root/entry.h"
 #include "root/other_roots.h"
 
@@ -25,7 +26,7 @@ static int use_base_dir(cubby_root *root, struct cby_base_dir *base, cubby_error
     /* The root may be a mount of its own. */
     if (cby_volume_examine(root->fd, &root->volume) < 0)
         return cby_root_fail_errno(root, "", "examine the root", error);
-    return 0;
+    return cby_domain_identify(root, error);
 }
 
 static int resolve(cubby_root *root, cubby_error **error)

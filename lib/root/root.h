@@ -15,6 +15,7 @@ struct cubby_root {
     struct cby_candidates candidates; /* without its parent, which was only borrowed */
     enum cby_step step;
     struct cby_volume volume;
+    char domain[CBY_BOOT_TEXT_SIZE + sizeof(":0123456789abcdef")]; /* see domain.h */
     /* Locks and the like keep the root open, so that a garbage collector may end them last. */
     atomic_uint references;
     atomic_uint watchers; /* see sync/flag_wait.c */

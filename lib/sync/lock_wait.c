@@ -1,6 +1,7 @@
 /* Whom to wait for when a lock is taken, and the gate that keeps writers from starving. */
 #include "sync/lock_wait.h"
 
+#include "root/domain.h"
 #include "sync/lock_inherit.h"
 
 #define BY_WRITER "another holder has it"
@@ -12,12 +13,28 @@ static struct cby_lockdir *gate_of(cubby_wait *wait)
     return &((struct cby_lock_wait *)cby_wait_state(wait))->gate;
 }
 
+/* Such a holder's death cannot be seen, so the wait might never end. Hence the warning. */
+int cby_lock_wait_elsewhere(cubby_wait *wait, const char *entry, cubby_error **error)
+{
+    if (!wait->has_warned && wait->timeout_ms != 0 &&
+        cby_warn(&wait->root->reporter, error, CUBBY_REASON_SPLIT, wait->root->path,
+                 "%s: " CBY_ELSEWHERE_ADVICE, entry) < 0)
+        return cby_error_result(error);
+    wait->has_warned = true;
+    return cby_wait_backoff(wait, CBY_ELSEWHERE_ADVICE);
+}
+
 /* Waits for the exclusive holder, given what a try returned. 0 if there is no live one. */
 static int wait_for_writer(cubby_wait *wait, const struct cby_lockdir *lockdir, int outcome,
                            const char *busy_reason, cubby_error **error)
 {
     int fd = -1;
 
+    if (outcome == CBY_LOCKDIR_ELSEWHERE)
+        return cby_lock_wait_elsewhere(wait, lockdir->entry, error);
+    /* In a lock domain, a lock looks like a script's for a moment as it is made and removed. */
+    if (outcome == CBY_LOCKDIR_SCRIPT && cby_root_has_domain(wait->root))
+        return cby_wait_transient(wait, CBY_SCRIPT_ADVICE);
     if (outcome == CBY_LOCKDIR_SCRIPT)
         return cby_wait_backoff(wait, CBY_SCRIPT_ADVICE);
 

@@ -14,6 +14,9 @@ struct cby_lock_wait {
 /* An attempt at the lock called entry. */
 int cby_lock_wait_attempt(cubby_wait *wait, const char *entry, bool shared, cubby_error **error);
 
+/* Waits for a lock that a try found CBY_LOCKDIR_ELSEWHERE. Any kind of wait may call this. */
+int cby_lock_wait_elsewhere(cubby_wait *wait, const char *entry, cubby_error **error);
+
 /* The other members of a cby_wait_ops. */
 void cby_lock_wait_init(cubby_wait *wait);
 void cby_lock_wait_stop(cubby_wait *wait, cubby_error **error);

@@ -8,6 +8,7 @@
 #include "os/file.h"
 #include "os/flock.h"
 #include "os/owned.h"
+#include "root/domain.h"
 #include "root/spelling.h"
 
 #include <stdio.h>
@@ -42,6 +43,18 @@ static int fail_removed(const struct cby_lockdir *lockdir, cubby_error **error)
         "the lock was removed while it was held, so it may have had a second holder");
 }
 
+/* A directory without the sticky bit is a script's, unless it names a lock domain. */
+static int examine_plain(const struct cby_lockdir *lockdir, cubby_error **error)
+{
+    int domain = cby_domain_of(lockdir->root, lockdir->dir);
+
+    if (domain < 0)
+        return fail_errno(lockdir, "examine the lock", error);
+    return domain == CBY_DOMAIN_OURS    ? 0
+           : domain == CBY_DOMAIN_OTHER ? CBY_LOCKDIR_ELSEWHERE
+                                        : CBY_LOCKDIR_SCRIPT;
+}
+
 int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
 {
     const cubby_root *root = lockdir->root;
@@ -70,7 +83,9 @@ int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
      * own.
      */
     if ((mode & S_ISVTX) == 0 && (root->volume.mkdir_sets_sticky || (mode & S_IWUSR) != 0))
-        return CBY_LOCKDIR_SCRIPT;
+        return examine_plain(lockdir, error);
+    if (cby_root_has_domain(root))
+        return CBY_LOCKDIR_ELSEWHERE;
     if ((mode & CBY_LOCK_MODE) != CBY_LOCK_MODE && cby_chmod_fd(lockdir->dir, CBY_LOCK_MODE) < 0)
         return fail_errno(lockdir, "set the mode of the lock", error);
     return 0;
@@ -178,6 +193,19 @@ static int try_rmdir(const struct cby_lockdir *lockdir, cubby_error **error)
                                     : fail_errno(lockdir, "remove the lock", error);
 }
 
+/* The link to the domain goes last, and stays with a dead holder's FIFO. */
+static int remove_domain(const struct cby_lockdir *lockdir, cubby_error **error)
+{
+    struct cby_stat status;
+
+    if (cby_stat_at(lockdir->dir, CBY_HELD, &status) == 0)
+        return 1;
+    if (!cby_is_gone_errno(errno))
+        return fail_errno(lockdir, "examine the lock", error);
+    return remove_inside(lockdir, CBY_DOMAIN, error) < 0 ? cby_error_result(error)
+                                                         : try_rmdir(lockdir, error);
+}
+
 /* Needs the exclusive flock. With may_stay, a dead holder's FIFO keeps the directory in place. */
 static int remove_directory(const struct cby_lockdir *lockdir, bool may_stay, cubby_error **error)
 {
@@ -192,6 +220,8 @@ static int remove_directory(const struct cby_lockdir *lockdir, bool may_stay, cu
         result = cby_byte_lock_remove_all(lockdir->dir) < 0
                      ? fail_errno(lockdir, "empty the lock", error)
                      : try_rmdir(lockdir, error);
+    if (result > 0 && cby_root_has_domain(lockdir->root))
+        result = remove_domain(lockdir, error);
     if (result <= 0 || may_stay)
         return result < 0 ? result : 0;
     /* NFS may still keep a FIFO here that was replaced while open, so free the name another way. */
@@ -226,9 +256,16 @@ static int open_holder_fifo(struct cby_lockdir *lockdir, cubby_error **error)
     return result;
 }
 
+static int make_directory(const cubby_root *root, const char *entry)
+{
+    if (cby_root_has_domain(root))
+        return cby_domain_mkdir(root, entry);
+    return cby_mkdir_at(root->fd, entry,
+                        root->volume.mkdir_sets_sticky ? CBY_LOCK_MODE : CBY_UNFINISHED_MODE);
+}
+
 int cby_lockdir_try(struct cby_lockdir *lockdir, cubby_error **error)
 {
-    mode_t mode = lockdir->root->volume.mkdir_sets_sticky ? CBY_LOCK_MODE : CBY_UNFINISHED_MODE;
     int result = CBY_LOCKDIR_ABSENT;
 
     if (cby_root_spans_hosts(lockdir->root))
@@ -243,7 +280,7 @@ int cby_lockdir_try(struct cby_lockdir *lockdir, cubby_error **error)
             "your root is here, but cannot be written to; mount it writable, or pick "
             "another place with CUBBY_PARENT");
     while (result == CBY_LOCKDIR_ABSENT) {
-        if (cby_mkdir_at(lockdir->root->fd, lockdir->entry, mode) < 0 && errno != EEXIST)
+        if (make_directory(lockdir->root, lockdir->entry) < 0 && errno != EEXIST)
             result = fail_errno(lockdir, "make the lock", error);
         else
             result = cby_lockdir_open(lockdir, error);

@@ -9,6 +9,10 @@
 
 #define CBY_SCRIPT_ADVICE "a plain mkdir holds it; if that script has died, remove the directory"
 
+#define CBY_ELSEWHERE_ADVICE                                                                       \
+    "it is held through another mount or sandbox, which locks do not reach from here; if that "    \
+    "holder has died, remove the directory"
+
 struct cby_lockdir {
     const cubby_root *root;
     char entry[CBY_ENTRY_SIZE];
@@ -23,16 +27,17 @@ struct cby_lockdir {
 enum {
     CBY_LOCKDIR_ABSENT = 1, /* there is no such lock now */
     CBY_LOCKDIR_SCRIPT,     /* a plain mkdir holds it */
+    CBY_LOCKDIR_ELSEWHERE,  /* a process of another lock domain has it, or had when it died */
     CBY_LOCKDIR_TAKEN,      /* another cubby process has it; lockdir->dir is left open */
 };
 
 void cby_lockdir_init(struct cby_lockdir *lockdir, const cubby_root *root, const char *entry,
                       bool shared);
 
-/* Takes the lock: 0, CBY_LOCKDIR_SCRIPT or CBY_LOCKDIR_TAKEN. */
+/* Takes the lock: 0, SCRIPT, ELSEWHERE or TAKEN. */
 int cby_lockdir_try(struct cby_lockdir *lockdir, cubby_error **error);
 
-/* Opens lockdir->dir and takes nothing: 0, CBY_LOCKDIR_ABSENT or CBY_LOCKDIR_SCRIPT. */
+/* Opens lockdir->dir and takes nothing: 0, ABSENT, SCRIPT or ELSEWHERE. */
 int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* Locks a directory that exists without becoming its holder, and sets owner_died. */

@@ -37,7 +37,7 @@ struct cubby_wait {
     uint64_t flags;
     int64_t timeout_ms, deadline;
     unsigned attempts;
-    bool is_over;
+    bool is_over, has_warned;
     int64_t backoff; /* the delay that cby_wait_backoff will use next */
 
     /* These hold until the next attempt. */

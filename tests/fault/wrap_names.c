@@ -90,6 +90,9 @@ DIR *fault_opendir(const char *path)
     return STRIKES(open_can(0) | ALLOCATES, -1, path) ? NULL : opendir(diverted(path));
 }
 
+WRAP(int, symlinkat, (const char *target, int dir, const char *path), (target, dir, path), CREATES,
+     dir, path)
+
 int fault_linkat(int from, const char *source, int to, const char *path, int flags)
 {
     if (pretend.no_hard_links)
