@@ -5,8 +5,12 @@
 
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/stat.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #define UID_MAP "/proc/self/uid_map"
@@ -14,6 +18,8 @@
 #define BOOT_ID "/proc/sys/kernel/random/boot_id"
 /* The kernel allows 340 lines of 33 bytes. */
 #define UID_MAP_SIZE 11264
+/* Under gVisor, about 30 bytes for each processor come before the start time. */
+#define PROC_STAT_SIZE 16384
 
 const char *cby_getenv(const char *name)
 {
@@ -86,10 +92,49 @@ int cby_owner_is_unmapped(uid_t owner, bool *unmapped, cubby_error **error)
     return 0;
 }
 
+/* gVisor gives this version whatever its release. */
+static bool is_gvisor(void)
+{
+    struct utsname system;
+
+    return uname(&system) == 0 &&
+           strcmp(system.version, "#1 SMP Sun Jan 10 15:06:54 PST 2016") == 0;
+}
+
+/*
+ * Early gVisor has no boot id. The second in which the sandbox started stands in, and the time of
+ * its /proc tells apart two sandboxes that started together. No other kernel gets a stand-in: its
+ * processes that can read the real id would choose another root.
+ */
+static int read_start_time(char *text, size_t size)
+{
+    char lines[PROC_STAT_SIZE];
+    struct cby_stat proc;
+
+    if (read_text("/proc/stat", lines, sizeof(lines)) < 0 || cby_stat_path("/proc", &proc) < 0)
+        return -1;
+
+    const char *field = strstr(lines, "\nbtime ");
+
+    if (field == NULL) {
+        errno = ENOENT;
+        return -1;
+    }
+    return snprintf(text, size, "%08lx-%llx", strtoul(field + strlen("\nbtime "), NULL, 10),
+                    (unsigned long long)proc.mtime_nanoseconds);
+}
+
+static int read_boot_id(char *text, size_t size)
+{
+    int result = read_text(BOOT_ID, text, size);
+
+    return result < 0 && errno == ENOENT && is_gvisor() ? read_start_time(text, size) : result;
+}
+
 int cby_read_boot_id(char *text, size_t size, const char **source, cubby_error **error)
 {
     *source = BOOT_ID;
-    if (read_text(BOOT_ID, text, size) < 0)
+    if (read_boot_id(text, size) < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, BOOT_ID, "cannot read the boot id");
     return 0;
 }

@@ -89,10 +89,16 @@ int cby_lstat_path(const char *path, struct cby_stat *status)
     return convert(CBY_RETRY(lstat(path, &found)), &found, status);
 }
 
-/* Where there are ids, the device must not count: it varies within one btrfs or overlay mount. */
+/*
+ * Where the kernel gives ids, the device must not count: it varies within one btrfs or overlay
+ * mount. An id that was found by path is less sure, so two directories must be on one device too.
+ */
 bool cby_same_mount(const struct cby_stat *a, const struct cby_stat *b)
 {
-    if (a->has_mount_id && b->has_mount_id)
-        return a->mount_id == b->mount_id;
-    return a->device == b->device;
+    if (!a->has_mount_id || !b->has_mount_id)
+        return a->device == b->device;
+    if (a->is_mount_by_path && a->type == CUBBY_TYPE_DIRECTORY && b->type == a->type &&
+        a->device != b->device)
+        return false;
+    return a->mount_id == b->mount_id;
 }

@@ -1,10 +1,12 @@
-/* Learns a file's mount from statx (Linux 5.8), else from /proc (3.15), else not at all. */
+/* Learns a file's mount from statx (Linux 5.8), else from fdinfo (3.15), else from the mount table.
+ */
 #include "os/stat.h"
 
 #if CBY_LINUX
 
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/mount_table.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,11 +57,15 @@ static int read_mount_id(int fd, struct cby_stat *status)
     text[length] = '\0';
 
     const char *found = strstr(text, field);
+    int known = 1;
 
-    status->has_mount_id = found != NULL;
     if (found != NULL)
         status->mount_id = strtoull(found + strlen(field), NULL, 10);
-    return 0;
+    else
+        known = cby_mount_table_find(fd, &status->mount_id);
+    status->has_mount_id = known > 0;
+    status->is_mount_by_path = found == NULL;
+    return known < 0 ? -1 : 0;
 }
 
 static int stat_through_proc(int fd, const char *name, struct cby_stat *status)
@@ -110,6 +116,7 @@ static int call_statx(int dir, const char *name, struct kernel_statx *found)
 #endif
 }
 
+/* qemu-user claims a mount id and always gives 0, which would make all mounts one. */
 int cby_stat_with_mount(int dir, const char *name, struct cby_stat *status)
 {
     struct kernel_statx found;
@@ -118,7 +125,7 @@ int cby_stat_with_mount(int dir, const char *name, struct cby_stat *status)
         /* A seccomp filter refuses with EPERM, and an emulator may refuse the flags. */
         if (errno != ENOSYS && errno != EPERM && errno != EINVAL)
             return -1;
-    } else if ((found.mask & KERNEL_MNT_ID) != 0) {
+    } else if ((found.mask & KERNEL_MNT_ID) != 0 && found.mount_id != 0) {
         *status = convert(&found);
         return 0;
     }

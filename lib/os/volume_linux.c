@@ -3,9 +3,13 @@
 
 #if CBY_LINUX
 
+#include "os/stat.h"
+
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/statvfs.h>
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 
 static const struct {
@@ -41,6 +45,22 @@ static void classify(const struct statfs *status, struct cby_volume *volume)
     (void)snprintf(volume->name, sizeof(volume->name), "type 0x%x", (unsigned)status->f_type);
 }
 
+/* qemu's 9p gives the type of its host's disk, but a disk has a device number and 9p has none. */
+static int unmask_9p(int fd, struct cby_volume *volume)
+{
+    struct cby_stat status;
+
+    if (strcmp(volume->name, "ext4") != 0 && strcmp(volume->name, "xfs") != 0)
+        return 0;
+    if (cby_stat_fd(fd, &status) < 0)
+        return -1;
+    if (major(status.device) == 0) {
+        volume->kind = CBY_VOLUME_FOREIGN;
+        (void)snprintf(volume->name, sizeof(volume->name), "9p");
+    }
+    return 0;
+}
+
 int cby_volume_examine(int fd, struct cby_volume *volume)
 {
     struct statfs status;
@@ -48,6 +68,8 @@ int cby_volume_examine(int fd, struct cby_volume *volume)
     if (CBY_RETRY(fstatfs(fd, &status)) < 0)
         return -1;
     classify(&status, volume);
+    if (unmask_9p(fd, volume) < 0)
+        return -1;
     volume->mkdir_sets_sticky = volume->kind == CBY_VOLUME_LOCAL;
     return 0;
 }

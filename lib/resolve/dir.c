@@ -175,7 +175,8 @@ uint64_t cubby_dir_guarantees(cubby_dir *dir)
         return 0;
     if (cby_kernel_confines(dir))
         guarantees |= CUBBY_GUARANTEE_KERNEL;
-    if (dir->status.has_mount_id && cby_stat_with_mount(dir->fd, "", &now) == 0 && now.has_mount_id)
+    if (dir->status.has_mount_id && cby_stat_with_mount(dir->fd, "", &now) == 0 &&
+        now.has_mount_id && !now.is_mount_by_path)
         guarantees |= CUBBY_GUARANTEE_BIND_MOUNTS;
     return guarantees;
 }
