@@ -1,22 +1,31 @@
 /* cubby_root_diagnose: the checks of cubby_root_open, as a list instead of a root. */
 #include "base/options.h"
+#include "inspect/probe.h"
 #include "inspect/report.h"
 #include "os/stat.h"
 #include "os/volume.h"
+#include "resolve/dir.h"
 #include "root/base_dir.h"
 #include "root/candidates.h"
 #include "root/create.h"
+#include "root/domain.h"
+#include "root/open.h"
 #include "root/other_roots.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define PROBED "a lock, a flag and a socket were tried here, and work"
+#define DEATH_UNSEEN "the death of a holder in another mount or sandbox cannot be seen"
 
 struct diagnosis {
     const char *app;
     const cubby_options *options;
     cubby_report *report;
     struct cby_candidates candidates;
-    bool is_decided;      /* opening would end at a step that has been looked at */
+    bool is_decided; /* opening would end at a step that has been looked at */
+    bool is_root_wrong;
     struct cby_stat root; /* of the chosen one, if it exists */
 };
 
@@ -33,6 +42,23 @@ static int warning_errno(const struct diagnosis *diagnosis)
     return diagnosis->options->reporter.strict ? EACCES : 0;
 }
 
+/* The root's own directory or, until there is one, the nearest that exists above it. */
+static int open_place(const struct diagnosis *diagnosis, const struct cby_base_dir *base,
+                      cubby_root **place, cubby_error **error)
+{
+    bool exists = diagnosis->root.type != CBY_TYPE_NONE;
+    char *path = strndup(base->root, exists               ? strlen(base->root)
+                                     : base->existing > 0 ? base->existing
+                                                          : 1);
+    int result = path == NULL
+                     ? cby_fail_memory(error)
+                     : cby_root_open_path(path, &diagnosis->candidates, base->step, place, error);
+
+    free(path);
+    return result;
+}
+
+/* A probe that fails is an item of its own. The file system's item says that they all worked. */
 static int add_volume(const struct diagnosis *diagnosis, const struct cby_base_dir *base,
                       cubby_error **error)
 {
@@ -41,16 +67,62 @@ static int add_volume(const struct diagnosis *diagnosis, const struct cby_base_d
         [CBY_VOLUME_FOREIGN] = "foreign",
         [CBY_VOLUME_NETWORK] = "network",
     };
-    cubby_item item = {"filesystem", base->volume.name, states[base->volume.kind],
-                       .path = base->path};
+    cubby_error *failure = NULL;
+    cubby_root *place = NULL;
+    bool is_open = !diagnosis->is_root_wrong && open_place(diagnosis, base, &place, &failure) == 0;
+    const struct cby_volume *volume = is_open ? &place->volume : &base->volume;
+    cubby_item item = {"filesystem", volume->name, states[volume->kind], .path = base->path};
 
-    if (base->volume.kind == CBY_VOLUME_NETWORK &&
+    if (volume->kind == CBY_VOLUME_NETWORK &&
         !cby_candidate_is_per_boot(&diagnosis->candidates, base->step)) {
         item.error = ENOLCK;
         item.detail =
             "locks here would not exclude other machines; use scope boot, or a local place";
+    } else if (is_open && cby_probe(place, &failure) == 0) {
+        item.detail = cby_root_has_domain(place) ? PROBED "; " DEATH_UNSEEN : PROBED;
     }
-    return cby_report_add(diagnosis->report, item, error);
+
+    int result = cby_report_add(diagnosis->report, item, error);
+
+    if (result == 0 && failure != NULL)
+        result = cby_report_add_failure(
+            diagnosis->report,
+            (cubby_item){"probe", diagnosis->app, "failed", .path = failure->path}, &failure,
+            error);
+    cubby_error_free(&failure);
+    cubby_root_close(&place);
+    return result;
+}
+
+/* What confined access lacks on this system. It is no error: the calls work, with less assurance.
+ */
+static int add_guarantees(const struct diagnosis *diagnosis, const struct cby_base_dir *base,
+                          cubby_error **error)
+{
+    static const struct {
+        uint64_t bit;
+        const char *name, *detail;
+    } guarantees[] = {
+        {CUBBY_GUARANTEE_KERNEL, "kernel",
+         "confined paths are opened a name at a time, so a directory that is moved out meanwhile "
+         "goes unseen"},
+        {CUBBY_GUARANTEE_BIND_MOUNTS, "bind-mounts",
+         "the kernel gives no mount ids, so confined access may miss a mount of the same file "
+         "system"},
+    };
+    cubby_dir *dir = NULL;
+    int result = cby_dir_adopt(base->fd, base->path, NULL, &dir, error);
+    uint64_t given = cubby_dir_guarantees(dir);
+
+    for (size_t i = 0; result == 0 && i < sizeof(guarantees) / sizeof(*guarantees); i++) {
+        cubby_item item = {"guarantee", guarantees[i].name, "missing",
+                           .detail = guarantees[i].detail};
+
+        if ((given & guarantees[i].bit) == 0)
+            result = cby_report_add(diagnosis->report, item, error);
+    }
+    cubby_dir_close(&dir);
+    return result;
 }
 
 static int add_root(struct diagnosis *diagnosis, const struct cby_base_dir *base,
@@ -59,7 +131,9 @@ static int add_root(struct diagnosis *diagnosis, const struct cby_base_dir *base
     cubby_item item = {"root", diagnosis->app, "failed", .path = base->root};
     cubby_error *failure = NULL;
 
-    if (cby_root_check_creatable(base, &diagnosis->candidates, &diagnosis->root, &failure) < 0)
+    diagnosis->is_root_wrong =
+        cby_root_check_creatable(base, &diagnosis->candidates, &diagnosis->root, &failure) < 0;
+    if (diagnosis->is_root_wrong)
         return cby_report_add_failure(diagnosis->report, item, &failure, error);
     item.state = diagnosis->root.type != CBY_TYPE_NONE ? "ok" : "missing";
     if (diagnosis->root.type == CBY_TYPE_NONE) {
@@ -81,9 +155,10 @@ static int add_chosen(struct diagnosis *diagnosis, const struct cby_base_dir *ba
         item.detail = "there is no usable home; set HOME, or pick a place with CUBBY_PARENT";
         item.error = warning_errno(diagnosis);
     }
-    if (cby_report_add(diagnosis->report, item, error) < 0 || add_root(diagnosis, base, error) < 0)
+    if (cby_report_add(diagnosis->report, item, error) < 0 ||
+        add_root(diagnosis, base, error) < 0 || add_volume(diagnosis, base, error) < 0)
         return cby_error_result(error);
-    return add_volume(diagnosis, base, error);
+    return add_guarantees(diagnosis, base, error);
 }
 
 static int add_verdict(struct diagnosis *diagnosis, const struct cby_base_dir *base,

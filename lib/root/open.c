@@ -1,15 +1,38 @@
 /* Opening a root: the first step whose base directory is usable wins. */
-#include "base/options.h"
+#include "root/open.h"
+
+#include "os/file.h"
 #include "os/stat.h"
-#include "os/volume.h"
 #include "root/base_dir.h"
-#include "root/candidates.h"
 #include "root/create.h"
 #include "root/domain.h"
 #include "root/entry.h"
 #include "root/other_roots.h"
 
-#include <stdlib.h>
+#include <string.h>
+
+/* The root may be a mount of its own, so its base's volume does not count. */
+static int examine_volume(cubby_root *root, cubby_error **error)
+{
+    if (cby_volume_examine(root->fd, &root->volume) < 0)
+        return cby_root_fail_errno(root, "", "examine the root", error);
+    return cby_domain_identify(root, error);
+}
+
+int cby_root_open_path(const char *path, const struct cby_candidates *candidates,
+                       enum cby_step step, cubby_root **opened, cubby_error **error)
+{
+    cubby_root *root = *opened = cby_root_new(&(struct cby_reporter){0});
+
+    if (root == NULL || (root->path = strdup(path)) == NULL)
+        return cby_fail_memory(error);
+    root->candidates = *candidates;
+    root->step = step;
+    root->fd = cby_open(path, CBY_O_SEARCH | O_DIRECTORY);
+    if (root->fd < 0)
+        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path, "cannot open the directory");
+    return examine_volume(root, error);
+}
 
 static int use_base_dir(cubby_root *root, struct cby_base_dir *base, cubby_error **error)
 {
@@ -23,10 +46,7 @@ static int use_base_dir(cubby_root *root, struct cby_base_dir *base, cubby_error
     root->path = base->root;
     root->step = base->step;
     base->root = NULL;
-    /* The root may be a mount of its own. */
-    if (cby_volume_examine(root->fd, &root->volume) < 0)
-        return cby_root_fail_errno(root, "", "examine the root", error);
-    return cby_domain_identify(root, error);
+    return examine_volume(root, error);
 }
 
 static int resolve(cubby_root *root, cubby_error **error)
@@ -78,14 +98,10 @@ static int warn_of_split(cubby_root *root, cubby_error **error)
 static int open_root(const char *app, const cubby_options *options, cubby_root **opened,
                      cubby_error **error)
 {
-    cubby_root *root = *opened = calloc(1, sizeof(*root));
+    cubby_root *root = *opened = cby_root_new(&options->reporter);
 
     if (root == NULL)
         return cby_fail_memory(error);
-    root->fd = -1;
-    root->reporter = options->reporter;
-    atomic_init(&root->references, 1);
-    atomic_init(&root->watchers, 0);
     if (cby_candidates_init(&root->candidates, app, options, error) < 0 ||
         resolve(root, error) < 0 || warn_of_split(root, error) < 0) {
         cubby_root_close(opened);

@@ -5,6 +5,19 @@
 
 #include <stdlib.h>
 
+cubby_root *cby_root_new(const struct cby_reporter *reporter)
+{
+    cubby_root *root = calloc(1, sizeof(*root));
+
+    if (root == NULL)
+        return NULL;
+    root->fd = -1;
+    root->reporter = *reporter;
+    atomic_init(&root->references, 1);
+    atomic_init(&root->watchers, 0);
+    return root;
+}
+
 const char *cubby_root_path(const cubby_root *root)
 {
     return root != NULL ? root->path : NULL;

@@ -21,6 +21,9 @@ struct cubby_root {
     atomic_uint watchers; /* see sync/flag_wait.c */
 };
 
+/* A handle with no directory yet, or NULL when out of memory. */
+cubby_root *cby_root_new(const struct cby_reporter *reporter);
+
 cubby_root *cby_root_ref(cubby_root *root);
 
 /* cby_api_return with the root's reporter. root may be NULL. */
