@@ -68,6 +68,13 @@ $(KILLING): check-%: core
 $(HARMLESS): check-%: core
 	$(RUN) tests/$*/run
 
+.PHONY: check-platforms check-more-platforms
+check-platforms: ## other kernels, file systems, sandboxes and C libraries; PLATFORM= and CASE= choose
+check-more-platforms: ## Linux 5.10 and arm64, under qemu
+check-more-platforms: PLATFORM = linux-5.10 arm64
+check-platforms check-more-platforms: core $(call programs,tools)
+	$(RUN) tests/platforms/run $(PLATFORM)
+
 test-programs: $(foreach kind,unit stress tools,$(call programs,$(kind))) $(EXAMPLES) ## build what check runs
 
 model: ## search the lock's model, with Spin
