@@ -230,9 +230,7 @@ OpenFlags openFlags(Value flags)
         result.exclusive = result.creates && (bits & O_EXCL);
         result.noFollow = bits & O_NOFOLLOW;
         result.directory = bits & O_DIRECTORY;
-#ifdef O_TMPFILE
         result.nameless = (bits & O_TMPFILE) == O_TMPFILE;
-#endif
     }
     return result;
 }
