@@ -3,6 +3,7 @@
 
 #include "os/file.h"
 #include "os/stat.h"
+#include "root/entry.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -45,6 +46,19 @@ int cby_domain_mkdir(const cubby_root *root, const char *entry)
     (void)cby_rmdir_at(root->fd, entry);
     errno = code;
     return -1;
+}
+
+/* The name goes first: after a crash, a directory without the link would be a script's for ever. */
+int cby_domain_rmdir(const cubby_root *root, const char *entry, int dir)
+{
+    char temporary[CBY_RANDOM_NAME_SIZE];
+
+    if (cby_root_move_aside(root, entry, temporary) < 0)
+        return -1;
+    /* Ignore ENOENT: a cleaner in another domain found the temporary first. */
+    if (cby_unlink_at(dir, CBY_DOMAIN) == 0 && cby_rmdir_at(root->fd, temporary) == 0)
+        return 0;
+    return errno == ENOENT ? 0 : -1;
 }
 
 int cby_domain_of(const cubby_root *root, int dir)

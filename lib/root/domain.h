@@ -27,6 +27,9 @@ static inline bool cby_root_has_domain(const cubby_root *root)
 /* Makes the lock directory entry, with our domain in it. It returns as mkdir(2) does. */
 int cby_domain_mkdir(const cubby_root *root, const char *entry);
 
+/* Removes such a directory, which is open as dir and holds nothing else. */
+int cby_domain_rmdir(const cubby_root *root, const char *entry, int dir);
+
 /* The cby_domain of an open lock directory, or -1 with errno. */
 int cby_domain_of(const cubby_root *root, int dir);
 

@@ -114,9 +114,9 @@ int cby_root_unlink_open(const cubby_root *root, int dir, const char *name)
     return cby_unlink_at(root->fd, temporary) == 0 || errno == ENOENT ? 0 : -1;
 }
 
-int cby_root_move_aside(const cubby_root *root, const char *entry)
+int cby_root_move_aside(const cubby_root *root, const char *entry,
+                        char temporary[static CBY_RANDOM_NAME_SIZE])
 {
-    char temporary[CBY_RANDOM_NAME_SIZE];
 
     cby_temporary_name(temporary);
     return cby_rename_at(root->fd, entry, root->fd, temporary);

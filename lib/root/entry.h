@@ -36,9 +36,11 @@ int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type,
  */
 int cby_root_unlink_open(const cubby_root *root, int dir, const char *name);
 
-/* Renames entry to a temporary name, for cubby_root_clean to remove. It returns as rename(2) does.
+/* Renames entry to a temporary name, which cubby_root_clean would remove. It returns as rename(2)
+ * does.
  */
-int cby_root_move_aside(const cubby_root *root, const char *entry);
+int cby_root_move_aside(const cubby_root *root, const char *entry,
+                        char temporary[static CBY_RANDOM_NAME_SIZE]);
 
 /* 1 if entry is a directory with this byte locked; 0 if not, or if it is absent. */
 int cby_root_byte_is_locked(const cubby_root *root, const char *entry, int64_t byte,

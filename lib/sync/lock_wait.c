@@ -32,7 +32,7 @@ static int wait_for_writer(cubby_wait *wait, const struct cby_lockdir *lockdir, 
 
     if (outcome == CBY_LOCKDIR_ELSEWHERE)
         return cby_lock_wait_elsewhere(wait, lockdir->entry, error);
-    /* In a lock domain, a lock looks like a script's for a moment as it is made and removed. */
+    /* In a lock domain, a lock looks like a script's for a moment as it is made. */
     if (outcome == CBY_LOCKDIR_SCRIPT && cby_root_has_domain(wait->root))
         return cby_wait_transient(wait, CBY_SCRIPT_ADVICE);
     if (outcome == CBY_LOCKDIR_SCRIPT)

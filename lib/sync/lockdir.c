@@ -202,13 +202,15 @@ static int remove_domain(const struct cby_lockdir *lockdir, cubby_error **error)
         return 1;
     if (!cby_is_gone_errno(errno))
         return fail_errno(lockdir, "examine the lock", error);
-    return remove_inside(lockdir, CBY_DOMAIN, error) < 0 ? cby_error_result(error)
-                                                         : try_rmdir(lockdir, error);
+    if (cby_domain_rmdir(lockdir->root, lockdir->entry, lockdir->dir) < 0)
+        return fail_errno(lockdir, "remove the lock", error);
+    return 0;
 }
 
 /* Needs the exclusive flock. With may_stay, a dead holder's FIFO keeps the directory in place. */
 static int remove_directory(const struct cby_lockdir *lockdir, bool may_stay, cubby_error **error)
 {
+    char temporary[CBY_RANDOM_NAME_SIZE];
     int result = try_rmdir(lockdir, error);
 
     if (result > 0) {
@@ -226,7 +228,7 @@ static int remove_directory(const struct cby_lockdir *lockdir, bool may_stay, cu
         return result < 0 ? result : 0;
     /* NFS may still keep a FIFO here that was replaced while open, so free the name another way. */
     if (lockdir->root->volume.kind == CBY_VOLUME_NETWORK &&
-        cby_root_move_aside(lockdir->root, lockdir->entry) == 0)
+        cby_root_move_aside(lockdir->root, lockdir->entry, temporary) == 0)
         return 0;
     return fail_errno(lockdir, "remove the lock", error);
 }
