@@ -154,6 +154,8 @@ skips() {
     contains "$stderr" "read-only" "no usable home"
     as_user "$ALICE" env HOME="$SCRATCH/alice" cubby path
     alice cubby path
+    chose_silently "$(home_root)"
+    alice cubby lock x -- true
     refused 74 EROFS "$(home_root)"
 }
 

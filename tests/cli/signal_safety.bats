@@ -94,7 +94,7 @@ bare_calls() {
         grep -rnIE "$command|$call" "$@" | grep -vE "$safe|^[^:]*:[0-9]+: *(@test|#|/?\*|//)"
         # The fault tests signal nothing, and are not linked with tests/support.
         grep -rnE '\bfork\(\)' --include='*.c' --exclude-dir=fault "$@"
-    } | grep -vE '^tests/(support/(child\.c|signal\.bash)|cli/signal_safety\.bats|lint/[^:]*):'
+    } | grep -vE '^tests/(support/(child\.c|signal\.bash)|cli/signal_safety\.bats|platforms/signal\.sh|lint/[^:]*):'
 }
 
 @test "no test or tool signals another process without a helper" {

@@ -250,9 +250,28 @@ static void never_taken(void)
     expect_free(false, true);
 }
 
+static void on_fuse(void)
+{
+    pretend.on_fuse = true;
+    INSIST(root == NULL, cubby_root_open, "app", NULL, &root);
+
+    cubby_lock *lock;
+
+    /* If undoing a failed mkdir fails too, the directory stays, as a script's would. */
+    if (!TRY(cubby_lock_acquire, root, "l", 0, 0, &lock) && cleanup_failed())
+        remove_tree("app/l.lock");
+    if (lock == NULL)
+        MUST(cubby_lock_acquire(root, "l", 0, 0, &lock, NULL));
+    if (TRY(cubby_lock_release, &lock))
+        expect_tree("app", "");
+    EXPECT(!is_busy(0));
+    cubby_root_close(&root);
+}
+
 const struct scenario lock_scenarios[] = {
     {"lock-uncontended", uncontended, 0, NULL},
     {"lock-under-umask", under_umask, UNPRIVILEGED, NULL},
+    {"lock-on-fuse", on_fuse, SLOW, NULL},
     {"lock-busy", busy, 0, NULL},
     {"lock-contended", contended, 0, NULL},
     {"lock-held-by-script", held_by_script, 0, NULL},

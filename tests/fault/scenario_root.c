@@ -170,7 +170,7 @@ static void read_only(void)
     offer_every_step();
     make_tree("app/");
     pretend.read_only = true;
-    expect_refusal(-EROFS);
+    expect_root(NULL, here("app"), "");
 }
 
 static void split(void)

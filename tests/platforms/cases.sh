@@ -10,6 +10,9 @@
 #   CASE      patterns that choose cases; all by default
 #   V         1 traces the cases, and shows the output of those that pass too
 
+# shellcheck source=tests/platforms/signal.sh
+. "${0%/*}/signal.sh"
+
 fail() {
     echo "$*" >&2
     exit 1
@@ -77,14 +80,14 @@ release() {
 }
 
 kill_holder() {
-    kill -9 "$holder" "$holder_child"
+    kill_own "$holder" "$holder_child" || fail "the holder is not running"
     wait "$holder" 2>/dev/null || :
 }
 
 # plain_server adds its pid to the file `servers`.
 kill_servers() {
     [ -s servers ] || return 0
-    while read -r pid; do kill -9 "$pid" || :; done <servers
+    while read -r pid; do kill_own "$pid" 2>/dev/null || :; done <servers
     : >servers
 }
 
@@ -93,7 +96,7 @@ run_case() {
     mkdir -m 700 "$place" "$WORK/$1"
     cd "$WORK/$1"
     unset TMPDIR XDG_STATE_HOME XDG_RUNTIME_DIR CUBBY_PARENT CUBBY_SCOPE CUBBY_HELD
-    export HOME="$place" CUBBY_APP=app
+    export HOME="$place" CUBBY_APP=app CUBBY_TEST_OWNER="$place"
     # Network file systems hold homes; the others hold runtime directories.
     case $PLATFORM in nfs* | 9p*) ;; *) export XDG_RUNTIME_DIR="$place" ;; esac
     trap kill_servers EXIT

@@ -55,7 +55,7 @@ boot() {
     esac
 
     mkdir -p "$image"/{bin,etc}
-    cp "$busybox/bin/busybox" "$here"/{enter,limits,cases.sh,*.cases} "$image/bin/"
+    cp "$busybox/bin/busybox" "$here"/{enter,limits,*.sh,*.cases} "$image/bin/"
     cp "$here/guest-init" "$image/init"
     for program in "$programs"/{cubby,plain_server,plain_client} ${PROGRAMS:-}; do add_program "$program"; done
     printf 'export %s=%s\n' PLATFORMS "$(quote "$*")" CASE "$(quote "${CASE:-}")" V "$(quote "${V:-}")" \
