@@ -306,7 +306,7 @@ typedef struct cubby_item {
 
 /* What is in the root and who holds it. It takes no lock. */
 CUBBY_CHECKED int cubby_root_status(cubby_root *root, cubby_report **report, cubby_error **error);
-/* The verdict of each step that cubby_root_open would take. It changes nothing. */
+/* The verdict of each step that cubby_root_open would take, and a trial of the one chosen. */
 CUBBY_CHECKED int cubby_root_diagnose(const char *app, const cubby_options *options,
                                       cubby_report **report, cubby_error **error);
 /* Removes what is provably dead. What could not be removed is an item with an error. */

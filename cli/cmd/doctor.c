@@ -19,8 +19,9 @@ const struct command doctor_command = {
     .summary = "explain how the root is chosen, and what is wrong",
     .help = "usage: cubby doctor [--json]\n\n"
             "Shows each step's verdict, the root, its file system and the app's other roots,\n"
-            "with the cure for what is wrong. It changes nothing, and exits 0 if the root\n"
-            "can be used.\n\n" JSON_HELP,
+            "with the cure for what is wrong. It tries a lock, a flag and a socket in a\n"
+            "scratch directory, leaves nothing behind, and exits 0 if the root can be "
+            "used.\n\n" JSON_HELP,
     .options = (const struct option[]){{"json", no_argument, NULL, JSON_OPTION_CODE}, {0}},
     .takes_no_operands = true,
     .run = run,
