@@ -107,8 +107,7 @@ static int add_guarantees(const struct diagnosis *diagnosis, const struct cby_ba
          "confined paths are opened a name at a time, so a directory that is moved out meanwhile "
          "goes unseen"},
         {CUBBY_GUARANTEE_BIND_MOUNTS, "bind-mounts",
-         "the kernel gives no mount ids, so confined access may miss a mount of the same file "
-         "system"},
+         "the kernel gives no mount ids, so confined access may miss a bind mount"},
     };
     cubby_dir *dir = NULL;
     int result = cby_dir_adopt(base->fd, base->path, NULL, &dir, error);

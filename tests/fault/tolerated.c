@@ -33,7 +33,7 @@ static const struct exception {
     {"cubby_writer_abort", "close", "*", "*"},
     {"cubby_root_open", "unlinkat", "*", DRAFT},
     {STARTING, "chdir", "*", "/"},
-    {"root_diagnose", "@(openat2|statx)", "*", "*/state?(/.)"},
+    {"root_diagnose", "@(openat2|statx)", "*", "*/@(state|run)?(/.)"},
     {"root_diagnose", "faccessat", "*", "*/state/app"},
 };
 
