@@ -30,6 +30,9 @@
 #define CBY_RANDOM_PATTERN "????????????????"
 #define CBY_RANDOM_NAME_SIZE 32
 #define CBY_SUFFIX_SCRATCH ".tmp"
+/* In a lock domain, RANDOM starts with this letter and this many digits of the domain's SHA-256. */
+#define CBY_DOMAIN_LETTER 'x'
+#define CBY_DOMAIN_DIGITS 5
 #define CBY_TEMPFILE_PREFIX ".cubby-"
 #define CBY_SUFFIX_TEMPFILE ".part"
 

@@ -4,6 +4,7 @@
 #include "daemon/socket.h"
 #include "inspect/listing.h"
 #include "os/bsd.h"
+#include "root/domain.h"
 #include "sync/lockdir.h"
 
 #include <fnmatch.h>
@@ -117,6 +118,9 @@ static int examine_socket(const cubby_root *root, struct cby_entry_info *info, c
 
 static int examine_scratch(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
+    if (cby_domain_is_others(root, info->entry))
+        return set_state(info, CBY_LIFE_UNKNOWN, "elsewhere", CBY_ELSEWHERE_ADVICE);
+
     int in_use = cby_root_is_in_use(root, info->entry, error);
 
     if (in_use < 0)

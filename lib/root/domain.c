@@ -2,6 +2,7 @@
 #include "root/domain.h"
 
 #include "os/file.h"
+#include "os/sha256.h"
 #include "os/stat.h"
 #include "root/entry.h"
 
@@ -71,4 +72,26 @@ int cby_domain_of(const cubby_root *root, int dir)
         return cby_is_gone_errno(errno) || errno == EINVAL ? CBY_DOMAIN_NONE : -1;
     target[length] = '\0';
     return strcmp(target, root->domain) == 0 ? CBY_DOMAIN_OURS : CBY_DOMAIN_OTHER;
+}
+
+void cby_domain_stamp(const cubby_root *root, char *name)
+{
+    char digest[CBY_SHA256_HEX_SIZE];
+
+    if (!cby_root_has_domain(root))
+        return;
+    cby_sha256_hex(root->domain, strlen(root->domain), digest);
+    name[0] = CBY_DOMAIN_LETTER;
+    for (int i = 0; i < CBY_DOMAIN_DIGITS; i++)
+        name[1 + i] = digest[i];
+}
+
+bool cby_domain_is_others(const cubby_root *root, const char *name)
+{
+    char ours[1 + CBY_DOMAIN_DIGITS];
+
+    if (!cby_root_has_domain(root))
+        return *name == CBY_DOMAIN_LETTER;
+    cby_domain_stamp(root, ours);
+    return strncmp(name, ours, sizeof(ours)) != 0;
 }

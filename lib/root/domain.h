@@ -30,6 +30,12 @@ int cby_domain_mkdir(const cubby_root *root, const char *entry);
 /* Removes such a directory, which is open as dir and holds nothing else. */
 int cby_domain_rmdir(const cubby_root *root, const char *entry, int dir);
 
+/* Puts our domain, if there is one, into the random name of a scratch directory. */
+void cby_domain_stamp(const cubby_root *root, char *name);
+
+/* Whether a scratch directory's name says that its flock would not reach this process. */
+bool cby_domain_is_others(const cubby_root *root, const char *name);
+
 /* The cby_domain of an open lock directory, or -1 with errno. */
 int cby_domain_of(const cubby_root *root, int dir);
 

@@ -4,6 +4,7 @@
 #include "os/file.h"
 #include "os/in_use.h"
 #include "os/random.h"
+#include "root/domain.h"
 #include "root/entry.h"
 #include "root/root.h"
 #include "temp/leftover.h"
@@ -29,6 +30,7 @@ static int make_directory(cubby_scratch *scratch, cubby_error **error)
     struct cby_leftover leftover = as_leftover(scratch);
 
     cby_random_name(scratch->entry, "", CBY_SUFFIX_SCRATCH);
+    cby_domain_stamp(root, scratch->entry);
     if (cby_mkdir_at(root->fd, scratch->entry, 0700) < 0)
         return cby_root_fail_errno(root, scratch->entry, "make a scratch directory", error);
 
