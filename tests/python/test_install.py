@@ -24,6 +24,8 @@ def check(*command, cwd):
     dropped = ("PYTHON", "PIP_", "LD_PRELOAD", "GIT_")
     environment = {name: text for name, text in os.environ.items() if not name.startswith(dropped)}
     environment |= {"CFLAGS": "-O0", "PIP_NO_INDEX": "1", "PIP_NO_CACHE_DIR": "1"}
+    # Debian keeps the wheels of setuptools here, so pip can set up its build environment.
+    environment |= {"PIP_FIND_LINKS": "/usr/share/python-wheels"}
     environment |= {"PIP_DISABLE_PIP_VERSION_CHECK": "1", "PYTHON": sys.executable}
     return subprocess.check_output(command, cwd=cwd, env=environment, text=True)
 
@@ -32,8 +34,9 @@ def check(*command, cwd):
 def source(tmp_path):
     """What a source tarball holds of the binding: no git, and nothing built."""
     top = tmp_path / "a source tree"
-    for part in ("include", "lib", "bindings/python", "packaging", "docs"):
-        shutil.copytree(TOP / part, top / part, ignore=shutil.ignore_patterns("__pycache__"))
+    built = shutil.ignore_patterns("__pycache__", "build", "*.egg-info")
+    for part in ("include", "lib", "cli", "bindings/python", "packaging", "docs"):
+        shutil.copytree(TOP / part, top / part, ignore=built)
     shutil.copy(TOP / "bindings/constants.h", top / "bindings")
     return top
 
@@ -43,6 +46,8 @@ def install_and_lock(requirement, directory):
     check(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=directory)
     check(sys.executable, "-m", "pip", "--python", python, "install", requirement, cwd=directory)
     assert check(python, "-c", TAKE_A_LOCK, cwd=directory) == f"{cubby.__version__} n.lock\n"
+    command = python.with_name("cubby")
+    assert check(command, "--version", cwd=directory) == f"cubby {cubby.__version__}\n"
 
 
 def test_wheel(source, tmp_path):
@@ -59,10 +64,10 @@ def test_git_url(source, tmp_path):
 
 
 def test_sdist(source, tmp_path):
-    build = "import sys, cubby_build; print(cubby_build.build_sdist(sys.argv[1]), end='')"
-    name = check(sys.executable, "-c", build, tmp_path, cwd=source / "bindings/python/backend")
+    build = [sys.executable, "-m", "build", "--sdist", "--no-isolation", "--outdir", tmp_path]
+    check(*build, cwd=source / "bindings/python")
     shutil.rmtree(source)
-    install_and_lock(tmp_path / name, tmp_path)
+    install_and_lock(tmp_path / f"libcubby-{cubby.__version__}.tar.gz", tmp_path)
 
 
 def test_extension_exports_only_its_entry_point(tmp_path):
