@@ -1,19 +1,20 @@
-// Compiles the addon, with the library in it, against the headers of the Node that runs this.
-// It needs a C compiler and no network. CC, CPPFLAGS, CFLAGS, LDFLAGS and PKG_CONFIG are honoured.
+// Compiles the addon and the `cubby` command into build/, where they take the place of the prebuilt
+// ones. It needs a C compiler and Node's headers, and no network. CC, CPPFLAGS, CFLAGS, LDFLAGS and
+// PKG_CONFIG are honoured.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
-const ADDON = path.join(__dirname, 'build', 'cubby.node');
+const BUILD = path.join(__dirname, 'build');
 
 /** @param {string | undefined} text */
 function words(text) {
   return (text ?? '').split(/\s+/).filter(Boolean);
 }
 
-/** The directory that holds include/, lib/ and bindings/, in a package or in a checkout. */
+/** The directory that holds include/, lib/, cli/ and bindings/, in a package or in a checkout. */
 function findLibrary() {
   const found = ['libcubby', '../..']
     .map((directory) => path.join(__dirname, directory))
@@ -40,24 +41,30 @@ function findHeaders() {
         '(libnode-dev, nodejs-devel), or set npm_config_nodedir to the directory above include/',
     );
   }
-  // A Node that uses the system's libuv leaves uv.h to the system too.
-  return ['-isystem', found, '-idirafter', path.dirname(found)];
+  return ['-isystem', found];
 }
 
-function platformFlags() {
-  if (process.platform === 'darwin') {
-    return ['-D_DARWIN_C_SOURCE', '-bundle', '-undefined', 'dynamic_lookup'];
-  }
-  // nodelete: Node unloads an addon with its last worker, while libuv may still call back.
-  const shared = ['-shared', '-Wl,-z,nodelete,-z,now'];
+/** What the system's BSD functions need, when compiling and when linking. */
+function systemFlags() {
+  if (process.platform === 'darwin') return { cflags: ['-D_DARWIN_C_SOURCE'], libs: [] };
+  if (process.platform === 'freebsd') return { cflags: [], libs: ['-lmd'] };
 
-  if (process.platform === 'freebsd') return [...shared, '-lmd'];
+  /** @param {string} option @param {string} fallback */
+  const ask = (option, fallback) => {
+    const query = [option, 'libbsd', 'libmd'];
+    const answer = spawnSync(process.env.PKG_CONFIG || 'pkg-config', query, { encoding: 'utf8' });
 
-  const query = ['--cflags', '--libs', 'libbsd', 'libmd'];
-  const answer = spawnSync(process.env.PKG_CONFIG || 'pkg-config', query, { encoding: 'utf8' });
+    return words(answer.status === 0 ? answer.stdout : fallback);
+  };
 
-  return [...shared, ...(answer.status === 0 ? words(answer.stdout) : ['-lbsd', '-lmd'])];
+  return { cflags: ask('--cflags', ''), libs: ask('--libs', '-lbsd -lmd') };
 }
+
+// nodelete: Node unloads an addon with its last worker, while the addon's code may still run.
+const ADDON_FLAGS =
+  process.platform === 'darwin'
+    ? ['-bundle', '-undefined', 'dynamic_lookup']
+    : ['-shared', '-pthread', '-Wl,-z,nodelete,-z,now'];
 
 /** @param {string} directory @returns {string[]} */
 function sourcesUnder(directory) {
@@ -69,23 +76,10 @@ function sourcesUnder(directory) {
   });
 }
 
-/** @param {string} output */
-function compile(output) {
-  const { CC, CPPFLAGS, CFLAGS, LDFLAGS } = process.env;
-  const [compiler = 'cc', ...compilerFlags] = words(CC);
-  const library = findLibrary();
-  const command = [
-    ...compilerFlags,
-    ...words('-std=c11 -O2 -fPIC -fvisibility=hidden'),
-    ...words('-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DNAPI_VERSION=8'),
-    ...['include', 'lib', 'bindings'].map((name) => `-I${path.join(library, name)}`),
-    ...findHeaders(),
-    ...[CPPFLAGS, CFLAGS, LDFLAGS].flatMap(words),
-    ...[path.join(__dirname, 'src'), path.join(library, 'lib')].flatMap(sourcesUnder).sort(),
-    ...platformFlags(),
-    ...['-o', output],
-  ];
-  const { error, status } = spawnSync(compiler, command, { stdio: 'inherit' });
+/** @param {string[]} flags */
+function runCompiler(flags) {
+  const [compiler = 'cc', ...compilerFlags] = words(process.env.CC);
+  const { error, status } = spawnSync(compiler, [...compilerFlags, ...flags], { stdio: 'inherit' });
 
   if (error !== undefined || status !== 0) {
     throw new Error(
@@ -95,15 +89,56 @@ function compile(output) {
   }
 }
 
-// Build under another name, then rename: a running program may have the old addon mapped.
-const unfinished = `${ADDON}.${process.pid}`;
+/** Leaves cubby.node and cubby in `work`. @param {string} work */
+function build(work) {
+  const { CPPFLAGS, CFLAGS, LDFLAGS } = process.env;
+  const library = findLibrary();
+  const { cflags, libs } = systemFlags();
+  const flags = [
+    ...words('-std=c11 -O2 -fPIC -fvisibility=hidden'),
+    ...words('-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DNAPI_VERSION=8'),
+    ...['include', 'lib', 'cli', 'bindings'].map((name) => `-I${path.join(library, name)}`),
+    ...findHeaders(),
+    ...cflags,
+    ...[CPPFLAGS, CFLAGS].flatMap(words),
+  ];
+  /** @param {string} directory */
+  const compile = (directory) =>
+    sourcesUnder(directory)
+      .sort()
+      .map((source, index) => {
+        const object = path.join(work, `${path.basename(directory)}-${index}.o`);
+
+        runCompiler([...flags, '-c', source, '-o', object]);
+        return object;
+      });
+  const common = [...compile(path.join(library, 'lib')), ...libs];
+  /** @param {string} name @param {string[]} inputs */
+  const link = (name, inputs) =>
+    runCompiler([
+      ...[CFLAGS, LDFLAGS].flatMap(words),
+      ...inputs,
+      ...common,
+      ...['-o', path.join(work, name)],
+    ]);
+
+  link('cubby.node', [...ADDON_FLAGS, ...compile(path.join(__dirname, 'src'))]);
+  link('cubby', compile(path.join(library, 'cli')));
+}
+
+let work;
 
 try {
-  fs.mkdirSync(path.dirname(ADDON), { recursive: true });
-  compile(unfinished);
-  fs.renameSync(unfinished, ADDON);
+  fs.mkdirSync(BUILD, { recursive: true });
+  // Build elsewhere, then rename: a running program may have the old addon mapped.
+  work = fs.mkdtempSync(path.join(BUILD, 'unfinished-'));
+  build(work);
+  for (const name of ['cubby', 'cubby.node']) {
+    fs.renameSync(path.join(work, name), path.join(BUILD, name));
+  }
 } catch (error) {
   console.error(`libcubby: cannot build the addon: ${/** @type {Error} */ (error).message}`);
   process.exitCode = 1;
-  if (fs.existsSync(unfinished)) fs.unlinkSync(unfinished);
+} finally {
+  if (work !== undefined) fs.rmSync(work, { recursive: true });
 }

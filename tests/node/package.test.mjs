@@ -60,15 +60,12 @@ test('the lock file of the tools names no registry', () => {
   assert.doesNotMatch(lockFile, /"resolved"/);
 });
 
-test('packing needs no git, and refuses a version that differs', (t) => {
+test('packing refuses a version that differs', (t) => {
   const top = scratch(t);
-  const binding = ['bindings/constants.h', 'bindings/node', 'packaging/npm', 'docs/node.md'];
 
-  for (const part of ['include', 'lib', ...binding]) {
+  for (const part of ['include', 'bindings/node/package.json', 'packaging/npm']) {
     fs.cpSync(`${CUBBY_CHECKOUT}/${part}`, `${top}/${part}`, { recursive: true });
   }
-  assertSucceeds(top, ['packaging/npm']);
-  assert.deepEqual(fs.readdirSync(`${top}/dist`), [`libcubby-${imported.version}.tgz`]);
   fs.writeFileSync(`${top}/include/cubby.h`, '#define CUBBY_VERSION "9.9.9"\n');
 
   const { status, stderr } = run(top, ['packaging/npm']);
@@ -77,8 +74,8 @@ test('packing needs no git, and refuses a version that differs', (t) => {
   assert.match(stderr, /cubby\.h has 9\.9\.9/);
 });
 
-// The home is new, so npm has no settings and no cache. tests/node/run does the plain install.
-test('with install scripts skipped, the error names a cure that works offline', (t) => {
+// The home is new, so npm has no settings and no cache. tests/release has the prebuilt package.
+test('a package for this machine needs no script, and says how to replace its addon', (t) => {
   const top = newHome(t);
   const node = (file) => [process.execPath, file];
 
@@ -86,17 +83,19 @@ test('with install scripts skipped, the error names a cure that works offline', 
   fs.writeFileSync(`${top}/a.mjs`, `import { openRoot } from 'libcubby'; ${TAKE_LOCK}`);
   fs.writeFileSync(`${top}/a.cjs`, `const { openRoot } = require('libcubby'); ${TAKE_LOCK}`);
   assertSucceeds(top, ['npm', 'install', '--offline', '--ignore-scripts', CUBBY_TARBALL]);
-  assert.match(run(top, node('a.mjs')).stderr, /not been built.*"npm rebuild libcubby"/);
 
   const failed = run(top, node('node_modules/libcubby/build.js'), { CC: `${top}/none` });
 
   assert.equal(failed.status, 1);
   assert.match(failed.stderr, /could not run.*needs a C compiler/);
 
-  assertSucceeds(top, ['npm', 'rebuild', '--offline', 'libcubby'], { CFLAGS: '-O0' });
   assert.equal(assertSucceeds(top, node('a.mjs')), 'held\n');
   assert.equal(assertSucceeds(top, node('a.cjs')), 'held\n');
+  assert.equal(
+    assertSucceeds(top, ['node_modules/.bin/cubby', '--version']),
+    `cubby ${imported.version}\n`,
+  );
 
   fs.writeFileSync(`${top}/node_modules/libcubby/build/cubby.node`, 'for another machine');
-  assert.match(run(top, node('a.cjs')).stderr, /cannot be loaded.*"npm rebuild libcubby"/);
+  assert.match(run(top, node('a.cjs')).stderr, /cannot be loaded.*"node \S+\/build\.js"/);
 });

@@ -1,25 +1,82 @@
-// Loads the compiled addon, or says how to get one.
+// Loads the addon, or says how to get one. The `cubby` command lies beside each addon.
 'use strict';
 
 const fs = require('node:fs');
-const path = require('node:path');
 
-const PACKAGE = path.dirname(__dirname);
-const ADDON = path.join(PACKAGE, 'build', 'cubby.node');
+const { platform } = require('./platform.js');
 
-/** @returns {import('./native.js').Addon} */
-function load() {
+/** @typedef {import('./native.js').Addon} Addon */
+
+/**
+ * Bundlers follow only a literal require, and pass over a missing file only inside a try block.
+ *
+ * @param {string} folder `build`, or a platform
+ * @returns {Addon | string | undefined}
+ */
+function requireFrom(folder) {
   try {
-    return require(ADDON);
-  } catch (cause) {
-    const problem = fs.existsSync(ADDON)
-      ? `cannot be loaded (${/** @type {Error} */ (cause).message})`
-      : 'has not been built, probably because the package manager skipped install scripts';
-    const cure = `run "npm rebuild libcubby", or "node build.js" in ${PACKAGE}`;
-    const error = new Error(`libcubby: the addon ${problem}; ${cure}`, { cause });
-
-    throw Object.assign(error, { code: 'ERR_CUBBY_NOT_BUILT' });
+    switch (folder) {
+      case 'build':
+        return require('../build/cubby.node');
+      case 'darwin-arm64':
+        return require('../prebuilds/darwin-arm64/cubby.node');
+      case 'darwin-x64':
+        return require('../prebuilds/darwin-x64/cubby.node');
+      case 'linux-arm64-glibc':
+        return require('../prebuilds/linux-arm64-glibc/cubby.node');
+      case 'linux-arm64-musl':
+        return require('../prebuilds/linux-arm64-musl/cubby.node');
+      case 'linux-x64-glibc':
+        return require('../prebuilds/linux-x64-glibc/cubby.node');
+      case 'linux-x64-musl':
+        return require('../prebuilds/linux-x64-musl/cubby.node');
+      default:
+        return undefined;
+    }
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
   }
+}
+
+/** Bun's bundles give this error no code. @param {unknown} error */
+function isMissing(error) {
+  const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+
+  return code === 'MODULE_NOT_FOUND' || /^Cannot (find|require) module /.test(message);
+}
+
+/** @param {string} problem @param {unknown} [cause] */
+function notBuilt(problem, cause) {
+  // A bundle has another __dirname, or none.
+  const script = typeof __dirname === 'string' ? __dirname.replace(/lib$/, 'build.js') : '';
+  const cure =
+    script.endsWith('build.js') && fs.existsSync(script)
+      ? `run "node ${script}"`
+      : 'run "node node_modules/libcubby/build.js" on this platform, and bundle again';
+  const message = `libcubby: ${problem}; to build it from source, with a C compiler, ${cure}`;
+
+  return Object.assign(new Error(message, { cause }), { code: 'ERR_CUBBY_NOT_BUILT' });
+}
+
+/** @param {string} folder @returns {Addon | undefined} */
+function loadFrom(folder) {
+  try {
+    const found = requireFrom(folder);
+
+    // With esbuild's file loader, the require gave the path of a copy, relative to the bundle.
+    return typeof found === 'string' ? require(found) : found;
+  } catch (cause) {
+    throw notBuilt(`the addon cannot be loaded (${/** @type {Error} */ (cause).message})`, cause);
+  }
+}
+
+/** What build.js made comes first, since it may be there because the prebuilt addon failed. */
+function load() {
+  const found = loadFrom('build') ?? loadFrom(platform());
+
+  if (found === undefined) throw notBuilt(`there is no prebuilt addon for ${platform()}`);
+  return found;
 }
 
 const addon = load();
