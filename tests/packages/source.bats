@@ -59,10 +59,13 @@ with cubby.Root("cubby") as root, root.lock("job"):
     [ "$output" = job.lock ]
 }
 
-@test "the tarball makes an npm package that takes a lock" {
+@test "with no cross-compiler to be had, the tarball makes an npm package that takes a lock" {
     needs npm command -v npm
     unpack
-    make_in "$TREE" npm
+    mkdir tools
+    ln -s "$(command -v node)" "$(command -v npm)" tools
+    PATH=$SCRATCH/tools:/usr/bin:/bin run -0 make_in "$TREE" npm
+    contains "$output" "for this machine only"
     npm install --offline --no-audit --no-fund --prefix . "$TREE/dist/libcubby-$VERSION.tgz"
     run -0 node -e 'const root = require("libcubby").openRoot("cubby");
         root.withLock("job", () => console.log(...fs.readdirSync(root.path)));'
