@@ -168,7 +168,7 @@ clean: ## remove what was built
 
 # ---- Installing and packaging ----
 
-.PHONY: install uninstall dist deb wheel npm
+.PHONY: install uninstall dist deb wheel npm release
 
 install: all
 install uninstall: ## put it under PREFIX (/usr/local), or take it away
@@ -178,10 +178,13 @@ install uninstall: ## put it under PREFIX (/usr/local), or take it away
 
 dist: ## the source tarball, in dist/
 deb: ## the Debian packages, in dist/
-wheel: ## the Python package, in dist/
-npm: ## the Node package, in dist/
-dist deb wheel npm:
+wheel: ## the Python package for this machine, in dist/
+release: ## the command, the wheels and the Node package for six platforms, in dist/
+dist deb wheel release:
 	$(Q)$(SCRIPT_ENV) packaging/$@
+
+npm: ## the Node package alone
+	$(Q)$(SCRIPT_ENV) packaging/release --npm
 
 include mk/tests.mk mk/lint.mk
 

@@ -5,7 +5,7 @@ C_TESTS = $(filter-out tests/lint/% tests/lint-cli/%,$(wildcard tests/*/*.c))
 FORMATTED = $(C_TESTS) $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \
     lint/*/*.cpp tests/*/*.h docs/examples/*.c bindings/*.h bindings/*/src/*.[ch])
 SCRIPTS = $(shell grep -rlIE '^.!.*(sh|bats)$$' .ci tools tests packaging docs/examples) \
-    $(wildcard tests/*/*.bash completions/*.bash)
+    $(wildcard bindings/node/bin/*.sh tests/*/*.bash completions/*.bash)
 
 TIDY = $$(tools/find-llvm $(LLVM))/bin/clang-tidy --quiet -load $(abspath $(PLUGIN))
 # $(call tidy,FILES,COMPILER_FLAGS[,TIDY_FLAGS]). Without carets, the compiler does not print how

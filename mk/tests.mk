@@ -17,7 +17,7 @@ RUN = $(Q)$(SCRIPT_ENV)
 ISOLATED = $(RUN) tools/isolate
 
 CHECKS := $(addprefix check-,stress fault cli unit lint install manual)
-KILLING := $(addprefix check-,fault python node interop scenarios compat)
+KILLING := $(addprefix check-,fault python node interop scenarios compat release)
 HARMLESS := $(addprefix check-,manual abi cross packages)
 .PHONY: demo check $(CHECKS) $(KILLING) $(HARMLESS) check-launcher check-threads test-programs \
     model proofs fuzz stress bench
@@ -60,6 +60,7 @@ check-threads: ## the library under ThreadSanitizer
 check-abi: ## the library's interface against its baseline
 check-compat: lint-tool $(call programs,tools) $(EXAMPLES) ## this build against each release
 check-cross: ## compile for macOS and FreeBSD
+check-release: $(call programs,tools) ## make a release, and run and inspect its files
 check-packages: all ## make, install and use each package
 
 $(KILLING): check-%: core
