@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Every Linux file, run on its own C library and processor. `hosts` says on what.
+# shellcheck disable=SC2030,SC2031 # each test has its own DETACHED
 
 load helpers
 
@@ -51,4 +52,15 @@ libc_of() {
         DETACHED+=("$(cat "$platform.pid")")
         has_state socket "$platform" live
     done
+}
+
+@test "the README's shell runs" {
+    printf '#!/bin/sh\nls "%s" >>ran\n' "$SCRATCH/run/app" | tee reindex >install-tools
+    printf '#!/bin/sh\nexec plain_server %s\n' "$SCRATCH/server" >serve
+    chmod +x reindex install-tools serve
+    # shellcheck disable=SC2016 # for the inner shell
+    sh -ec "$(readme_block sh 2)"'; test -S "$sock"'
+    eventually test -s server
+    DETACHED+=("$(cat server)")
+    contains "$(cat ran)" index.lock setup
 }
