@@ -46,6 +46,7 @@ int main(int argc, char **argv)
 {
     struct cli cli = {0};
 
+    cubby_supervise(argc, argv);
     if (!reserve_standard_descriptors())
         return cli_fail_errno("/dev/null");
 

@@ -4,9 +4,10 @@
 _cubby_value_of() {
     case $1 in
     --audit | --deny) echo files ;;
-    --parent | --root | --from | --to | --allow | --base) echo directories ;;
+    --parent | --root | --from | --to | --allow | --base | --cwd) echo directories ;;
     --scope) echo scope ;;
     -a | --app | --key | --timeout | --sha256 | -m | --mode | --max-*) echo text ;;
+    --server-version | --env | --grace) echo text ;;
     *) return 1 ;;
     esac
 }
@@ -32,7 +33,8 @@ _cubby_options() {
     esac
     case "$1 $2" in
     'flag wait') echo --timeout ;;
-    'socket ensure') echo --timeout --activate ;;
+    'socket ensure') echo --timeout --activate --server-version --cwd --env --clear-env ;;
+    'socket stop') echo --timeout --grace ;;
     'fs read') echo --sha256 --max-bytes ;;
     'fs write') echo -m --mode -n --no-replace --no-sync --max-bytes ;;
     'fs ls') echo -l --long --json ;;
@@ -109,7 +111,7 @@ _cubby() {
     *:*:-*) _cubby_offer -W "$(_cubby_options "$command" "$operation")" ;;
     ::*) _cubby_offer -W 'path lock flag socket once spill status doctor clean fs copy check' ;;
     flag::*) _cubby_offer -W 'set test clear wait' ;;
-    socket::*) _cubby_offer -W 'path ensure' ;;
+    socket::*) _cubby_offer -W 'path ensure stop log' ;;
     fs::*) _cubby_offer -W 'read write ls stat readlink mkdir rm rmdir mv' ;;
     esac
 }

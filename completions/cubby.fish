@@ -8,7 +8,8 @@ function __cubby_operands
         if test $is_value = 1
             set is_value 0
         else if contains -- $word -a --app --scope --parent --key --timeout --root --from --to \
-                --allow --base --deny --audit --sha256 -m --mode --max-{bytes,entries,depth}
+                --allow --base --deny --audit --sha256 -m --mode --max-{bytes,entries,depth} \
+                --server-version --cwd --env --grace
             set is_value 1
         else if test "x$word" = x--
             set -a operands $word
@@ -48,7 +49,7 @@ set -l first -c cubby -n "__cubby_at '^\$'" -a
 complete $first path -d 'Print the root'
 complete $first lock -d 'Run a command under a lock'
 complete $first flag -d 'Set, test, clear or wait for a flag'
-complete $first socket -d 'Print the path of a socket, or start its server'
+complete $first socket -d 'Start, replace or stop the server of a socket'
 complete $first once -d 'Run a command until it has succeeded once'
 complete $first spill -d 'Put standard input in a private file'
 complete $first status -d 'Show what is in the root'
@@ -59,7 +60,7 @@ complete $first copy -d 'Copy between confined directories'
 complete $first check -d 'Judge paths by a policy'
 
 complete -c cubby -n "__cubby_at '^flag\$'" -a 'set test clear wait'
-complete -c cubby -n "__cubby_at '^socket\$'" -a 'path ensure'
+complete -c cubby -n "__cubby_at '^socket\$'" -a 'path ensure stop log'
 complete -c cubby -n "__cubby_at '^fs\$'" -a 'read write ls stat readlink mkdir rm rmdir mv'
 
 __cubby_option '.*' -s a -l app -x -d 'Use the root of this app'
@@ -71,10 +72,15 @@ __cubby_option '.*' -s h -l help -d 'Show help'
 __cubby_option '.*' -s V -l version -d 'Show the version'
 
 __cubby_option 'lock|once|flag|socket|spill' -l key -x -d 'Tell this name from others'
-__cubby_option 'lock|once|flag wait|socket ensure' -l timeout -x -d 'Exit 75 after this long'
+__cubby_option 'lock|once|flag wait|socket (ensure|stop)' -l timeout -x -d 'Exit 75 after this long'
 __cubby_option lock -l nowait -d 'Exit 75 at once if the lock is held'
 __cubby_option lock -l shared -d 'Hold it together with other shared holders'
 __cubby_option 'socket ensure' -l activate -d 'Hand the server its listening socket'
+__cubby_option 'socket ensure' -l server-version -x -d 'Replace a server of another version'
+__cubby_option 'socket ensure' -l cwd $directory -d 'Run the server in this directory'
+__cubby_option 'socket ensure' -l env -x -d 'Set a variable for the server'
+__cubby_option 'socket ensure' -l clear-env -d 'Pass the server no other variables'
+__cubby_option 'socket stop' -l grace -x -d 'The time from TERM to KILL'
 __cubby_option spill -l remove -d 'Remove the file instead'
 __cubby_option 'status|doctor|clean|fs (ls|stat|readlink)' -l json -d 'Print JSON'
 __cubby_option clean -l dry-run -d 'Only list what would be removed'

@@ -118,6 +118,15 @@ typedef enum cubby_limit {
     CUBBY_LIMIT_DEPTH = 2,
 } cubby_limit;
 
+/* What cubby_socket_ensure_with is told about the server. */
+typedef enum cubby_server_setting {
+    CUBBY_SERVER_VERSION = 0,    /* a server that has another version is replaced */
+    CUBBY_SERVER_KEY = 1,        /* joined to the name as by cubby_name_with_key, and recorded */
+    CUBBY_SERVER_CWD = 2,        /* its working directory */
+    CUBBY_SERVER_ENV = 3,        /* NAME=VALUE; each call adds one */
+    CUBBY_SERVER_SUPERVISOR = 4, /* the absolute path of the cubby command */
+} cubby_server_setting;
+
 typedef enum cubby_severity {
     CUBBY_SEVERITY_WARNING = 0,
     CUBBY_SEVERITY_ERROR = 1,
@@ -144,6 +153,8 @@ CUBBY_CHECKED int cubby_options_set_flags(cubby_options *options, uint64_t flags
                                           cubby_error **error);
 CUBBY_CHECKED int cubby_options_set_limit(cubby_options *options, cubby_limit limit, uint64_t value,
                                           cubby_error **error);
+CUBBY_CHECKED int cubby_options_set_server(cubby_options *options, cubby_server_setting setting,
+                                           const char *value, cubby_error **error);
 /* NULL restores the default, which writes to standard error. */
 void cubby_options_set_reporter(cubby_options *options, cubby_reporter_fn *reporter, void *context);
 void cubby_options_set_audit(cubby_options *options, cubby_audit_fn *audit, void *context);
@@ -213,6 +224,13 @@ CUBBY_CHECKED int cubby_once_commit(cubby_lock **turn, cubby_error **error);
 
 /* Hand the server its listening socket as descriptor 3, with LISTEN_FDS. */
 #define CUBBY_SOCKET_ACTIVATE UINT64_C(0x1)
+/* Of the caller's environment, pass on only the variables that choose the root. */
+#define CUBBY_SOCKET_CLEAR_ENV UINT64_C(0x2)
+/* Keep an activated socket in place for a second, for a program that will connect by its path. */
+#define CUBBY_SOCKET_LINGER UINT64_C(0x4)
+
+/* The time from TERM to KILL for a server that is replaced. */
+#define CUBBY_DEFAULT_GRACE_MS 10000
 
 /* A path for other programs: -ENAMETOOLONG unless it fits sun_path. The calls below need none. */
 CUBBY_CHECKED int cubby_socket_path(cubby_root *root, const char *name, char **path,
@@ -228,12 +246,28 @@ CUBBY_CHECKED int cubby_socket_connect(cubby_root *root, const char *name, uint6
 CUBBY_CHECKED int cubby_socket_ensure(cubby_root *root, const char *name, const char *const *argv,
                                       uint64_t flags, int64_t timeout_ms, int *fd,
                                       cubby_error **error);
+/* The same, with the server settings in options. */
+CUBBY_CHECKED int cubby_socket_ensure_with(cubby_root *root, const char *name,
+                                           const char *const *argv, uint64_t flags,
+                                           const cubby_options *options, int64_t timeout_ms,
+                                           int *fd, cubby_error **error);
+/* Sends TERM to a started server's process group, and KILL after grace_ms. No server is no error.
+ */
+CUBBY_CHECKED int cubby_socket_stop(cubby_root *root, const char *name, int64_t grace_ms,
+                                    int64_t timeout_ms, cubby_error **error);
+/* Where a started server's output goes, whether or not the file is there. */
+CUBBY_CHECKED int cubby_socket_log_path(cubby_root *root, const char *name, char **path,
+                                        cubby_error **error);
+/* Called first in main, it lets a static program be its servers' supervisor without a fork. */
+void cubby_supervise(int argc, char **argv);
 
 /* The listening socket, to poll for reading. It is non-blocking and stays the server's. */
 int cubby_server_fd(const cubby_server *server);
 /* A client of another uid is dropped with -EACCES, and the server remains usable. */
 CUBBY_CHECKED int cubby_server_accept(cubby_server *server, int64_t timeout_ms, int *fd,
                                       cubby_error **error);
+/* Takes no new clients. From now on accept never waits, and after the last client gives *fd -1. */
+CUBBY_CHECKED int cubby_server_drain(cubby_server *server, cubby_error **error);
 /* The handle is ended even when this fails. */
 CUBBY_CHECKED int cubby_server_close(cubby_server **server, cubby_error **error);
 
@@ -251,6 +285,12 @@ CUBBY_CHECKED int cubby_wait_for_once(cubby_root *root, const char *name, int64_
 CUBBY_CHECKED int cubby_wait_for_socket(cubby_root *root, const char *name, const char *const *argv,
                                         uint64_t flags, int64_t timeout_ms, cubby_wait **wait,
                                         cubby_error **error);
+CUBBY_CHECKED int cubby_wait_for_socket_with(cubby_root *root, const char *name,
+                                             const char *const *argv, uint64_t flags,
+                                             const cubby_options *options, int64_t timeout_ms,
+                                             cubby_wait **wait, cubby_error **error);
+CUBBY_CHECKED int cubby_wait_for_stop(cubby_root *root, const char *name, int64_t grace_ms,
+                                      int64_t timeout_ms, cubby_wait **wait, cubby_error **error);
 
 /*
  * Returns what the blocking call would, or -EINPROGRESS, which sets and reports no error. Then
@@ -289,6 +329,16 @@ CUBBY_CHECKED int cubby_scratch_close(cubby_scratch **scratch, cubby_error **err
 
 /* ---- Inspection ---- */
 
+/* One run of a started server. Later versions may append fields. */
+typedef struct cubby_run {
+    int64_t pid;         /* as its supervisor sees it */
+    const char *version; /* no string is NULL: what is not known is "" */
+    const char *key;     /* unescaped */
+    const char *started; /* in UTC, as 2000-01-31T23:59:59Z */
+    const char *ended;
+    int exit_status; /* as a shell would give it, or -1 */
+} cubby_run;
+
 /* One row of a report. cubby_root_status(3) lists the words. Later versions may append fields. */
 typedef struct cubby_item {
     const char *kind;       /* "lock", "flag", "socket", "step"... */
@@ -314,6 +364,8 @@ CUBBY_CHECKED int cubby_root_clean(cubby_root *root, uint64_t flags, cubby_repor
                                    cubby_error **error);
 /* NULL after the last item. Items live as long as their report. */
 const cubby_item *cubby_report_next(cubby_report *report);
+/* For the latest item: if a socket, its started server; if a log, the last to end; else NULL. */
+const cubby_run *cubby_report_run(const cubby_report *report);
 void cubby_report_free(cubby_report **report);
 
 /* ---- Access confined beneath a directory ---- */

@@ -13,10 +13,15 @@
 /* Columns stop widening here, so that one long name cannot push other rows off the screen. */
 #define WIDEST_COLUMN 40
 
+struct row {
+    cubby_item item;
+    const cubby_run *run;
+};
+
 struct table {
     const char *root;
     bool shows_paths;
-    cubby_item *items;
+    struct row *rows;
     size_t count;
     int kind_width, name_width, state_width;
 };
@@ -46,13 +51,12 @@ static bool collect_items(struct table *table, cubby_report *report)
     size_t capacity = 0;
 
     for (const cubby_item *item; (item = cubby_report_next(report)) != NULL;) {
-        cubby_item *items =
-            cby_array_grow(table->items, &capacity, table->count + 1, sizeof(*items));
+        struct row *rows = cby_array_grow(table->rows, &capacity, table->count + 1, sizeof(*rows));
 
-        if (items == NULL)
+        if (rows == NULL)
             return false;
-        table->items = items;
-        table->items[table->count++] = *item;
+        table->rows = rows;
+        table->rows[table->count++] = (struct row){*item, cubby_report_run(report)};
         if (table->root == NULL && strcmp(item->kind, "root") == 0 && *item->path != '\0')
             table->root = item->path;
     }
@@ -96,7 +100,7 @@ static void put_table(struct table *table)
         (void)putchar('\n');
     }
     for (size_t i = 0; i <= table->count; i++) {
-        const cubby_item *item = i < table->count ? &table->items[i] : &heading;
+        const cubby_item *item = i < table->count ? &table->rows[i].item : &heading;
 
         widen(&table->kind_width, item->kind);
         widen(&table->name_width, item->name);
@@ -105,10 +109,25 @@ static void put_table(struct table *table)
     if (table->count > 0)
         put_row(table, &heading);
     for (size_t i = 0; i < table->count; i++)
-        put_row(table, &table->items[i]);
+        put_row(table, &table->rows[i].item);
 }
 
-static void put_json_item(const cubby_item *item)
+static void put_json_run(const cubby_run *run)
+{
+    const char *const members[][2] = {{"version", run->version},
+                                      {"key", run->key},
+                                      {"started", run->started},
+                                      {"ended", run->ended}};
+
+    (void)printf(",\"run\":{\"pid\":%lld", (long long)run->pid);
+    for (size_t i = 0; i < sizeof(members) / sizeof(*members); i++) {
+        (void)putchar(',');
+        json_put_member(members[i][0], members[i][1], stdout);
+    }
+    (void)printf(",\"exit_status\":%d}", run->exit_status);
+}
+
+static void put_json_item(const cubby_item *item, const cubby_run *run)
 {
     const char *const members[][2] = {{"kind", item->kind},
                                       {"name", item->name},
@@ -123,7 +142,10 @@ static void put_json_item(const cubby_item *item)
     (void)fputs(",\"holders\":[", stdout);
     for (size_t i = 0; i < item->holder_count; i++)
         (void)printf("%s%lld", i == 0 ? "" : ",", (long long)item->holders[i]);
-    (void)printf("],\"errno\":%d}", item->error);
+    (void)printf("],\"errno\":%d", item->error);
+    if (run != NULL)
+        put_json_run(run);
+    (void)putchar('}');
 }
 
 static void put_json(const struct table *table)
@@ -136,7 +158,7 @@ static void put_json(const struct table *table)
     (void)fputs(",\"items\":[", stdout);
     for (size_t i = 0; i < table->count; i++) {
         (void)fputs(i == 0 ? "" : ",", stdout);
-        put_json_item(&table->items[i]);
+        put_json_item(&table->rows[i].item, table->rows[i].run);
     }
     (void)puts("]}");
 }
@@ -144,7 +166,7 @@ static void put_json(const struct table *table)
 static int report_first_error(const struct table *table)
 {
     for (size_t i = 0; i < table->count; i++) {
-        const cubby_item *item = &table->items[i];
+        const cubby_item *item = &table->rows[i].item;
 
         if (item->error != 0) {
             (void)fflush(stdout);
@@ -168,7 +190,7 @@ int table_print(const struct cli *cli, const char *root, cubby_report **report)
             put_table(&table);
         status = report_first_error(&table);
     }
-    free(table.items);
+    free(table.rows);
     cubby_report_free(report);
     return status;
 }

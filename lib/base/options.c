@@ -101,6 +101,95 @@ int cubby_options_set_limit(cubby_options *options, cubby_limit limit, uint64_t 
     return finish(options, failure, error);
 }
 
+static int check_server_setting(cubby_server_setting setting, const char *value,
+                                cubby_error **error)
+{
+    size_t length = strlen(value);
+
+    switch (setting) {
+    case CUBBY_SERVER_VERSION:
+        if (length > 0 && length <= CUBBY_NAME_MAX && cubby_escape(NULL, 0, value) == length)
+            return 0;
+        return cby_fail_invalid(error,
+                                "the version '%s' must have 1 to %d bytes of UTF-8, with no "
+                                "backslash or control character",
+                                value, CUBBY_NAME_MAX);
+    case CUBBY_SERVER_KEY:
+        return 0;
+    case CUBBY_SERVER_CWD:
+        return length > 0 ? 0 : cby_fail_invalid(error, "the server's directory is empty");
+    case CUBBY_SERVER_ENV:
+        /* The value is not shown, as it may be a secret. */
+        if (*value != '=' && strchr(value, '=') != NULL)
+            return 0;
+        return cby_fail_invalid(error, "a variable for the server must be written NAME=VALUE");
+    case CUBBY_SERVER_SUPERVISOR:
+        if (*value == '/')
+            return 0;
+        return cby_fail_invalid(error, "the command '%s' is relative; give an absolute path",
+                                value);
+    }
+    return cby_fail_invalid(error, "unknown server setting %d", (int)setting);
+}
+
+/* Gives the new last place in the list, or NULL without memory. */
+static char **add_variable(struct cby_server_options *server)
+{
+    size_t count = 0;
+
+    while (server->variables != NULL && server->variables[count] != NULL)
+        count++;
+
+    char **grown = (char **)realloc((void *)server->variables, (count + 2) * sizeof(*grown));
+
+    if (grown == NULL)
+        return NULL;
+    server->variables = grown;
+    grown[count] = grown[count + 1] = NULL;
+    return &grown[count];
+}
+
+static int set_server(struct cby_server_options *server, cubby_server_setting setting,
+                      const char *value, cubby_error **error)
+{
+    if (check_server_setting(setting, value, error) < 0)
+        return cby_error_result(error);
+
+    char **place = setting == CUBBY_SERVER_VERSION ? &server->version
+                   : setting == CUBBY_SERVER_KEY   ? &server->key
+                   : setting == CUBBY_SERVER_CWD   ? &server->directory
+                   : setting == CUBBY_SERVER_ENV   ? add_variable(server)
+                                                   : &server->supervisor;
+    char *copy = place != NULL ? strdup(value) : NULL;
+
+    if (copy == NULL)
+        return cby_fail_memory(error);
+    free(*place);
+    *place = copy;
+    return 0;
+}
+
+int cubby_options_set_server(cubby_options *options, cubby_server_setting setting,
+                             const char *value, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, options) == 0 && cby_require(&failure, value) == 0)
+        (void)set_server(&options->server, setting, value, &failure);
+    return finish(options, failure, error);
+}
+
+static void free_server(struct cby_server_options *server)
+{
+    for (size_t i = 0; server->variables != NULL && server->variables[i] != NULL; i++)
+        free(server->variables[i]);
+    free((void *)server->variables);
+    free(server->version);
+    free(server->key);
+    free(server->directory);
+    free(server->supervisor);
+}
+
 void cubby_options_set_reporter(cubby_options *options, cubby_reporter_fn *reporter, void *context)
 {
     if (options == NULL)
@@ -129,6 +218,7 @@ void cubby_options_free(cubby_options **options)
 {
     if (options == NULL || *options == NULL)
         return;
+    free_server(&(*options)->server);
     free((*options)->parent);
     free(*options);
     *options = NULL;

@@ -4,6 +4,12 @@
 
 #include "base/error.h"
 
+/* Each is NULL until it is set. */
+struct cby_server_options {
+    char *version, *key, *directory, *supervisor;
+    char **variables; /* ends with NULL */
+};
+
 struct cubby_options {
     struct cby_reporter reporter;
     uint64_t flags;
@@ -15,6 +21,7 @@ struct cubby_options {
     void *audit_context;
     cubby_progress_fn *progress;
     void *progress_context;
+    struct cby_server_options server;
 };
 
 /* options, or the defaults when that is NULL. */

@@ -1,5 +1,6 @@
 /* Being the one server of a name. */
 #include "base/layout.h"
+#include "daemon/control.h"
 #include "daemon/socket.h"
 #include "daemon/supervisor.h"
 #include "os/byte_lock.h"
@@ -22,14 +23,22 @@
 #include <string.h>
 
 #define SERVED "another server has the name"
+/* Nothing wakes a server when its root is deleted, so it looks this often. */
+#define LONGEST_SLEEP CBY_SECOND
 
 struct cubby_server {
     cubby_root *root;
     char entry[CBY_ENTRY_SIZE];
     cubby_lock *lock; /* NULL when a supervisor holds it for us */
     int fd;
-    bool owns_file;
+    bool owns_file, is_activated;
     struct cby_stat file;
+    enum {
+        SERVING,
+        DRAINING, /* the socket's name is gone */
+        REFUSING, /* and nobody can still be on the way into its queue */
+        DRAINED,
+    } phase;
 };
 
 struct listen_wait {
@@ -61,6 +70,7 @@ static int serve_supervised(cubby_server *server, cubby_error **error)
     if (!was_handed_a_socket())
         return bind_own(server, error);
     server->fd = CBY_ACTIVATED_FD;
+    server->is_activated = true;
     if (cby_set_inheritable(server->fd, false) == 0 && cby_set_blocking(server->fd, false) == 0)
         return 0;
     return cby_root_fail_errno(server->root, server->entry, "adopt the socket", error);
@@ -91,14 +101,22 @@ static int remove_own_file(const cubby_server *server, cubby_error **error)
                        "the socket was removed while it was served, so clients could not reach it");
 }
 
-static int end_server(cubby_server *server, cubby_error **error)
+static void withdraw(cubby_server *server, cubby_error **error)
 {
+    static const struct cby_request closing = {.kind = CBY_REQUEST_CLOSING};
+
     /* Clear the in-use byte before the socket goes, or clients would report it as deleted. */
     if (server->lock != NULL && cby_byte_lock_clear(server->lock->lockdir.dir, CBY_BYTE_IN_USE,
                                                     &server->lock->lockdir.in_use_fifo) < 0)
         (void)cby_root_fail_errno(server->root, server->entry, "untag the server's lock", error);
-    if (server->owns_file)
-        (void)remove_own_file(server, error);
+    if (server->owns_file && remove_own_file(server, error) == 0 && server->lock == NULL)
+        (void)cby_control_send(server->root, server->entry, &closing, error);
+}
+
+static int end_server(cubby_server *server, cubby_error **error)
+{
+    if (server->phase == SERVING)
+        withdraw(server, error);
     cby_close(&server->fd);
     if (server->lock != NULL)
         (void)cby_lock_end(&server->lock, cby_lockdir_release, error);
@@ -188,22 +206,42 @@ int cubby_server_fd(const cubby_server *server)
     return server != NULL ? server->fd : -1;
 }
 
-static int accept_client(const cubby_server *server, int64_t timeout_ms, int *fd,
-                         cubby_error **error)
+/* For a draining server that has found its queue empty. */
+static void advance_drain(cubby_server *server)
+{
+    if (server->phase == DRAINING)
+        cby_unix_stop_listening(server->fd);
+    server->phase = server->phase == DRAINING ? REFUSING : DRAINED;
+}
+
+static int await_client(const cubby_server *server, int64_t timeout_ms, int64_t deadline,
+                        cubby_error **error)
+{
+    int64_t left = deadline - cby_now();
+
+    if (cby_root_check(server->root, error) < 0)
+        return cby_error_result(error);
+    if (left <= 0)
+        return cby_fail_busy(server->root, server->entry, timeout_ms, "no client came", error);
+    if (cby_sleep(server->fd, left < LONGEST_SLEEP ? left : LONGEST_SLEEP) < 0)
+        return cby_root_fail_errno(server->root, server->entry, "wait for a client", error);
+    return 0;
+}
+
+static int accept_client(cubby_server *server, int64_t timeout_ms, int *fd, cubby_error **error)
 {
     int64_t deadline = cby_deadline_after(timeout_ms);
 
-    while ((*fd = cby_unix_accept(server->fd)) < 0) {
+    while (server->phase != DRAINED && (*fd = cby_unix_accept(server->fd)) < 0) {
         if (errno != EAGAIN && errno != ECONNABORTED)
             return cby_root_fail_errno(server->root, server->entry, "accept a client", error);
-
-        int64_t left = deadline - cby_now();
-
-        if (left <= 0)
-            return cby_fail_busy(server->root, server->entry, timeout_ms, "no client came", error);
-        if (cby_sleep(server->fd, left < 60 * CBY_SECOND ? left : 60 * CBY_SECOND) < 0)
-            return cby_root_fail_errno(server->root, server->entry, "wait for a client", error);
+        if (server->phase == SERVING && await_client(server, timeout_ms, deadline, error) < 0)
+            return cby_error_result(error);
+        if (server->phase != SERVING && errno == EAGAIN)
+            advance_drain(server);
     }
+    if (*fd < 0)
+        return 0;
 
     int result = cby_socket_check_peer(server->root, server->entry, *fd, error);
 
@@ -221,6 +259,20 @@ int cubby_server_accept(cubby_server *server, int64_t timeout_ms, int *fd, cubby
     *fd = -1;
     if (cby_timeout_check(timeout_ms, &failure) == 0)
         (void)accept_client(server, timeout_ms, fd, &failure);
+    return cby_root_return(server->root, failure, error);
+}
+
+int cubby_server_drain(cubby_server *server, cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, server) < 0)
+        return cby_api_return(NULL, failure, error);
+    if (server->phase == SERVING) {
+        withdraw(server, &failure);
+        /* An activated socket is the supervisor's, which keeps the queue for the next server. */
+        server->phase = server->is_activated ? DRAINED : DRAINING;
+    }
     return cby_root_return(server->root, failure, error);
 }
 

@@ -81,16 +81,16 @@ static bool is_mode_unset(const struct cby_stat *status)
     return (status->mode & S_IWUSR) == 0;
 }
 
-int cby_socket_connect(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
+int cby_socket_connect_to(const cubby_root *root, const char *entry, int *fd,
+                          struct cby_stat *status, cubby_error **error)
 {
     char path[CBY_SOCKET_PATH_MAX + 1];
-    struct cby_stat status;
-    int result = cby_root_find(root, entry, CUBBY_TYPE_SOCKET, &status, error);
+    int result = cby_root_find(root, entry, CUBBY_TYPE_SOCKET, status, error);
 
     *fd = -1;
     if (result <= 0)
         return result < 0 ? result : CBY_SOCKET_ABSENT;
-    if (is_mode_unset(&status) && cby_chmod_at(root->fd, entry, 0600) < 0 && errno != ENOENT)
+    if (is_mode_unset(status) && cby_chmod_at(root->fd, entry, 0600) < 0 && errno != ENOENT)
         return cby_root_fail_errno(root, entry, "set the socket's mode", error);
     if ((result = real_path(root, entry, path, error)) < 0)
         return result;
@@ -103,6 +103,13 @@ int cby_socket_connect(const cubby_root *root, const char *entry, int *fd, cubby
     if (result < 0)
         cby_close(fd);
     return result;
+}
+
+int cby_socket_connect(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
+{
+    struct cby_stat status;
+
+    return cby_socket_connect_to(root, entry, fd, &status, error);
 }
 
 int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **error)

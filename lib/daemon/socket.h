@@ -18,6 +18,10 @@ enum {
 /* Connects to a server of this user: 0, or ABSENT, REFUSES or BACKLOG_FULL. */
 int cby_socket_connect(const cubby_root *root, const char *entry, int *fd, cubby_error **error);
 
+/* The same, and describes the file as it was just before. */
+int cby_socket_connect_to(const cubby_root *root, const char *entry, int *fd,
+                          struct cby_stat *status, cubby_error **error);
+
 /* ABSENT, REFUSES or TAKEN. A server sees a connection that closes without sending. */
 int cby_socket_probe(const cubby_root *root, const char *entry, cubby_error **error);
 

@@ -1,74 +1,105 @@
-/* What a started server gets: its environment, its log and perhaps its socket. */
+/* What a started server and its supervisor get: arguments, an environment and descriptors. */
 #include "daemon/start.h"
 
+#include "base/options.h"
+#include "daemon/command.h"
+#include "daemon/environment.h"
+#include "daemon/launch.h"
+#include "daemon/log.h"
 #include "daemon/socket.h"
-#include "daemon/supervisor.h"
 #include "os/bsd.h"
+#include "os/byte_lock.h"
 #include "os/cloexec.h"
 #include "os/fd.h"
 #include "os/file.h"
-#include "os/temp_dir.h"
-#include "sync/lock_inherit.h"
 
+#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-/* The log is kept across starts up to this size: an error may just have pointed a user to it. */
-#define LARGEST_KEPT_LOG (1 << 20)
-#define MOST_ADDED_VARIABLES 4
+/* A server that exits this often between listening and our connecting has not just been idle. */
+#define MOST_MISSED 16
+#define HEX_SIZE 17
 
-/* These variables describe the caller's own locks and sockets, so the server must not get them. */
-static bool is_callers_own(const char *assignment)
+/* ---- Settings ---- */
+
+static size_t count_words(const char *const *words, size_t *size)
 {
-    static const char *const prefixes[] = {
-        (CBY_HELD_VARIABLE "="), "CUBBY_OWNER_DIED=", "CUBBY_SOCKET=",
-        "LISTEN_FDS=",           "LISTEN_PID=",       "LISTEN_FDNAMES="};
+    size_t count = 0;
 
-    for (size_t i = 0; i < sizeof(prefixes) / sizeof(*prefixes); i++) {
-        if (strncmp(assignment, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    }
-    return false;
+    for (; words != NULL && words[count] != NULL; count++)
+        *size += strlen(words[count]) + 1;
+    return count;
 }
 
-/* added ends with NULL. The strings are borrowed. */
-static char **new_environment(char *const *added)
+static char *copy_word(char **room, const char *word)
 {
-    size_t inherited = 0, count = 0;
+    char *copy = *room;
 
-    while (environ != NULL && environ[inherited] != NULL)
-        inherited++;
-
-    char **environment = calloc(inherited + MOST_ADDED_VARIABLES + 1, sizeof(*environment));
-
-    for (size_t i = 0; environment != NULL && i < inherited; i++) {
-        if (!is_callers_own(environ[i]))
-            environment[count++] = environ[i];
-    }
-    while (environment != NULL && *added != NULL)
-        environment[count++] = *added++;
-    return environment;
+    *room = stpcpy(copy, word) + 1;
+    return copy;
 }
 
-static int open_log(const struct cby_start *start, int *fd, cubby_error **error)
+static void copy_words(char **copies, char **room, const char *const *words, size_t count)
 {
-    const cubby_root *root = start->root;
-    char entry[CBY_ENTRY_SIZE];
-    struct cby_stat status;
+    for (size_t i = 0; i < count; i++)
+        copies[i] = copy_word(room, words[i]);
+    copies[count] = NULL;
+}
 
-    cby_name_sibling(entry, start->entry, CBY_SUFFIX_LOG);
-    *fd =
-        cby_open_at(root->fd, entry, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0600);
-    if (*fd < 0 || cby_stat_fd(*fd, &status) < 0)
-        return cby_root_fail_open(root, entry, CUBBY_TYPE_FILE, "open the server's log", error);
-    if (cby_root_check_entry(root, entry, &status, CUBBY_TYPE_FILE, error) < 0)
-        return cby_error_result(error);
-    if (cby_chmod_fd(*fd, 0600) < 0 || cby_keep_from_cleaner(*fd) < 0 ||
-        cby_set_blocking(*fd, true) < 0 ||
-        (status.size > LARGEST_KEPT_LOG && cby_truncate(*fd, 0) < 0))
-        return cby_root_fail_errno(root, entry, "prepare the server's log", error);
-    return 0;
+static const char *or_empty(const char *setting)
+{
+    return setting != NULL ? setting : "";
+}
+
+/* All the pointers and strings share the allocation at start->argv. */
+int cby_start_prepare(struct cby_start *start, const char *const *argv,
+                      const cubby_options *options, cubby_error **error)
+{
+    const struct cby_server_options *given = &cby_options_or_defaults(options)->server;
+    const char *const settings[] = {or_empty(given->version), or_empty(given->key),
+                                    or_empty(given->directory), or_empty(given->supervisor), NULL};
+    const char *const *variables = (const char *const *)given->variables;
+    size_t size = 0, words = count_words(argv, &size), assignments = count_words(variables, &size);
+
+    if (words == 0)
+        return cby_fail_invalid(error, "the server's command is empty");
+    (void)count_words(settings, &size);
+    start->argv = (char **)malloc((words + assignments + 2) * sizeof(char *) + size);
+    if (start->argv == NULL)
+        return cby_fail_memory(error);
+    start->variables = start->argv + words + 1;
+
+    char *room = (char *)(start->variables + assignments + 1);
+
+    copy_words(start->argv, &room, argv, words);
+    copy_words(start->variables, &room, variables, assignments);
+    start->version = copy_word(&room, settings[0]);
+    start->key = copy_word(&room, settings[1]);
+    start->directory = copy_word(&room, settings[2]);
+    start->command = copy_word(&room, settings[3]);
+    if (strlen(start->key) > CBY_LONGEST_SHOWN_KEY)
+        start->key[CBY_LONGEST_SHOWN_KEY] = '\0';
+    return cby_environment_check(start->variables, error);
+}
+
+void cby_start_forget(struct cby_start *start)
+{
+    cby_close(&start->status_fd);
+    start->is_bound = false;
+}
+
+void cby_start_free(struct cby_start *start)
+{
+    cby_start_forget(start);
+    free((void *)start->argv);
+    start->argv = NULL;
+}
+
+/* ---- Starting ---- */
+
+static bool has(const struct cby_start *start, uint64_t flag)
+{
+    return (start->flags & flag) != 0;
 }
 
 /* The starter joins the queue first, so its success does not depend on how soon the server ends. */
@@ -78,55 +109,116 @@ static int activate(struct cby_start *start, int *listener, cubby_error **error)
 
     if (result != 0)
         return result;
-    if (cby_set_blocking(*listener, true) < 0)
-        return cby_root_fail_errno(start->root, start->entry, "prepare the socket", error);
     result = cby_socket_connect(start->root, start->entry, &start->connection, error);
     return result < 0 ? result : 0;
 }
 
-static int open_descriptors(struct cby_start *start, struct cby_supervisor *supervisor,
-                            cubby_error **error)
+static int open_descriptors(struct cby_start *start, int *fds, cubby_error **error)
 {
     int ends[2];
 
-    if (open_log(start, &supervisor->log, error) < 0)
+    if (cby_log_open(start->root, start->entry, &fds[CBY_FD_OUTPUT], &fds[CBY_FD_LOG_EDITOR],
+                     error) < 0)
         return cby_error_result(error);
-    supervisor->input = cby_open("/dev/null", O_RDONLY);
-    if (supervisor->input < 0)
+    fds[CBY_FD_INPUT] = cby_open("/dev/null", O_RDONLY);
+    if (fds[CBY_FD_INPUT] < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, "/dev/null", "cannot open it");
     if (cby_pipe(ends) < 0)
         return cby_root_fail_errno(start->root, start->entry, "make a pipe", error);
     start->status_fd = ends[0];
-    supervisor->status_fd = ends[1];
+    fds[CBY_FD_STATUS] = ends[1];
     if (cby_set_blocking(start->status_fd, false) < 0)
         return cby_root_fail_errno(start->root, start->entry, "make a pipe", error);
-    return start->activate ? activate(start, &supervisor->listener, error) : 0;
+    return has(start, CUBBY_SOCKET_ACTIVATE) ? activate(start, &fds[CBY_ACTIVATED_FD], error) : 0;
 }
 
-static int fork_supervisor(struct cby_start *start, struct cby_supervisor supervisor,
-                           cubby_error **error)
+/* A server whose environment was cleared has no PATH, so it is looked for on the caller's. */
+static char *find_program(const struct cby_start *start, char found[static PATH_MAX])
 {
-    char listen_pid[sizeof("LISTEN_PID=") + CBY_PID_DIGITS] = "LISTEN_PID=";
-    char listen_fds[] = "LISTEN_FDS=1", *socket;
+    const char *path = cby_getenv("PATH");
+    char *name = start->argv[0];
+    struct cby_stat status;
 
-    if (cby_lock_set_token(supervisor.lock, NULL, error) < 0)
-        return cby_error_result(error);
+    if (!has(start, CUBBY_SOCKET_CLEAR_ENV) || strchr(name, '/') != NULL ||
+        cby_environment_find(start->variables, "PATH") != NULL)
+        return name;
+    while (path != NULL && *path != '\0') {
+        int length = (int)strcspn(path, ":");
+
+        if (*path == '/' && snprintf(found, PATH_MAX, "%.*s/%s", length, path, name) < PATH_MAX &&
+            cby_stat_path(found, &status) == 0 && status.type == CUBBY_TYPE_FILE &&
+            (status.mode & 0111) != 0)
+            return found;
+        path += length + (path[length] == ':');
+    }
+    return name;
+}
+
+static char **new_arguments(const struct cby_start *start, char *flags, char *token, char *program)
+{
+    size_t size = 0, words = count_words((const char *const *)start->argv, &size);
+    char **arguments = (char **)calloc(CBY_ARG_COMMAND + words + 1, sizeof(*arguments));
+
+    if (arguments == NULL)
+        return NULL;
+    arguments[CBY_ARG_NAME] = (char *)CBY_SUPERVISOR_NAME;
+    arguments[CBY_ARG_OPTION] = (char *)CBY_SUPERVISE_OPTION;
+    arguments[CBY_ARG_ROOT] = start->root->path;
+    arguments[CBY_ARG_DOMAIN] = start->root->domain;
+    arguments[CBY_ARG_SOCKET] = (char *)start->entry;
+    arguments[CBY_ARG_FLAGS] = flags;
+    arguments[CBY_ARG_TOKEN] = token;
+    arguments[CBY_ARG_VERSION] = start->version;
+    arguments[CBY_ARG_KEY] = start->key;
+    arguments[CBY_ARG_DIRECTORY] = start->directory;
+    arguments[CBY_ARG_PROGRAM] = program;
+    memcpy((void *)(arguments + CBY_ARG_COMMAND), (void *)start->argv, words * sizeof(*arguments));
+    return arguments;
+}
+
+static int launch_supervisor(const struct cby_start *start, struct cby_launch *launch,
+                             cubby_error **error)
+{
+    char listen_fds[] = "LISTEN_FDS=1", listen_pid[] = CBY_LISTEN_PID_ROOM, *socket;
+    char held[sizeof(CBY_HELD_VARIABLE) + HEX_SIZE], flags[HEX_SIZE], program[PATH_MAX];
+
+    (void)snprintf(held, sizeof(held), CBY_HELD_VARIABLE "=%llx",
+                   (unsigned long long)cby_byte_lock_random());
+    (void)snprintf(flags, sizeof(flags), "%llx", (unsigned long long)start->flags);
     if (asprintf(&socket, "CUBBY_SOCKET=%s/%s", start->root->path, start->entry) < 0)
         return cby_fail_memory(error);
 
-    char *added[MOST_ADDED_VARIABLES + 1] = {socket, supervisor.lock->assignment,
-                                             supervisor.listener >= 0 ? listen_fds : NULL,
-                                             listen_pid};
-    char **environment = new_environment(added);
-    int result = environment != NULL ? 0 : cby_fail_memory(error);
+    char *own[] = {socket, held, has(start, CUBBY_SOCKET_ACTIVATE) ? listen_fds : NULL, listen_pid,
+                   NULL};
 
-    supervisor.environment = environment;
-    supervisor.listen_pid = supervisor.listener >= 0 ? listen_pid + strlen(listen_pid) : NULL;
-    if (result == 0 && cby_supervisor_start(&supervisor) < 0)
-        result = cby_root_fail_errno(start->root, start->entry, "fork the server", error);
-    free(environment);
+    launch->environment = cby_environment_new(has(start, CUBBY_SOCKET_CLEAR_ENV),
+                                              *start->directory != '\0', start->variables, own);
+    launch->arguments =
+        new_arguments(start, flags, held + sizeof(CBY_HELD_VARIABLE), find_program(start, program));
+
+    int result = launch->environment != NULL && launch->arguments != NULL
+                     ? cby_launch(start->root, launch, error)
+                     : cby_fail_memory(error);
+
+    free((void *)launch->arguments);
+    free((void *)launch->environment);
     free(socket);
     return result;
+}
+
+static int hand_over(const struct cby_start *start, const cubby_lock *lock, const int *opened,
+                     cubby_error **error)
+{
+    struct cby_launch launch = {.command = start->command};
+
+    memcpy(launch.fds, opened, sizeof(launch.fds));
+    launch.fds[CBY_FD_ERRORS] = opened[CBY_FD_OUTPUT];
+    if (opened[CBY_ACTIVATED_FD] < 0)
+        launch.fds[CBY_ACTIVATED_FD] = opened[CBY_FD_INPUT];
+    launch.fds[CBY_FD_ROOT] = start->root->fd;
+    launch.fds[CBY_FD_LOCK] = lock->lockdir.dir;
+    launch.fds[CBY_FD_LOCK_FIFO] = lock->lockdir.fifo;
+    return launch_supervisor(start, &launch, error);
 }
 
 static int leave_to_supervisor(struct cby_lockdir *lockdir, cubby_error **error)
@@ -138,28 +230,27 @@ static int leave_to_supervisor(struct cby_lockdir *lockdir, cubby_error **error)
 
 int cby_start_server(struct cby_start *start, cubby_lock *lock, cubby_error **error)
 {
-    struct cby_supervisor supervisor = {lock, start->entry, start->argv, NULL, NULL,
-                                        -1,   -1,           -1,          -1};
+    int fds[CBY_FD_COUNT];
     int result = cby_socket_remove_stale(start->root, start->entry, error);
 
+    for (int i = 0; i < CBY_FD_COUNT; i++)
+        fds[i] = -1;
     if (result == 0)
-        result = open_descriptors(start, &supervisor, error);
+        result = open_descriptors(start, fds, error);
     if (result == 0)
-        result = fork_supervisor(start, supervisor, error);
-    if (result == 0)
-        lock->token = 0;
-    else if (supervisor.listener >= 0)
+        result = hand_over(start, lock, fds, error);
+    if (result != 0 && fds[CBY_ACTIVATED_FD] >= 0)
         (void)cby_root_remove(start->root, start->entry, CUBBY_TYPE_SOCKET, error);
     if (result != 0)
-        cby_close(&start->status_fd);
-    cby_close(&supervisor.listener);
-    cby_close(&supervisor.input);
-    cby_close(&supervisor.log);
-    cby_close(&supervisor.status_fd);
+        cby_start_forget(start);
+    for (int i = 0; i < CBY_FD_COUNT; i++)
+        cby_close(&fds[i]);
     if (cby_lock_end(&lock, result == 0 ? leave_to_supervisor : cby_lockdir_release, error) < 0)
         return cby_error_result(error);
     return result;
 }
+
+/* ---- The supervisor's reports ---- */
 
 static int fail_with(const struct cby_start *start, struct cby_start_status report,
                      cubby_error **error)
@@ -171,6 +262,9 @@ static int fail_with(const struct cby_start *start, struct cby_start_status repo
     if (report.kind == CBY_START_FAULT)
         return cby_fail_at(error, report.value, CUBBY_REASON_SYSTEM, root, start->entry,
                            "cannot start the server '%s'", program);
+    if (report.kind == CBY_START_CANNOT_ENTER)
+        return cby_fail(error, report.value, CUBBY_REASON_SYSTEM, start->directory,
+                        "cannot make it the directory of the server '%s'", program);
     if (report.kind == CBY_START_CANNOT_RUN) {
         cby_error_set_at(error, report.value, CUBBY_REASON_SERVER, root, start->entry,
                          "cannot run the server '%s'", program);
@@ -199,6 +293,9 @@ int cby_start_read_status(struct cby_start *start, cubby_error **error)
     if (count != (ssize_t)sizeof(report))
         return cby_fail_at(error, ECHILD, CUBBY_REASON_SYSTEM, start->root->path, start->entry,
                            "the server's supervisor was killed while the server was starting");
+    if (report.kind == CBY_START_STOPPED ||
+        (report.kind == CBY_START_LEFT && ++start->missed < MOST_MISSED))
+        return CBY_START_AGAIN;
     if (report.kind != CBY_START_BOUND)
         return fail_with(start, report, error);
     start->is_bound = true;

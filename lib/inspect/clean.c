@@ -1,5 +1,6 @@
 /* cubby_root_clean. The scan only finds candidates: nothing is removed without holding its lock. */
 #include "base/layout.h"
+#include "daemon/control.h"
 #include "daemon/socket.h"
 #include "inspect/old_roots.h"
 #include "inspect/report.h"
@@ -44,8 +45,10 @@ static int remove_lock(const struct cleaning *cleaning, const struct cby_entry_i
     return result < 0 ? result : KEPT;
 }
 
-static int remove_socket(const cubby_root *root, const char *entry, cubby_error **error)
+static int remove_servers_entry(const cubby_root *root, const struct cby_entry_info *info,
+                                cubby_error **error)
 {
+    const char *entry = info->entry;
     char lock[CBY_ENTRY_SIZE];
     struct cby_lockdir lockdir;
 
@@ -55,7 +58,8 @@ static int remove_socket(const cubby_root *root, const char *entry, cubby_error 
     int result = cby_lockdir_try(&lockdir, error);
 
     if (result == 0) {
-        result = cby_socket_remove_stale(root, entry, error);
+        result = info->form == CBY_FORM_SOCKET ? cby_socket_remove_stale(root, entry, error)
+                                               : cby_control_remove(root, entry, error);
         if (cby_lockdir_release(&lockdir, error) < 0)
             return cby_error_result(error);
     }
@@ -93,7 +97,7 @@ static int remove_entry(const struct cleaning *cleaning, const struct cby_entry_
     if (has(cleaning, CUBBY_CLEAN_DRY_RUN))
         return 0;
     return info->form == CBY_FORM_LOCK ? remove_lock(cleaning, info, error)
-                                       : remove_socket(root, info->entry, error);
+                                       : remove_servers_entry(root, info, error);
 }
 
 static int add_kept(const struct cleaning *cleaning, cubby_item item, const char *why,

@@ -7,16 +7,19 @@
 struct row {
     struct row *next;
     cubby_item item;
+    cubby_run run; /* its pid is 0 if there is none */
     int64_t holders[];
 };
 
 struct cubby_report {
-    struct row *first, **end, **cursor;
+    struct row *first, **end, **cursor, *latest;
 };
 
-int cby_report_add(cubby_report *report, cubby_item item, cubby_error **error)
+int cby_report_add_with_run(cubby_report *report, cubby_item item, cubby_run run,
+                            cubby_error **error)
 {
-    const char **strings[] = {&item.kind, &item.name, &item.state, &item.path, &item.detail};
+    const char **strings[] = {&item.kind,   &item.name, &item.state,  &item.path, &item.detail,
+                              &run.version, &run.key,   &run.started, &run.ended};
     const size_t count = sizeof(strings) / sizeof(*strings);
     size_t size = sizeof(struct row) + item.holder_count * sizeof(int64_t);
 
@@ -42,11 +45,17 @@ int cby_report_add(cubby_report *report, cubby_item item, cubby_error **error)
     for (size_t i = 0; i < item.holder_count; i++)
         row->holders[i] = item.holders[i];
     item.holders = row->holders;
+    row->run = run;
     row->item = item;
     row->next = NULL;
     *report->end = row;
     report->end = &row->next;
     return 0;
+}
+
+int cby_report_add(cubby_report *report, cubby_item item, cubby_error **error)
+{
+    return cby_report_add_with_run(report, item, (cubby_run){0}, error);
 }
 
 int cby_report_add_failure(cubby_report *report, cubby_item item, cubby_error **failure,
@@ -69,7 +78,7 @@ int cby_report_make(cubby_report **report, cby_report_fn *fill, const void *cont
     *report = malloc(sizeof(**report));
     if (*report == NULL)
         return cby_fail_memory(error);
-    **report = (cubby_report){NULL, &(*report)->first, &(*report)->first};
+    **report = (cubby_report){NULL, &(*report)->first, &(*report)->first, NULL};
 
     int result = fill(context, *report, error);
 
@@ -85,7 +94,15 @@ const cubby_item *cubby_report_next(cubby_report *report)
     if (row == NULL)
         return NULL;
     report->cursor = &row->next;
+    report->latest = row;
     return &row->item;
+}
+
+const cubby_run *cubby_report_run(const cubby_report *report)
+{
+    const struct row *row = report != NULL ? report->latest : NULL;
+
+    return row != NULL && row->run.pid != 0 ? &row->run : NULL;
 }
 
 void cubby_report_free(cubby_report **report)

@@ -6,6 +6,8 @@
 
 /* Copies the item. NULL strings become "". detail must already be safe to print. */
 int cby_report_add(cubby_report *report, cubby_item item, cubby_error **error);
+int cby_report_add_with_run(cubby_report *report, cubby_item item, cubby_run run,
+                            cubby_error **error);
 
 /* Adds the item with the errno and the words of *failure, which it frees. */
 int cby_report_add_failure(cubby_report *report, cubby_item item, cubby_error **failure,

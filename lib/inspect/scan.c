@@ -27,7 +27,9 @@ static const struct kind {
     {"[!.]*" CBY_SUFFIX_SOCKET, "socket", NULL, CUBBY_TYPE_SOCKET, CBY_FORM_SOCKET, false},
     {"[!.]*" CBY_SUFFIX_FLAG, "flag", "set", CUBBY_TYPE_FILE, CBY_FORM_FILE, false},
     {"[!.]*" CBY_SUFFIX_DONE, "once", "done", CUBBY_TYPE_FILE, CBY_FORM_FILE, false},
-    {"[!.]*" CBY_SUFFIX_LOG, "log", "present", CUBBY_TYPE_FILE, CBY_FORM_FILE, false},
+    {"[!.]*" CBY_SUFFIX_LOG, "log", "present", CUBBY_TYPE_FILE, CBY_FORM_LOG, false},
+    {"[!.]*" CBY_SUFFIX_CONTROL, "control", NULL, CUBBY_TYPE_FIFO, CBY_FORM_CONTROL, false},
+    {"[!.]*" CBY_SUFFIX_RECORD, "record", NULL, CUBBY_TYPE_SYMLINK, CBY_FORM_CONTROL, false},
     {"[!.]*" CBY_SUFFIX_SPILL, "spill", "present", CUBBY_TYPE_FILE, CBY_FORM_FILE, false},
     {CBY_RANDOM_PATTERN CBY_SUFFIX_SCRATCH, "scratch", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_SCRATCH,
      false},
@@ -116,6 +118,21 @@ static int examine_socket(const cubby_root *root, struct cby_entry_info *info, c
                                       : set_state(info, CBY_LIFE_DEAD, "stale", NULL);
 }
 
+/* While the server's lock is held, these belong to its row and get none of their own. */
+static int examine_control(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
+{
+    char lock[CBY_ENTRY_SIZE];
+    struct cby_entry_info holder = {.entry = lock};
+
+    cby_name_sibling(lock, info->entry, CBY_SUFFIX_SERVER);
+
+    int result = examine_lock(root, &holder, error);
+
+    if (result < 0 || (result == 0 && holder.life != CBY_LIFE_DEAD))
+        return result < 0 ? result : VANISHED;
+    return set_state(info, CBY_LIFE_DEAD, "stale", NULL);
+}
+
 static int examine_scratch(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
     if (cby_domain_is_others(root, info->entry))
@@ -161,6 +178,8 @@ static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_er
         return examine_lock(root, info, error);
     case CBY_FORM_SOCKET:
         return examine_socket(root, info, error);
+    case CBY_FORM_CONTROL:
+        return examine_control(root, info, error);
     case CBY_FORM_SCRATCH:
         return examine_scratch(root, info, error);
     default:

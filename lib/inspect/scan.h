@@ -10,6 +10,8 @@ enum cby_form {
     CBY_FORM_FILE,
     CBY_FORM_LOCK,
     CBY_FORM_SOCKET,
+    CBY_FORM_LOG,
+    CBY_FORM_CONTROL, /* a supervisor's FIFO or record */
     CBY_FORM_SCRATCH,
     CBY_FORM_TEMPFILE
 };

@@ -1,12 +1,14 @@
 /* cubby_root_status: the scan, with the holders of each lock. */
 #include "inspect/holders.h"
 #include "inspect/report.h"
+#include "inspect/run.h"
 #include "inspect/scan.h"
 #include "root/root.h"
 
 #include <stdlib.h>
 
 struct status {
+    const cubby_root *root;
     cubby_report *report;
     struct cby_holders holders;
 };
@@ -24,8 +26,11 @@ static int find_holders(struct status *status, struct cby_entry_info *info, int6
 static int add_entry(void *context, struct cby_entry_info *info, cubby_error **error)
 {
     struct status *status = context;
+    struct cby_run_info described;
     int64_t *holders = NULL;
 
+    if (info->failure == NULL)
+        (void)cby_run_describe(status->root, info, &described, &info->failure);
     if (info->failure != NULL) {
         info->item.state = "failed";
         return cby_report_add_failure(status->report, info->item, &info->failure, error);
@@ -34,14 +39,14 @@ static int add_entry(void *context, struct cby_entry_info *info, cubby_error **e
     int result = info->has_fifo ? find_holders(status, info, &holders, error) : 0;
 
     if (result == 0)
-        result = cby_report_add(status->report, info->item, error);
+        result = cby_report_add_with_run(status->report, info->item, described.run, error);
     free(holders);
     return result;
 }
 
 static int fill(const void *root, cubby_report *report, cubby_error **error)
 {
-    struct status status = {.report = report};
+    struct status status = {.root = root, .report = report};
 
     if (cby_require(error, root) < 0)
         return cby_error_result(error);

@@ -2,6 +2,7 @@
 #include "os/socket.h"
 
 #include "os/bsd.h"
+#include "os/clock.h"
 #include "os/cloexec.h"
 #include "os/fd.h"
 
@@ -83,6 +84,13 @@ bool cby_unix_listens(int fd)
     return listens != 0;
 }
 #endif
+
+/* Linux refuses connections after a shutdown and keeps the queue. Elsewhere only time helps. */
+void cby_unix_stop_listening(int fd)
+{
+    if (!CBY_LINUX || shutdown(fd, SHUT_RD) < 0)
+        (void)cby_sleep(-1, 20 * CBY_MILLISECOND);
+}
 
 int cby_unix_peer(int fd, uid_t *uid)
 {

@@ -24,6 +24,9 @@ int cby_unix_listen(int fd);
 /* Whether fd listens, as far as the system tells. */
 bool cby_unix_listens(int fd);
 
+/* For a listener whose name is gone: on return, no connect is still on its way into the queue. */
+void cby_unix_stop_listening(int fd);
+
 /* The effective uid of the process at the other end. */
 int cby_unix_peer(int fd, uid_t *uid);
 

@@ -72,7 +72,7 @@ void cby_name_sibling(char entry[static CBY_ENTRY_SIZE], const char *sibling, co
     (void)snprintf(entry, CBY_ENTRY_SIZE, "%.*s%s", length, sibling, suffix);
 }
 
-static int name_with_key(const char *name, const char *key, char **keyed, cubby_error **error)
+int cby_name_with_key(const char *name, const char *key, char **keyed, cubby_error **error)
 {
     char digest[CBY_SHA256_HEX_SIZE];
 
@@ -91,6 +91,6 @@ int cubby_name_with_key(const char *name, const char *key, char **keyed, cubby_e
     cubby_error *failure = NULL;
 
     if (cby_require(&failure, keyed) == 0)
-        (void)name_with_key(name, key, keyed, &failure);
+        (void)cby_name_with_key(name, key, keyed, &failure);
     return cby_api_return(NULL, failure, error);
 }

@@ -15,6 +15,9 @@ int cby_name_check(const char *what, const char *name, cubby_error **error);
 int cby_name_entry(char entry[static CBY_ENTRY_SIZE], const char *name, const char *suffix,
                    cubby_error **error);
 
+/* cubby_name_with_key, for the library itself. */
+int cby_name_with_key(const char *name, const char *key, char **keyed, cubby_error **error);
+
 /* The entry of the same name as sibling, with another suffix. */
 void cby_name_sibling(char entry[static CBY_ENTRY_SIZE], const char *sibling, const char *suffix);
 
