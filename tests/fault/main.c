@@ -253,6 +253,9 @@ int main(int argc, char **argv)
     renew_record();
     if (argc == 2 && same(argv[1], "--serve"))
         _exit(serve());
+    /* Only when asked to: the faults would not reach a supervisor that is not a fork. */
+    if (same(argv[0], "cubby-supervise"))
+        cubby_supervise(argc, argv);
     program_path = argv[0];
     is_full = getenv("FAULT_FULL") != NULL;
     is_brief = !is_full && sanitizers != NULL && *sanitizers != '\0';

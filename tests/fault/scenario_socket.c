@@ -13,18 +13,21 @@ static cubby_root *root;
 static cubby_server *server;
 static const char *name = "s";
 
-/* Ends after the first client that sends a byte, which it echoes. */
+/* Ends after the first client that sends a byte, which it echoes. A restart then ends at once. */
 int serve(void)
 {
     char byte;
 
+    if (access("served", F_OK) == 0)
+        return 0;
     (void)alarm(SERVER_LIFETIME_SECONDS);
     root = open_root();
     MUST(cubby_socket_listen(root, name, 0, 0, &server, NULL));
     for (int client;; MUST(close(client))) {
         MUST(cubby_server_accept(server, -1, &client, NULL));
         if (read(client, &byte, 1) == 1)
-            return write(client, &byte, 1) != 1 || cubby_server_close(&server, NULL) != 0;
+            return mkdir("served", 0700) != 0 || write(client, &byte, 1) != 1 ||
+                   cubby_server_close(&server, NULL) != 0;
     }
 }
 
@@ -169,9 +172,16 @@ static void start_as_reaper(void)
 
 static void await_descendants(void)
 {
+    cubby_report *report;
+
     while (wait(NULL) > 0)
         continue;
     judge_children(content_of("app/s.log"));
+    /* A supervisor that has logged a fault may have left its entries. */
+    if (strstr(content_of("app/s.log"), ": cannot ") != NULL) {
+        MUST(cubby_root_clean(root, 0, &report, NULL));
+        cubby_report_free(&report);
+    }
     expect_vacant(text("s.log=%s", content_of("app/s.log")));
 }
 
@@ -227,6 +237,101 @@ static void failed_start(void)
     await_descendants();
 }
 
+static void drain(void)
+{
+    int client, accepted;
+
+    root = open_root();
+    listen_without_faults();
+    MUST(cubby_socket_connect(root, name, 0, 0, &client, NULL));
+    (void)TRY(cubby_server_drain, server);
+    INSIST(accepted == -1, cubby_server_accept, server, -1, &accepted);
+    EXPECT(accepted == -1 ? record->outcome == REPORTED : reaches(client, accepted));
+    MUST(close(client) | (accepted >= 0 ? close(accepted) : 0));
+    INSIST(accepted == -1, cubby_server_accept, server, -1, &accepted);
+    EXPECT(accepted == -1);
+    MUST(cubby_server_close(&server, NULL));
+    expect_vacant("");
+}
+
+/* The supervisor is this program, run afresh, and so has no faults of its own. */
+static cubby_options *start_version_one(const char *const *argv)
+{
+    cubby_options *options;
+    int client;
+
+    start_as_reaper();
+    MUST(cubby_options_new(&options, NULL));
+    MUST(cubby_options_set_server(options, CUBBY_SERVER_SUPERVISOR, program_path, NULL));
+    MUST(cubby_options_set_server(options, CUBBY_SERVER_VERSION, "1", NULL));
+    MUST(cubby_socket_ensure_with(root, name, argv, CUBBY_SOCKET_ACTIVATE, options, -1, &client,
+                                  NULL));
+    MUST(close(client));
+    return options;
+}
+
+static void upgrade(void)
+{
+    const char *const argv[] = {program_path, "--serve", NULL};
+    const uint64_t flags = CUBBY_SOCKET_ACTIVATE | CUBBY_SOCKET_LINGER;
+    cubby_options *options = start_version_one(argv);
+    cubby_wait *wait;
+    int client = -1;
+
+    INSIST(true, cubby_options_set_server, options, CUBBY_SERVER_VERSION, "2");
+    INSIST(true, cubby_options_set_server, options, CUBBY_SERVER_ENV, "A=1");
+    INSIST(wait == NULL, cubby_wait_for_socket_with, root, name, argv, 0, options, 0, &wait);
+    cubby_wait_close(&wait);
+    for (int i = 0; i < 2; i++) {
+        INSIST(client == -1, cubby_socket_ensure_with, root, name, argv, flags, options,
+               START_TIMEOUT_MS, &client);
+        MUST(close(client));
+    }
+    cubby_options_free(&options);
+    MUST(cubby_socket_stop(root, name, 0, -1, NULL));
+    EXPECT(strstr(content_of("app/s.log"), "version 1, replaced by version 2") != NULL);
+    await_descendants();
+}
+
+static int count_runs(int *runs, cubby_error **error)
+{
+    cubby_report *report;
+    int result = cubby_root_status(root, &report, error), code = errno;
+
+    *runs = 0;
+    for (const cubby_item *item; (item = cubby_report_next(report)) != NULL;) {
+        *runs += cubby_report_run(report) != NULL;
+        note_item(item->error, item->detail);
+    }
+    cubby_report_free(&report);
+    errno = code;
+    return result;
+}
+
+static void stop(void)
+{
+    const char *const argv[] = {program_path, "--serve", NULL};
+    cubby_options *options = start_version_one(argv);
+    cubby_wait *wait;
+    char *path;
+    int runs;
+
+    cubby_options_free(&options);
+    make_tree("proc/");
+    INSIST(true, count_runs, &runs);
+    EXPECT(runs == 1);
+    INSIST(wait == NULL, cubby_wait_for_stop, root, name, 0, 0, &wait);
+    cubby_wait_close(&wait);
+    for (int i = 0; i < 2; i++)
+        INSIST(true, cubby_socket_stop, root, name, START_TIMEOUT_MS, -1);
+    INSIST(path == NULL, cubby_socket_log_path, root, name, &path);
+    EXPECT(same(path, here("app/s.log")));
+    fault_free(path);
+    INSIST(true, count_runs, &runs);
+    EXPECT(runs == 1);
+    await_descendants();
+}
+
 const struct scenario socket_scenarios[] = {
     {"socket-short-path", short_path, 0, NULL},
     {"socket-long-path", long_path, 0, NULL},
@@ -236,5 +341,8 @@ const struct scenario socket_scenarios[] = {
     {"socket-ensure", ensure, SLOW, NULL},
     {"socket-activate", activate_in_event_loop, SLOW, NULL},
     {"socket-failed-start", failed_start, SLOW, NULL},
+    {"socket-drain", drain, 0, NULL},
+    {"socket-upgrade", upgrade, SLOW, NULL},
+    {"socket-stop", stop, SLOW, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 #define WRITING "cubby_@(file_write|writer_*|dir_copy)"
-#define STARTING "@(cubby_socket_ensure|finish_wait)"
+#define STARTING "@(cubby_socket_ensure?(_with)|finish_wait)"
 #define DRAFT "*/.cubby-+([0-9a-f]).part"
 
 /* Each string is a pattern, in which @(a|b) means either. */
@@ -20,11 +20,15 @@ static const struct exception {
     {WRITING, "unlinkat", "*", DRAFT},
     {"cubby_dir_copy", "@(openat|fstat)", "EACCES", "!(*/run/@(from|to)/x*)"},
     {STARTING, "write", "ENOMEM", "pipe:*"},
+    {STARTING, "fcntl", "EACCES", "*/run/app"},
+    {STARTING, "@(linkat|unlinkat)", "*", "*/s.@(sock|server/staging)"},
+    {"cubby_socket_ensure_with", "@(realpath|lstat|open|pread|posix_spawn*)", "*", "!(*/run/*)"},
+    {"cubby_socket_ensure_with", "fcntl", "@(EMFILE|ENOMEM)", "*"},
 
     /* What a process may not see is not there for it. */
     {"*root_@(open|diagnose)", "open", "EACCES", "*/@(boot_id|app|app-+([0-9])|app/run-*)"},
     {"*root_@(open|diagnose)", "@(stat|lstat)", "EACCES", "*"},
-    {"root_status", "@(opendir|readlinkat|fstatat)", "EACCES", "/proc*"},
+    {"@(root_status|count_runs)", "@(opendir|readlinkat|fstatat)", "EACCES", "/proc*"},
     {"*", "open", "EACCES", "/proc/thread-self/fdinfo/*"},
     {"cubby_policy_*", "realpath", "EACCES", "*"},
 

@@ -4,7 +4,9 @@
 #include <bsd/unistd.h>
 #include <poll.h>
 #include <pwd.h>
+#include <spawn.h>
 #include <sys/inotify.h>
+#include <sys/select.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -31,11 +33,15 @@ WRAP(int, inotify_add_watch, (int fd, const char *path, uint32_t mask), (fd, pat
 WRAP(int, execvp, (const char *path, char *const argv[]), (path, argv),
      CAN_EIO | CAN_EACCES | NEW_DESCRIPTOR, -1, path)
 WRAP(pid_t, waitpid, (pid_t pid, int *status, int flags), (pid, status, flags), CAN_EINTR, -1, NULL)
+WRAP(int, pselect, (int count, fd_set *in, fd_set *out, fd_set *odd, const struct timespec *span,
+     const sigset_t *mask), (count, in, out, odd, span, mask), CAN_ENOMEM, -1, NULL)
 // clang-format on
 
 WRAPPER(poll);
 WRAPPER(nanosleep);
 WRAPPER(fork);
+WRAPPER(posix_spawn);
+WRAPPER(posix_spawn_file_actions_adddup2);
 WRAPPER(getpwuid_r);
 
 int fault_poll(struct pollfd *watched, nfds_t count, int timeout)
@@ -61,6 +67,21 @@ pid_t fault_fork(void)
     if (child == 0)
         note_fork();
     return child;
+}
+
+int fault_posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
+                      const posix_spawnattr_t *attributes, char *const argv[], char *const envp[])
+{
+    if (STRIKES(CAN_ENOMEM | CAN_EACCES, -1, path))
+        return errno;
+    return posix_spawn(child, path, actions, attributes, argv, envp);
+}
+
+int fault_posix_spawn_file_actions_adddup2(posix_spawn_file_actions_t *actions, int fd, int copy)
+{
+    if (STRIKES(CAN_ENOMEM, -1, NULL))
+        return errno;
+    return posix_spawn_file_actions_adddup2(actions, fd, copy);
 }
 
 /* The real entry would lead a run to the real home. */

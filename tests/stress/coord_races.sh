@@ -102,12 +102,29 @@ catch_mutants() {
     mutate "ensure's server lock" sync/lock.c 'cby_lockdir_init(&lockdir, root, entry, false);' \
         'cby_lockdir_init(&lockdir, root, entry, true);'
     caught 'two servers|did not answer|cubby_socket_ensure.* failed' start ensure rounds=10000
+
+    mutate 'restarts' daemon/supervisor.c 'return is_activated(s) && s->group.status <= 0' 'return 0'
+    caught 'a client was lost' life idle activate=1 rounds=100000
+    mutate 'the drain' daemon/server.c 'server->is_activated ? DRAINED : DRAINING' DRAINED
+    caught 'a client was lost' life upgrade rounds=100000
+    mutate "the group's signals" daemon/group.c '(void)kill(-group->id, signal_number);' ';'
+    caught 'two servers|failed' life kill rounds=100000
 }
 
 start_rounds() {
     local contest
     for contest in once listen ensure activate; do
         race start "$contest" rounds="$1"
+    done
+}
+
+# life_rounds IDLE_EXITS UPGRADES KILLS
+life_rounds() {
+    local activate
+    for activate in 0 1; do
+        race life idle activate=$activate rounds="$1"
+        race life upgrade activate=$activate rounds="$2"
+        race life kill activate=$activate rounds="$3"
     done
 }
 
@@ -120,6 +137,7 @@ quick() {
     race lock writers=2 readers=6 turns=4000 overlap=1
     race flag rounds=2000
     start_rounds 24
+    life_rounds 200 40 100
     catch_mutants 4000
 }
 
@@ -131,6 +149,7 @@ full_on_one_file_system() {
     race lock writers=2 readers=6 turns=20000 overlap=1
     race flag rounds=10000
     start_rounds 1000
+    life_rounds 10000 1000 2000
 }
 
 full() {
