@@ -65,12 +65,17 @@ else ifeq ($(SYSTEM),FreeBSD)
 BSD_LIBS := -lmd
 endif
 
-LIB_FLAGS = -Iinclude -Ilib $(BSD_CFLAGS)
+# A cross build sets these two, to the utf8proc that tools/cross-libs makes.
+UTF8_CFLAGS := $(call pkg,--cflags,libutf8proc)
+UTF8_LIBS := $(call pkg,--libs,libutf8proc)
+LIBS = $(BSD_LIBS) $(UTF8_LIBS)
+
+LIB_FLAGS = -Iinclude -Ilib $(BSD_CFLAGS) $(UTF8_CFLAGS)
 CLI_FLAGS = -Iinclude -Icli -Ilib $(BSD_CFLAGS)
 LAUNCHER_FLAGS = -DCUBBY_VERSION='"$(VERSION)"' $(call pkg,--cflags,jansson yaml-0.1) $(BSD_CFLAGS)
 PLUGIN_FLAGS = -std=c++17 -isystem $(shell tools/find-llvm $(LLVM))/include
 TEST_FLAGS = $(LIB_FLAGS) -Itests -pthread $(call pkg,--cflags,check)
-TEST_LIBS = $(call pkg,--libs,check libseccomp) $(BSD_LIBS) -pthread
+TEST_LIBS = $(call pkg,--libs,check libseccomp) $(LIBS) -pthread
 
 # What the scripts under tests/, tools/ and packaging/ build on.
 SCRIPT_ENV = BUILD='$(abspath $(BUILD))' VERSION=$(VERSION) LLVM=$(LLVM) CC='$(CC)' \
@@ -130,14 +135,16 @@ $(ARCHIVE): $(LIB_OBJECTS)
 
 $(BUILD)/lib/$(SHARED): $(LIB_OBJECTS) lib/libcubby.map
 	@mkdir -p $(@D)
-	$(call show,LINK) $(LINK) $(SHARED_FLAGS) -o $@ $(LIB_OBJECTS) $(BSD_LIBS)
+	$(call show,LINK) $(LINK) $(SHARED_FLAGS) -o $@ $(LIB_OBJECTS) $(LIBS)
 	$(Q)ln -sf $(SHARED) $(@D)/$(SONAME)
 	$(Q)ln -sf $(SONAME) $(@D)/$(DEVLINK)
 
-# With the library linked in, the command starts sooner and runs from any PREFIX. Loading libbsd
-# and libmd would add a tenth to `cubby lock`, so they go in too, if there are archives of them.
-BSD_ARCHIVES = $(filter /%,$(foreach name,bsd md,$(shell $(CC) -print-file-name=lib$(name).a)))
-COMMAND_LIBS ?= $(if $(word 2,$(BSD_ARCHIVES)),$(BSD_ARCHIVES),$(BSD_LIBS))
+# With the library linked in, the command starts sooner and runs from any PREFIX. Loading the
+# other libraries would add a tenth to `cubby lock`, so they go in too, if there are archives of them.
+archives = $(filter /%,$(foreach name,$(1),$(shell $(CC) -print-file-name=lib$(name).a)))
+BSD_ARCHIVES = $(call archives,bsd md)
+COMMAND_LIBS ?= $(if $(word 2,$(BSD_ARCHIVES)),$(BSD_ARCHIVES),$(BSD_LIBS)) \
+    $(or $(if $(filter -lutf8proc,$(UTF8_LIBS)),$(call archives,utf8proc)),$(UTF8_LIBS))
 $(BUILD)/bin/cubby: $(call objects,cli/*.c cli/*/*.c) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(call show,LINK) $(LINK) -o $@ $^ $(COMMAND_LIBS)
@@ -161,7 +168,7 @@ endif
 EXAMPLES := $(patsubst docs/%.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 $(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
-	$(call show,LINK) $(LINK) -o $@ $^ $(BSD_LIBS)
+	$(call show,LINK) $(LINK) -o $@ $^ $(LIBS)
 
 clean: ## remove what was built
 	$(Q)rm -rf $(BUILD) dist
@@ -173,7 +180,7 @@ clean: ## remove what was built
 install: all
 install uninstall: ## put it under PREFIX (/usr/local), or take it away
 	$(Q)$(SCRIPT_ENV) DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' LIBDIR='$(LIBDIR)' \
-	    INCLUDEDIR='$(INCLUDEDIR)' DATADIR='$(DATADIR)' PRIVATE_LIBS='$(BSD_LIBS)' \
+	    INCLUDEDIR='$(INCLUDEDIR)' DATADIR='$(DATADIR)' PRIVATE_LIBS='$(LIBS)' \
 	    SHARED=$(SHARED) SONAME=$(SONAME) DEVLINK=$(DEVLINK) tools/install $@
 
 dist: ## the source tarball, in dist/

@@ -21,6 +21,6 @@ $(BUILD)/obj/bindings/python/%.o: FLAGS = -Iinclude -Ibindings -isystem '$(PYTHO
 $(OUT)/cubby: $(call objects,cli/*.c cli/*/*.c)
 $(OUT)/cubby.node: $(call objects,bindings/node/src/*.c)
 $(OUT)/_native.abi3.so: $(call objects,bindings/python/src/*.c)
-$(OUT)/cubby $(OUT)/cubby.node $(OUT)/_native.abi3.so: $(LIB_OBJECTS) $(BSD_LIBS)
+$(OUT)/cubby $(OUT)/cubby.node $(OUT)/_native.abi3.so: $(LIB_OBJECTS) $(LIBS)
 	$(call show,LINK) $(CC) -O2 -s $(LDFLAGS) $(if $(suffix $(@F)),$(MODULE_FLAGS)) -o $@ $^
 	$(if $(and $(suffix $(@F)),$(RENAME_LIBC)),$(Q)$(RENAME_LIBC) $@)

@@ -44,20 +44,25 @@ function findHeaders() {
   return ['-isystem', found];
 }
 
-/** What the system's BSD functions need, when compiling and when linking. */
+/** What the other libraries need, when compiling and when linking. */
 function systemFlags() {
-  if (process.platform === 'darwin') return { cflags: ['-D_DARWIN_C_SOURCE'], libs: [] };
-  if (process.platform === 'freebsd') return { cflags: [], libs: ['-lmd'] };
+  const bsd = process.platform === 'darwin' || process.platform === 'freebsd' ? [] : ['bsd', 'md'];
+  const names = ['utf8proc', ...bsd];
 
-  /** @param {string} option @param {string} fallback */
+  /** @param {string} option @param {string[]} fallback */
   const ask = (option, fallback) => {
-    const query = [option, 'libbsd', 'libmd'];
+    const query = [option, ...names.map((name) => `lib${name}`)];
     const answer = spawnSync(process.env.PKG_CONFIG || 'pkg-config', query, { encoding: 'utf8' });
 
-    return words(answer.status === 0 ? answer.stdout : fallback);
+    return answer.status === 0 ? words(answer.stdout) : fallback;
   };
+  const cflags = ask('--cflags', []);
+  const plain = names.map((name) => `-l${name}`);
+  const libs = ask('--libs', plain);
 
-  return { cflags: ask('--cflags', ''), libs: ask('--libs', '-lbsd -lmd') };
+  if (process.platform === 'darwin') cflags.push('-D_DARWIN_C_SOURCE');
+  if (process.platform === 'freebsd') libs.push('-lmd');
+  return { cflags, libs };
 }
 
 // nodelete: Node unloads an addon with its last worker, while the addon's code may still run.
@@ -84,7 +89,8 @@ function runCompiler(flags) {
   if (error !== undefined || status !== 0) {
     throw new Error(
       `${compiler} ${error ? `could not run (${error.message})` : 'failed'}; building needs a C ` +
-        'compiler and, on Linux, libbsd and libmd (Debian: gcc libc6-dev libbsd-dev libmd-dev)',
+        'compiler, utf8proc and, on Linux, libbsd and libmd ' +
+        '(Debian: gcc libc6-dev libbsd-dev libmd-dev libutf8proc-dev)',
     );
   }
 }

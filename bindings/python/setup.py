@@ -24,6 +24,7 @@ BINDING = Path(__file__).resolve().parent
 VENDORED = "libcubby"
 VENDORED_FILES = ["include/*.h", "lib/*/*.[ch]", "cli/**/*.[ch]", "bindings/*.h", "docs/python.md"]
 TOP = BINDING / VENDORED if (BINDING / VENDORED).is_dir() else BINDING.parent.parent
+LIBRARIES = ["libutf8proc", *(["libbsd", "libmd"] if sys.platform == "linux" else [])]
 PREBUILT = os.environ.get("CUBBY_PREBUILT")
 
 
@@ -40,9 +41,9 @@ def read_version() -> str:
 def ask_pkg_config(option: str) -> list[str]:
     command = [*shlex.split(os.environ.get("PKG_CONFIG") or "pkg-config"), option]
     try:
-        return shlex.split(subprocess.check_output([*command, "libbsd", "libmd"], text=True))
+        return shlex.split(subprocess.check_output([*command, *LIBRARIES], text=True))
     except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"libcubby: {error}; install pkg-config, libbsd-dev and libmd-dev")
+        sys.exit(f"libcubby: {error}; install pkg-config and the headers of {', '.join(LIBRARIES)}")
 
 
 class BuildNative(build_ext):
@@ -72,9 +73,8 @@ class BuildNative(build_ext):
         flags += ["-D_GNU_SOURCE=1", "-D_FILE_OFFSET_BITS=64"]
         flags += [f"-I{TOP / name}" for name in ("include", "lib", "cli", "bindings")]
         flags += ["-isystem", sysconfig.get_path("include")]
-        if sys.platform == "linux":
-            flags += ask_pkg_config("--cflags")
-        elif sys.platform == "darwin":
+        flags += ask_pkg_config("--cflags")
+        if sys.platform == "darwin":
             flags += ["-D_DARWIN_C_SOURCE=1"]
 
         def compile_one(source: Path) -> str:
@@ -85,14 +85,14 @@ class BuildNative(build_ext):
             return list(pool.map(compile_one, sorted(directory.glob(pattern))))
 
     def system_libraries(self) -> list[str]:
-        if sys.platform != "linux":
-            return [] if sys.platform == "darwin" else ["-lmd"]
-        # With libbsd and libmd inside it, the wheel needs only the C library.
         libs = ask_pkg_config("--libs")
-        for archive in ("libbsd.a", "libmd.a"):
+        if sys.platform != "linux":
+            return libs if sys.platform == "darwin" else [*libs, "-lmd"]
+        # With the libraries inside it, the wheel needs only the C library.
+        for archive in (f"{name}.a" for name in LIBRARIES):
             query = [*self.compiler.linker_exe, f"-print-file-name={archive}"]
             if not os.path.isabs(subprocess.check_output(query, text=True)):
-                print(f"libcubby: no {archive}, so libbsd and libmd stay shared", file=sys.stderr)
+                print(f"libcubby: no {archive}, so the libraries stay shared", file=sys.stderr)
                 return libs
         return ["-Wl,-Bstatic", *libs, "-Wl,-Bdynamic,--exclude-libs,ALL"]
 

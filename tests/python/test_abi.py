@@ -34,7 +34,7 @@ def build(headers: str, place: Path) -> None:
         *["-I", TOP / "include", "-I", TOP / "bindings"],
         *["-isystem", output_of(interpreter(headers), "-c", find)],
         *[*SOURCES, COMMAND.parents[1] / "lib/libcubby.a"],
-        *output_of("pkg-config", "--libs", "libbsd", "libmd").split(),
+        *output_of("pkg-config", "--libs", "libbsd", "libmd", "libutf8proc").split(),
     )
 
 

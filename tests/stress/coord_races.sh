@@ -67,7 +67,7 @@ compiler() {
 # A run ends at the first fault, so its settings can be generous.
 caught() {
     local libraries output status=0
-    read -ra libraries < <(pkg-config --libs libbsd libmd)
+    read -ra libraries < <(pkg-config --libs libbsd libmd libutf8proc)
     compiler -pthread -o "$MUTANTS/$2" "$BUILD/obj/tests/stress/coord_$2.o" "$MUTANTS/mutant.o" \
         "$BUILD/tests/libsupport.a" "$BUILD/lib/libcubby.a" "${libraries[@]}"
     move_to "$MUTANTS"
