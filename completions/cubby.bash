@@ -3,10 +3,10 @@
 # Prints what may follow the option $1: "files", "directories", "scope" or "text". Fails for a switch.
 _cubby_value_of() {
     case $1 in
-    --audit | --deny) echo files ;;
+    --audit | --deny | --read-only) echo files ;;
     --parent | --root | --from | --to | --allow | --base | --cwd) echo directories ;;
     --scope) echo scope ;;
-    -a | --app | --key | --timeout | --sha256 | -m | --mode | --max-*) echo text ;;
+    -a | --app | --key | --timeout | --sha256 | -m | --mode | --*-glob | --max-*) echo text ;;
     --server-version | --env | --grace) echo text ;;
     *) return 1 ;;
     esac
@@ -14,7 +14,8 @@ _cubby_value_of() {
 
 # _cubby_options COMMAND OPERATION
 _cubby_options() {
-    local confined='--deny --audit --cross-mounts --portable-names'
+    local rules='--allow --deny --deny-glob --read-only --read-only-glob --follow-allowed'
+    local confined="$rules --audit --cross-mounts --portable-names"
 
     echo -a --app --scope --parent --strict -q --quiet -h --help -V --version
     case $1 in
@@ -29,7 +30,7 @@ _cubby_options() {
         echo "$confined" --from --to --skip-unsafe -n --no-replace --no-sync
         echo --max-bytes --max-entries --max-depth
         ;;
-    check) echo --allow --allow-all --deny --base --verify-roots --stdin -0 --null ;;
+    check) echo "$rules" --allow-all --write --on-disk --base --verify-roots --stdin -0 --null ;;
     esac
     case "$1 $2" in
     'flag wait') echo --timeout ;;

@@ -9,7 +9,7 @@ function __cubby_operands
             set is_value 0
         else if contains -- $word -a --app --scope --parent --key --timeout --root --from --to \
                 --allow --base --deny --audit --sha256 -m --mode --max-{bytes,entries,depth} \
-                --server-version --cwd --env --grace
+                --server-version --cwd --env --grace --deny-glob --read-only --read-only-glob
             set is_value 1
         else if test "x$word" = x--
             set -a operands $word
@@ -87,6 +87,10 @@ __cubby_option clean -l dry-run -d 'Only list what would be removed'
 __cubby_option clean -l force -d 'Also remove locks whose holder died'
 
 __cubby_option 'fs|copy|check' -l deny -r -F -d 'Refuse this path and all beneath it'
+__cubby_option 'fs|copy|check' -l deny-glob -x -d 'Refuse what this pattern matches'
+__cubby_option 'fs|copy|check' -l read-only -r -F -d 'Refuse to change this path and all beneath it'
+__cubby_option 'fs|copy|check' -l read-only-glob -x -d 'Refuse to change what this pattern matches'
+__cubby_option 'fs|copy|check' -l follow-allowed -d 'Follow symlinks that end in an allowed directory'
 __cubby_option 'fs|copy' -l audit -r -F -d 'Append a JSON line for each refusal'
 __cubby_option 'fs|copy' -l cross-mounts -d 'Allow paths to cross mounts'
 __cubby_option 'fs|copy' -l portable-names -d 'Refuse names that are unsafe on Windows'
@@ -106,8 +110,10 @@ __cubby_option copy -l skip-unsafe -d 'Warn of each refused entry and carry on'
 __cubby_option copy -l max-entries -x -d 'Refuse more files and directories'
 __cubby_option copy -l max-depth -x -d 'Refuse more levels of directories'
 
-__cubby_option check -l allow $directory -d 'Allow this directory and all beneath it'
+__cubby_option 'fs|copy|check' -l allow $directory -d 'Allow this directory and all beneath it'
 __cubby_option check -l allow-all -d 'Allow every path that is not denied'
+__cubby_option check -l write -d 'Ask whether each path may be written'
+__cubby_option check -l on-disk -d 'Also deny what cubby fs would refuse'
 __cubby_option check -l base $directory -d 'Start relative paths here'
 __cubby_option check -l verify-roots -d 'Warn of roots that are missing or behind a symlink'
 __cubby_option check -l stdin -d 'Read a path from each line'

@@ -110,6 +110,7 @@ typedef enum cubby_scope {
 #define CUBBY_OPTION_CROSS_MOUNTS UINT64_C(0x2)    /* a cubby_dir may cross mounts */
 #define CUBBY_OPTION_FOLLOW_SYMLINKS UINT64_C(0x4) /* and follow links that stay inside it */
 #define CUBBY_OPTION_PORTABLE_NAMES UINT64_C(0x8)  /* and refuses names unsafe on Windows */
+#define CUBBY_OPTION_FOLLOW_ALLOWED UINT64_C(0x10) /* and follows links into any allowed root */
 
 /* Bounds on cubby_dir_copy. */
 typedef enum cubby_limit {
@@ -496,6 +497,13 @@ CUBBY_CHECKED int cubby_policy_set_base(cubby_policy *policy, const char *base,
                                         cubby_error **error);
 void cubby_policy_free(cubby_policy **policy);
 
+#define CUBBY_RULE_GLOB UINT64_C(0x1)      /* a gitignore pattern, from each allowed root */
+#define CUBBY_RULE_READ_ONLY UINT64_C(0x2) /* what it covers may still be read */
+
+/* Adds a rule that takes access away. With no flags, this is cubby_policy_deny. */
+CUBBY_CHECKED int cubby_policy_restrict(cubby_policy *policy, const char *rule, uint64_t flags,
+                                        cubby_error **error);
+
 #define CUBBY_REVIEW_DISK UINT64_C(0x1) /* also warn of roots that are missing or behind a link */
 
 /* Warns of each mistake in the policy. With CUBBY_OPTION_STRICT, a mistake is -EACCES. */
@@ -509,6 +517,7 @@ typedef enum cubby_verdict {
     CUBBY_VERDICT_REJECT_EMPTY = 2,
     CUBBY_VERDICT_REJECT_NUL = 3,
     CUBBY_VERDICT_REJECT_ESCAPES = 4,
+    CUBBY_VERDICT_READ_ONLY = 5, /* only with CUBBY_CHECK_WRITE */
 } cubby_verdict;
 
 /* Later versions may append fields. */
@@ -524,12 +533,20 @@ CUBBY_CHECKED int cubby_policy_decide(const cubby_policy *policy, const char *in
                                       cubby_decision **decision, cubby_error **error);
 void cubby_decision_free(cubby_decision **decision);
 
+#define CUBBY_CHECK_WRITE UINT64_C(0x1) /* ask whether the path may be written */
+#define CUBBY_CHECK_DISK UINT64_C(0x2)  /* deny what an open with these options would refuse */
+
+/* cubby_policy_decide, with flags. */
+CUBBY_CHECKED int cubby_policy_check(const cubby_policy *policy, const char *input, size_t length,
+                                     uint64_t flags, const cubby_options *options,
+                                     cubby_decision **decision, cubby_error **error);
+
 /* Decide, then open confined beneath the allowed root; flags and mode are cubby_file_open's. */
 CUBBY_CHECKED int cubby_policy_open_file(const cubby_policy *policy, const char *path,
                                          uint64_t flags, uint32_t mode,
                                          const cubby_options *options, int *fd,
                                          cubby_error **error);
-/* The handle keeps a copy of the deny rules, which bind every operation on it. */
+/* The handle keeps a copy of the rules, which bind every operation on it. */
 CUBBY_CHECKED int cubby_policy_open_dir(const cubby_policy *policy, const char *path,
                                         const cubby_options *options, cubby_dir **dir,
                                         cubby_error **error);

@@ -6,18 +6,19 @@
 #include "support/json.h"
 #include "support/lines.h"
 #include "support/message.h"
+#include "support/rule_options.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     NUL_SEPARATED = '0',
-    ALLOW = FIRST_OPTION_CODE,
-    ALLOW_ALL,
-    DENY,
+    ALLOW_ALL = FIRST_OPTION_CODE,
     BASE,
     STDIN,
     VERIFY_ROOTS,
+    WRITE,
+    ON_DISK,
 };
 
 /* Bytes that an editor or another tool, not the user, probably added to a line. */
@@ -33,6 +34,7 @@ struct check {
     const struct cli *cli;
     cubby_policy *policy;
     bool plain_roots; /* no root or base needs an escape in JSON */
+    uint64_t flags;   /* for cubby_policy_check */
     bool any_answer;
     bool any_refusal;
     bool warned[ISSUE_COUNT];
@@ -47,13 +49,16 @@ static int add_path(struct check *check, int code, const char *path)
     cubby_error *error = NULL;
 
     if (!json_is_utf8(path, length))
-        return cli_fail_usage(check->cli, "%s: roots and the base must be UTF-8", path);
+        return cli_fail_usage(check->cli, "%s: %s must be UTF-8", path,
+                              (rule_flags(code) & CUBBY_RULE_GLOB) != 0 ? "patterns"
+                                                                        : "roots and the base");
     if (json_plain_length(path, length) < length)
         check->plain_roots = false;
 
-    int result = code == ALLOW  ? cubby_policy_allow(check->policy, path, &error)
-                 : code == DENY ? cubby_policy_deny(check->policy, path, &error)
-                                : cubby_policy_set_base(check->policy, path, &error);
+    int result = code == RULE_ALLOW ? cubby_policy_allow(check->policy, path, &error)
+                 : rule_restricts(code)
+                     ? cubby_policy_restrict(check->policy, path, rule_flags(code), &error)
+                     : cubby_policy_set_base(check->policy, path, &error);
 
     return result < 0 ? cli_fail(&error) : 0;
 }
@@ -130,7 +135,8 @@ static int answer(struct check *check, const char *input, size_t length)
         check->any_refusal = true;
         return 0;
     }
-    if (cubby_policy_decide(check->policy, input, length, &decision, &error) < 0)
+    if (cubby_policy_check(check->policy, input, length, check->flags, check->cli->options,
+                           &decision, &error) < 0)
         return cli_fail(&error);
     answer_decision(&check->answers, input, length, decision, plain && check->plain_roots);
     check->any_refusal |= decision->verdict != CUBBY_VERDICT_ALLOW;
@@ -198,14 +204,23 @@ static int run(struct cli *cli)
     /* Paths must follow "--", or an untrusted one named "--allow-all" would change the policy. */
     if (cli->operand_count > 0 && cli->tail != cli->operands)
         return cli_fail_usage(cli, "put '--' before the path '%s'", cli->operands[0]);
-    if (!cli_has(cli, ALLOW) && !cli_has(cli, ALLOW_ALL))
+    if (!cli_has(cli, RULE_ALLOW) && !cli_has(cli, ALLOW_ALL))
         return cli_fail_usage(cli, "give at least one --allow DIR, or --allow-all");
+
+    cubby_error *error = NULL;
+
+    cli->option_flags |= cli_has(cli, RULE_FOLLOW_ALLOWED) ? CUBBY_OPTION_FOLLOW_ALLOWED : 0;
+    if (cubby_options_set_flags(cli->options, cli->option_flags, &error) < 0)
+        return cli_fail(&error);
 
     struct check *check = calloc(1, sizeof(*check));
 
     if (check == NULL)
         return cli_fail_errno("check");
     check->cli = cli;
+    check->flags =
+        (cli_has(cli, WRITE) ? CUBBY_CHECK_WRITE : 0) |
+        (cli_has(cli, ON_DISK) || cli_has(cli, RULE_FOLLOW_ALLOWED) ? CUBBY_CHECK_DISK : 0);
 
     int status = build_policy(check);
 
@@ -221,9 +236,15 @@ static int run(struct cli *cli)
 }
 
 static const struct option options[] = {
-    {"allow", required_argument, NULL, ALLOW},
+    {"allow", required_argument, NULL, RULE_ALLOW},
     {"allow-all", no_argument, NULL, ALLOW_ALL},
-    {"deny", required_argument, NULL, DENY},
+    {"deny", required_argument, NULL, RULE_DENY},
+    {"deny-glob", required_argument, NULL, RULE_DENY_GLOB},
+    {"read-only", required_argument, NULL, RULE_READ_ONLY},
+    {"read-only-glob", required_argument, NULL, RULE_READ_ONLY_GLOB},
+    {"follow-allowed", no_argument, NULL, RULE_FOLLOW_ALLOWED},
+    {"write", no_argument, NULL, WRITE},
+    {"on-disk", no_argument, NULL, ON_DISK},
     {"base", required_argument, NULL, BASE},
     {"stdin", no_argument, NULL, STDIN},
     {"null", no_argument, NULL, NUL_SEPARATED},
@@ -234,22 +255,28 @@ static const struct option options[] = {
 const struct command check_command = {
     .name = "check",
     .summary = "say whether an allow/deny policy admits each path",
-    .help = "usage: cubby check (--allow DIR | --allow-all)... [--deny DIR]... [--base DIR]\n"
-            "                   [--verify-roots] [--stdin] [-0] [-- PATH...]\n\n"
-            "Prints one JSON line for each path: allow, deny or reject. A path is allowed when it\n"
-            "is within an allowed root and no denied one. Only its spelling counts, so open an\n"
-            "allowed path with 'cubby fs', which refuses symlinks.\n\n"
-            "  --allow DIR     allow DIR and all beneath it; each DIR is absolute and canonical\n"
-            "  --allow-all     allow every path that is not denied\n"
-            "  --deny DIR      deny DIR and all beneath it; a deny always wins\n"
-            "  --base DIR      where relative paths start, and which they may not leave\n"
-            "                  (default: the first --allow, else /)\n"
-            "  --verify-roots  warn of a root or base that is missing or behind a symlink\n"
-            "  --stdin         after any PATH, read a path from each line (up to 16 MiB),\n"
-            "                  answering before waiting for more\n"
-            "  -0, --null      like --stdin, but each path ends in NUL\n\n"
-            "exit status: 0 all allowed, 1 some denied or rejected, 2 usage or no path,\n"
-            "  74 system error, 77 a warning under --strict\n",
+    .help =
+        "usage: cubby check (--allow DIR | --allow-all)... [OPTION]... [-- PATH...]\n\n"
+        "Prints one JSON line for each path: allow, deny or reject. A path is allowed when it\n"
+        "is within an allowed root and no denied one. Only its spelling counts, so open an\n"
+        "allowed path with 'cubby fs', which refuses symlinks.\n\n"
+        "  --allow DIR     allow DIR and all beneath it; each DIR is absolute and canonical\n"
+        "  --allow-all     allow every path that is not denied\n"
+        "  --deny DIR      deny DIR and all beneath it; a deny always wins\n"
+        "  --deny-glob PATTERN  deny what a gitignore pattern matches in an allowed root\n"
+        "  --read-only DIR, --read-only-glob PATTERN  deny these only with --write\n"
+        "  --write         ask whether each path may be written\n"
+        "  --on-disk       also deny what 'cubby fs' would refuse: symlinks, mounts, and other\n"
+        "                  spellings of a denied name on a volume that folds case or Unicode\n"
+        "  --follow-allowed  like --on-disk, but follow symlinks that end in an allowed root\n"
+        "  --base DIR      where relative paths start, and which they may not leave\n"
+        "                  (default: the first --allow, else /)\n"
+        "  --verify-roots  warn of a root or base that is missing or behind a symlink\n"
+        "  --stdin         after any PATH, read a path from each line (up to 16 MiB),\n"
+        "                  answering before waiting for more\n"
+        "  -0, --null      like --stdin, but each path ends in NUL\n\n"
+        "exit status: 0 all allowed, 1 some denied or rejected, 2 usage or no path,\n"
+        "  74 system error, 77 a warning under --strict\n",
     .options = options,
     .run = run,
 };

@@ -150,7 +150,12 @@ static const struct option options[] = {
     {"max-bytes", required_argument, NULL, FS_MAX_BYTES},
     {"max-entries", required_argument, NULL, FS_MAX_ENTRIES},
     {"max-depth", required_argument, NULL, FS_MAX_DEPTH},
-    {"deny", required_argument, NULL, FS_DENY},
+    {"deny", required_argument, NULL, RULE_DENY},
+    {"deny-glob", required_argument, NULL, RULE_DENY_GLOB},
+    {"read-only", required_argument, NULL, RULE_READ_ONLY},
+    {"read-only-glob", required_argument, NULL, RULE_READ_ONLY_GLOB},
+    {"follow-allowed", no_argument, NULL, RULE_FOLLOW_ALLOWED},
+    {"allow", required_argument, NULL, RULE_ALLOW},
     {"audit", required_argument, NULL, FS_AUDIT},
     {"cross-mounts", no_argument, NULL, FS_CROSS_MOUNTS},
     {"portable-names", no_argument, NULL, FS_PORTABLE_NAMES},
@@ -176,6 +181,11 @@ const struct command copy_command = {
         "  --max-entries N       files and directories (default: 10000000)\n"
         "  --max-depth N         levels of directories within SRC (default: 256)\n"
         "  --deny PATH           refuse this absolute path and all beneath it; repeatable\n"
+        "  --deny-glob PATTERN   the same for a gitignore pattern, such as .env or '*.pem'\n"
+        "  --read-only PATH      refuse to change this absolute path and all beneath it\n"
+        "  --read-only-glob PATTERN  the same for a pattern\n"
+        "  --follow-allowed      follow symlinks in SRC and DST that end beneath their DIR\n"
+        "  --allow DIR           a further directory that such links may end in; repeatable\n"
         "  --audit FILE          append a JSON line to FILE for each refusal\n"
         "  --cross-mounts        allow the copy to cross mounts\n"
         "  --portable-names      refuse names that are unsafe on Windows\n",

@@ -79,7 +79,7 @@ static bool takes_option(const struct operation *operation, int code)
         if (operation->options[i] == code)
             return true;
     }
-    return code == FS_ROOT || code == FS_DENY || code == FS_AUDIT || code == FS_CROSS_MOUNTS ||
+    return code == FS_ROOT || is_rule_option(code) || code == FS_AUDIT || code == FS_CROSS_MOUNTS ||
            code == FS_FOLLOW_SYMLINKS || code == FS_PORTABLE_NAMES;
 }
 
@@ -144,7 +144,12 @@ static int run(struct cli *cli)
 
 static const struct option options[] = {
     {"root", required_argument, NULL, FS_ROOT},
-    {"deny", required_argument, NULL, FS_DENY},
+    {"deny", required_argument, NULL, RULE_DENY},
+    {"deny-glob", required_argument, NULL, RULE_DENY_GLOB},
+    {"read-only", required_argument, NULL, RULE_READ_ONLY},
+    {"read-only-glob", required_argument, NULL, RULE_READ_ONLY_GLOB},
+    {"follow-allowed", no_argument, NULL, RULE_FOLLOW_ALLOWED},
+    {"allow", required_argument, NULL, RULE_ALLOW},
     {"audit", required_argument, NULL, FS_AUDIT},
     {"cross-mounts", no_argument, NULL, FS_CROSS_MOUNTS},
     {"follow-symlinks", no_argument, NULL, FS_FOLLOW_SYMLINKS},
@@ -194,6 +199,11 @@ const struct command fs_command = {
         "options:\n"
         "  --root DIR            the directory to stay beneath\n"
         "  --deny PATH           refuse this absolute path and all beneath it; repeatable\n"
+        "  --deny-glob PATTERN   the same for a gitignore pattern, such as .env or '*.pem'\n"
+        "  --read-only PATH      refuse to change this absolute path and all beneath it\n"
+        "  --read-only-glob PATTERN  the same for a pattern\n"
+        "  --follow-allowed      follow symlinks, absolute ones too, that end beneath DIR\n"
+        "  --allow DIR           a further directory that such links may end in; repeatable\n"
         "  --audit FILE          append a JSON line to FILE for each refusal\n"
         "  --cross-mounts        allow paths to cross mounts\n"
         "  --follow-symlinks     follow relative symlinks that stay beneath DIR\n"

@@ -87,8 +87,11 @@ void answer_decision(struct answers *answers, const char *input, size_t length,
         put_text(answers, decision->rel, strlen(decision->rel), plain);
         break;
     case CUBBY_VERDICT_DENY:
+    case CUBBY_VERDICT_READ_ONLY:
         put_literal(answers, "\",\"decision\":\"deny\",\"path\":\"");
         put_text(answers, decision->path, strlen(decision->path), plain);
+        if (decision->verdict == CUBBY_VERDICT_READ_ONLY)
+            put_literal(answers, "\",\"reason\":\"read-only");
         break;
     case CUBBY_VERDICT_REJECT_EMPTY:
         put_rejection(answers, "empty");

@@ -77,6 +77,7 @@ int fs_prepare(struct cli *cli, struct audit *audit)
     (void)signal(SIGXFSZ, SIG_IGN);
     cli->option_flags |= (cli_has(cli, FS_CROSS_MOUNTS) ? CUBBY_OPTION_CROSS_MOUNTS : 0) |
                          (cli_has(cli, FS_FOLLOW_SYMLINKS) ? CUBBY_OPTION_FOLLOW_SYMLINKS : 0) |
+                         (cli_has(cli, RULE_FOLLOW_ALLOWED) ? CUBBY_OPTION_FOLLOW_ALLOWED : 0) |
                          (cli_has(cli, FS_PORTABLE_NAMES) ? CUBBY_OPTION_PORTABLE_NAMES : 0);
     if (cubby_options_set_flags(cli->options, cli->option_flags, &error) < 0)
         return cli_fail(&error);

@@ -4,6 +4,7 @@
 
 #include "support/audit.h"
 #include "support/command.h"
+#include "support/rule_options.h"
 
 enum {
     FS_LONG = 'l',
@@ -14,7 +15,6 @@ enum {
     FS_ROOT = FIRST_OPTION_CODE,
     FS_FROM,
     FS_TO,
-    FS_DENY,
     FS_AUDIT,
     FS_CROSS_MOUNTS,
     FS_FOLLOW_SYMLINKS,
@@ -36,8 +36,8 @@ int fs_number_option(const struct cli *cli, int code, uint64_t *value);
 int fs_mode_option(const struct cli *cli, uint32_t *value);
 
 /*
- * Applies --cross-mounts, --follow-symlinks, --portable-names and --audit to cli->options. Call
- * audit_close even after a failure.
+ * Applies --cross-mounts, the two --follow options, --portable-names and --audit to cli->options.
+ * Call audit_close even after a failure.
  */
 int fs_prepare(struct cli *cli, struct audit *audit);
 

@@ -1,4 +1,4 @@
-/* Opens --root, --from and --to, and reports any --deny that has no effect. */
+/* Opens --root, --from and --to, and reports any rule that has no effect. */
 #include "support/fs_roots.h"
 
 #include "policy/match.h"
@@ -31,102 +31,164 @@ static bool overlaps(char *denied, const char *root)
     return overlap;
 }
 
-static int check_deny_applies(const struct cli *cli, const char *denied, char *const *roots,
-                              size_t count)
+/* The directories that the command was given, and the real path of each. */
+struct roots {
+    const struct cli *cli;
+    const int *codes;
+    size_t count;
+    char *real[MAX_ROOTS];
+};
+
+static int allow(cubby_policy *policy, const char *root, cubby_error **error)
 {
-    bool strict = (cli->option_flags & CUBBY_OPTION_STRICT) != 0;
-    const char *where = count == 1 ? roots[0] : "both directories";
-
-    for (size_t i = 0; i < count; i++) {
-        char *copy = strdup(denied);
-
-        if (copy == NULL)
-            return cli_fail_errno("--deny %s", denied);
-
-        bool overlap = overlaps(copy, roots[i]);
-
-        free(copy);
-        if (overlap)
-            return 0;
-    }
-    if (strict)
-        cli_message("%s: this denied path is outside %s, so it changes nothing", denied, where);
-    else
-        cli_warn(cli, "%s: this denied path is outside %s, so it changes nothing", denied, where);
-    return strict ? EXIT_ACCESS : 0;
+    return strcmp(root, "/") == 0 ? cubby_policy_allow_all(policy, error)
+                                  : cubby_policy_allow(policy, root, error);
 }
 
-/*
- * Refuses a relative --deny. It could be meant from the working directory or from the root, and the
- * wrong guess would deny nothing.
- */
-static int add_deny(const struct cli *cli, cubby_policy *policy, const char *denied,
-                    char *const *roots, size_t count)
-{
-    cubby_error *error = NULL;
-
-    if (*denied != '/')
-        return cli_fail_usage(cli, "--deny takes an absolute path, such as %s/%s",
-                              strcmp(roots[0], "/") == 0 ? "" : roots[0], denied);
-    if (cubby_policy_deny(policy, denied, &error) < 0)
-        return cli_fail(&error);
-    return check_deny_applies(cli, denied, roots, count);
-}
-
-/* Each root has a policy of its own, so that neither is judged as part of the other. */
-static int open_with_policy(const struct cli *cli, const char *root, cubby_policy *policy,
-                            cubby_dir **dir)
-{
-    cubby_error *error = NULL;
-    int result = strcmp(root, "/") == 0 ? cubby_policy_allow_all(policy, &error)
-                                        : cubby_policy_allow(policy, root, &error);
-
-    if (result == 0)
-        result = cubby_policy_open_dir(policy, root, cli->options, dir, &error);
-    return result < 0 ? cli_fail(&error) : 0;
-}
-
-static int open_with_denies(const struct cli *cli, char *const *roots, size_t count, size_t index,
-                            cubby_dir **dir)
+/* Reviews one rule with one root. The whole policy would draw warnings that are no concern here. */
+static int review_rule(const struct cli *cli, const struct given_option *rule, const char *root)
 {
     cubby_policy *policy = NULL;
     cubby_error *error = NULL;
-    int status = cubby_policy_new(&policy, &error) < 0 ? cli_fail(&error) : 0;
+    bool failed = cubby_policy_new(&policy, &error) < 0 || allow(policy, root, &error) < 0 ||
+                  cubby_policy_restrict(policy, rule->value, rule_flags(rule->code), &error) < 0 ||
+                  cubby_policy_review(policy, 0, cli->options, &error) < 0;
 
-    for (size_t i = 0; i < cli->given_count && status == 0; i++) {
-        const char *denied = cli->given[i].value;
+    cubby_policy_free(&policy);
+    return failed ? cli_fail(&error) : 0;
+}
 
-        if (cli->given[i].code != FS_DENY)
-            continue;
-        if (index == 0)
-            status = add_deny(cli, policy, denied, roots, count);
-        else if (cubby_policy_deny(policy, denied, &error) < 0)
-            status = cli_fail(&error);
+/* Looks for a root, in any of its spellings, that the pattern starts with by mistake. */
+static int check_pattern(const struct roots *roots, const struct given_option *rule)
+{
+    const struct cli *cli = roots->cli;
+
+    for (size_t i = 0; i < roots->count && *rule->value == '/'; i++) {
+        if (is_within(rule->value, roots->real[i]))
+            return review_rule(cli, rule, roots->real[i]);
     }
-    if (status == 0)
-        status = open_with_policy(cli, roots[index], policy, dir);
+    for (size_t i = 0; i < cli->given_count && *rule->value == '/'; i++) {
+        const struct given_option *root = &cli->given[i];
+        bool is_root = root->code == RULE_ALLOW || root->code == roots->codes[0] ||
+                       root->code == roots->codes[roots->count - 1];
+
+        if (is_root && *root->value == '/' && is_within(rule->value, root->value))
+            return review_rule(cli, rule, root->value);
+    }
+    return 0;
+}
+
+static int note_overlap(const char *rule, const char *root, bool *overlap)
+{
+    char *copy = strdup(rule);
+
+    if (copy == NULL)
+        return cli_fail_errno("%s", rule);
+    *overlap |= overlaps(copy, root);
+    free(copy);
+    return 0;
+}
+
+static int check_path_applies(const struct roots *roots, const struct given_option *rule)
+{
+    const struct cli *cli = roots->cli;
+    bool strict = (cli->option_flags & CUBBY_OPTION_STRICT) != 0, overlap = false;
+    const char *kind = rule->code == RULE_DENY ? "denied" : "read-only";
+    const char *where = roots->count == 1 ? roots->real[0] : "both directories";
+    int status = 0;
+
+    for (size_t i = 0; i < roots->count && status == 0 && !overlap; i++)
+        status = note_overlap(rule->value, roots->real[i], &overlap);
+    for (size_t i = 0; i < cli->given_count && status == 0 && !overlap; i++) {
+        if (cli->given[i].code == RULE_ALLOW)
+            status = note_overlap(rule->value, cli->given[i].value, &overlap);
+    }
+    if (status != 0 || overlap)
+        return status;
+    if (strict)
+        cli_message("%s: this %s path is outside %s, so it changes nothing", rule->value, kind,
+                    where);
+    else
+        cli_warn(cli, "%s: this %s path is outside %s, so it changes nothing", rule->value, kind,
+                 where);
+    return strict ? EXIT_ACCESS : 0;
+}
+
+/* Warns of a rule that cannot do what it seems to. */
+static int check_rule(const struct roots *roots, const struct given_option *rule)
+{
+    if ((rule_flags(rule->code) & CUBBY_RULE_GLOB) != 0)
+        return check_pattern(roots, rule);
+    if (strpbrk(rule->value, "*?") != NULL)
+        return review_rule(roots->cli, rule, "/");
+    return check_path_applies(roots, rule);
+}
+
+/*
+ * Refuses a relative path. It could be meant from the working directory or from the root, and the
+ * wrong guess would protect nothing.
+ */
+static int add_rule(const struct roots *roots, cubby_policy *policy,
+                    const struct given_option *rule)
+{
+    uint64_t flags = rule_flags(rule->code);
+    const char *root = roots->real[0], *name = fs_option_name(roots->cli, rule->code);
+    cubby_error *error = NULL;
+
+    if (rule->code == RULE_ALLOW)
+        return cubby_policy_allow(policy, rule->value, &error) < 0 ? cli_fail(&error) : 0;
+    if ((flags & CUBBY_RULE_GLOB) != 0 || *rule->value == '/')
+        return cubby_policy_restrict(policy, rule->value, flags, &error) < 0 ? cli_fail(&error) : 0;
+    if (strpbrk(rule->value, "*?") != NULL)
+        return cli_fail_usage(
+            roots->cli, "--%s takes an absolute path; for a pattern, use --%s-glob", name, name);
+    return cli_fail_usage(roots->cli, "--%s takes an absolute path, such as %s/%s", name,
+                          strcmp(root, "/") == 0 ? "" : root, rule->value);
+}
+
+/* Each root has a policy of its own, so that neither is judged as part of the other. */
+static int open_with_rules(const struct roots *roots, size_t index, cubby_dir **dir)
+{
+    const struct cli *cli = roots->cli;
+    const char *root = roots->real[index];
+    cubby_policy *policy = NULL;
+    cubby_error *error = NULL;
+    int status = 0;
+
+    if (cubby_policy_new(&policy, &error) < 0 || allow(policy, root, &error) < 0)
+        status = cli_fail(&error);
+    for (size_t i = 0; i < cli->given_count && status == 0; i++) {
+        if (rule_restricts(cli->given[i].code) || cli->given[i].code == RULE_ALLOW)
+            status = add_rule(roots, policy, &cli->given[i]);
+    }
+    for (size_t i = 0; i < cli->given_count && status == 0 && index == 0; i++) {
+        if (rule_restricts(cli->given[i].code))
+            status = check_rule(roots, &cli->given[i]);
+    }
+    if (status == 0 && cubby_policy_open_dir(policy, root, cli->options, dir, &error) < 0)
+        status = cli_fail(&error);
     cubby_policy_free(&policy);
     return status;
 }
 
-static int open_all_with_denies(const struct cli *cli, const int *codes, size_t count,
-                                cubby_dir **dirs)
+static int open_all_with_rules(const struct cli *cli, const int *codes, size_t count,
+                               cubby_dir **dirs)
 {
-    char *roots[MAX_ROOTS] = {NULL};
+    struct roots roots = {cli, codes, count, {NULL}};
     int status = 0;
 
     for (size_t i = 0; i < count; i++) {
-        roots[i] = realpath(cli_value(cli, codes[i]), NULL);
-        if (roots[i] == NULL) {
+        roots.real[i] = realpath(cli_value(cli, codes[i]), NULL);
+        if (roots.real[i] == NULL) {
             status = cli_fail_errno("%s", cli_value(cli, codes[i]));
             goto done;
         }
     }
     for (size_t i = 0; i < count && status == 0; i++)
-        status = open_with_denies(cli, roots, count, i, &dirs[i]);
+        status = open_with_rules(&roots, i, &dirs[i]);
 done:
     for (size_t i = 0; i < MAX_ROOTS; i++)
-        free(roots[i]);
+        free(roots.real[i]);
     return status;
 }
 
@@ -140,8 +202,13 @@ int fs_open_roots(const struct cli *cli, const int *codes, size_t count, cubby_d
         if (root == NULL || *root == '\0')
             return cli_fail_usage(cli, "--%s DIR is needed", fs_option_name(cli, codes[i]));
     }
-    if (cli_has(cli, FS_DENY))
-        return open_all_with_denies(cli, codes, count, dirs);
+    if (cli_has(cli, RULE_ALLOW) && !cli_has(cli, RULE_FOLLOW_ALLOWED))
+        return cli_fail_usage(cli,
+                              "--allow says where links may lead, so it needs --follow-allowed");
+    for (size_t i = 0; i < cli->given_count; i++) {
+        if (is_rule_option(cli->given[i].code))
+            return open_all_with_rules(cli, codes, count, dirs);
+    }
     for (size_t i = 0; i < count; i++) {
         if (cubby_dir_open(cli_value(cli, codes[i]), cli->options, &dirs[i], &error) < 0)
             return cli_fail(&error);

@@ -5,7 +5,7 @@
 #include "support/command.h"
 
 /*
- * Opens the directory that each option in codes names, with every --deny applied. Returns 0, or the
+ * Opens the directory that each option in codes names, with every rule applied. Returns 0, or the
  * status to exit with.
  */
 int fs_open_roots(const struct cli *cli, const int *codes, size_t count, cubby_dir **dirs);

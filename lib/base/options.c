@@ -6,7 +6,7 @@
 
 #define KNOWN_FLAGS                                                                                \
     (CUBBY_OPTION_STRICT | CUBBY_OPTION_CROSS_MOUNTS | CUBBY_OPTION_FOLLOW_SYMLINKS |              \
-     CUBBY_OPTION_PORTABLE_NAMES)
+     CUBBY_OPTION_PORTABLE_NAMES | CUBBY_OPTION_FOLLOW_ALLOWED)
 
 static const cubby_options defaults = {
     .limits =

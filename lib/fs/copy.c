@@ -30,12 +30,12 @@ static int copy_paths(struct cby_copy *copy, cubby_dir *from, const char *source
                       const char *destination)
 {
     struct cby_lookup source_lookup, destination_lookup;
-    int result = cby_lookup_open(&source_lookup, from, source, CBY_FOLLOW_NONE, copy->error);
+    int result = cby_lookup_open(&source_lookup, from, source, CBY_FOLLOW_ALLOWED, copy->error);
 
     if (result == 0) {
         copy->audited = to;
         result =
-            cby_lookup_open(&destination_lookup, to, destination, CBY_FOLLOW_NONE, copy->error);
+            cby_lookup_open(&destination_lookup, to, destination, CBY_FOLLOW_ALLOWED, copy->error);
         if (result == 0)
             result = copy_top(copy, &source_lookup, &destination_lookup);
         cby_lookup_close(&destination_lookup);

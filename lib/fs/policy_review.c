@@ -62,7 +62,8 @@ static int review_disk(const cubby_policy *policy, const struct cby_reporter *re
                        cubby_error **error)
 {
     if (review_roots("this allowed root", &policy->allowed, reporter, error) < 0 ||
-        review_roots("this denied root", &policy->denied, reporter, error) < 0)
+        review_roots("this denied root", &policy->denied.roots, reporter, error) < 0 ||
+        review_roots("this read-only root", &policy->read_only.roots, reporter, error) < 0)
         return cby_error_result(error);
     return policy->base.text != NULL ? review_path("the base", policy->base.text, reporter, error)
                                      : 0;

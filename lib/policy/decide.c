@@ -29,12 +29,23 @@ static cubby_verdict rejection(enum cby_path_fault fault)
                                    : CUBBY_VERDICT_REJECT_ESCAPES;
 }
 
+static bool covers(const cubby_policy *policy, const struct cby_rules *rules, const char *path,
+                   size_t length, bool is_directory)
+{
+    const char *pattern;
+
+    return !cby_rules_are_empty(rules) &&
+           cby_rules_cover(rules, cby_policy_anchors(policy), path, length, &pattern) >=
+               (is_directory ? CBY_COVER_DIRECTORY : CBY_COVER_ALL);
+}
+
 /* The root is copied in behind the path, so that the decision may outlive the policy. */
-static cubby_decision judge(const cubby_policy *policy, char *path, size_t length)
+static cubby_decision judge(const cubby_policy *policy, char *path, size_t length,
+                            bool is_directory)
 {
     const struct cby_path *root = cby_policy_root_of(policy, path, length);
 
-    if (root == NULL || cby_roots_match(&policy->denied, path, length) != NULL)
+    if (root == NULL || covers(policy, &policy->denied, path, length, is_directory))
         return (cubby_decision){.verdict = CUBBY_VERDICT_DENY, .path = path};
     return (cubby_decision){
         .verdict = CUBBY_VERDICT_ALLOW,
@@ -60,13 +71,22 @@ int cby_policy_decide(const cubby_policy *policy, const char *input, size_t leng
     char *path = (char *)(answer + 1);
     enum cby_path_fault fault =
         cby_normalize(base->text, base->length, input, length, path, &normal);
+    /* By its spelling alone, any path may be a directory. */
+    bool is_directory = must_be_directory == NULL || normal.must_be_directory;
 
-    *answer = fault == CBY_PATH_OK ? judge(policy, path, normal.length)
+    *answer = fault == CBY_PATH_OK ? judge(policy, path, normal.length, is_directory)
                                    : (cubby_decision){.verdict = rejection(fault)};
     if (must_be_directory != NULL)
         *must_be_directory = fault == CBY_PATH_OK && normal.must_be_directory;
     *decision = answer;
     return 0;
+}
+
+void cby_policy_decide_write(const cubby_policy *policy, cubby_decision *decision)
+{
+    if (decision->verdict == CUBBY_VERDICT_ALLOW &&
+        covers(policy, &policy->read_only, decision->path, strlen(decision->path), true))
+        *decision = (cubby_decision){.verdict = CUBBY_VERDICT_READ_ONLY, .path = decision->path};
 }
 
 int cubby_policy_decide(const cubby_policy *policy, const char *input, size_t length,

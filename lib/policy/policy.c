@@ -45,6 +45,18 @@ static int allow(cubby_policy *policy, const char *root, cubby_error **error)
     return cby_roots_add(&policy->allowed, root, error);
 }
 
+static int add_rule(cubby_policy *policy, const char *rule, uint64_t flags, cubby_error **error)
+{
+    bool read_only = (flags & CUBBY_RULE_READ_ONLY) != 0;
+    struct cby_rules *rules = read_only ? &policy->read_only : &policy->denied;
+
+    if ((flags & CUBBY_RULE_GLOB) != 0)
+        return cby_rules_add_glob(rules, rule, false, error);
+    if (check_canonical(read_only ? "a read-only root" : "a denied root", rule, error) < 0)
+        return cby_error_result(error);
+    return cby_roots_add(&rules->roots, rule, error);
+}
+
 static int set_base(cubby_policy *policy, const char *base, cubby_error **error)
 {
     if (check_canonical("the base", base, error) < 0)
@@ -93,9 +105,19 @@ int cubby_policy_deny(cubby_policy *policy, const char *root, cubby_error **erro
 {
     cubby_error *failure = NULL;
 
-    if (cby_require(&failure, policy) == 0 && cby_require(&failure, root) == 0 &&
-        check_canonical("a denied root", root, &failure) == 0)
-        (void)cby_roots_add(&policy->denied, root, &failure);
+    if (cby_require(&failure, policy) == 0 && cby_require(&failure, root) == 0)
+        (void)add_rule(policy, root, 0, &failure);
+    return cby_api_return(NULL, failure, error);
+}
+
+int cubby_policy_restrict(cubby_policy *policy, const char *rule, uint64_t flags,
+                          cubby_error **error)
+{
+    cubby_error *failure = NULL;
+
+    if (cby_require(&failure, policy) == 0 && cby_require(&failure, rule) == 0 &&
+        cby_check_flags(flags, CUBBY_RULE_GLOB | CUBBY_RULE_READ_ONLY, &failure) == 0)
+        (void)add_rule(policy, rule, flags, &failure);
     return cby_api_return(NULL, failure, error);
 }
 
@@ -108,6 +130,14 @@ int cubby_policy_set_base(cubby_policy *policy, const char *base, cubby_error **
     return cby_api_return(NULL, failure, error);
 }
 
+void cby_policy_clear(cubby_policy *policy)
+{
+    cby_roots_free(&policy->allowed);
+    cby_rules_free(&policy->denied);
+    cby_rules_free(&policy->read_only);
+    free(policy->base.text);
+}
+
 void cubby_policy_free(cubby_policy **policy)
 {
     if (policy == NULL || *policy == NULL)
@@ -115,9 +145,7 @@ void cubby_policy_free(cubby_policy **policy)
 
     int saved = errno;
 
-    cby_roots_free(&(*policy)->allowed);
-    cby_roots_free(&(*policy)->denied);
-    free((*policy)->base.text);
+    cby_policy_clear(*policy);
     free(*policy);
     *policy = NULL;
     errno = saved;

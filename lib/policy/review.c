@@ -1,6 +1,7 @@
 /* Finds the rules of a policy that cannot do what they seem to. Most are typing mistakes. */
 #include "policy/policy.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define INEFFECTIVE CUBBY_REASON_INEFFECTIVE
@@ -18,16 +19,15 @@ static int warn(const struct review *review, const char *path, const char *mista
 
 static bool is_repeated(const struct cby_roots *roots, size_t index)
 {
-    for (size_t i = 0; i < index; i++) {
-        if (strcmp(roots->items[i].text, roots->items[index].text) == 0)
-            return true;
-    }
-    return false;
+    const struct cby_path *root = &roots->items[index];
+
+    return cby_roots_find(roots, root->text, root->length) != root;
 }
 
 static int warn_if_denied(const struct review *review, const char *path, const char *what)
 {
-    const struct cby_path *denied = cby_roots_match(&review->policy->denied, path, strlen(path));
+    const struct cby_path *denied =
+        cby_roots_match(&review->policy->denied.roots, path, strlen(path));
 
     if (denied == NULL)
         return 0;
@@ -45,27 +45,75 @@ static int review_allowed(const struct review *review, size_t index)
     return warn_if_denied(review, root, "this allowed root");
 }
 
-static bool meets_allowed(const cubby_policy *policy, const struct cby_path *denied)
-{
-    for (size_t i = 0; i < policy->allowed.count; i++) {
-        const struct cby_path *allowed = &policy->allowed.items[i];
+/* The words for one kind of rule. */
+struct kind {
+    const char *name, *glob_option;
+};
 
-        if (cby_path_within(allowed->text, allowed->length, denied->text, denied->length))
-            return true;
-    }
-    return cby_policy_root_of(policy, denied->text, denied->length) != NULL;
+static int review_root(const struct review *review, const struct cby_roots *roots, size_t index,
+                       bool holds_allowed, struct kind kind)
+{
+    const struct cby_path *root = &roots->items[index];
+
+    if (is_repeated(roots, index))
+        return cby_warn(review->reporter, review->error, INEFFECTIVE, root->text,
+                        "this root is %s more than once", kind.name);
+    if (root->text[strcspn(root->text, "*?")] != '\0')
+        return cby_warn(review->reporter, review->error, INEFFECTIVE, root->text,
+                        "in this %s root, '*' and '?' are ordinary characters; for a pattern, use "
+                        "%s (CUBBY_RULE_GLOB)",
+                        kind.name, kind.glob_option);
+    if (holds_allowed || cby_policy_root_of(review->policy, root->text, root->length) != NULL)
+        return 0;
+    return cby_warn(review->reporter, review->error, INEFFECTIVE, root->text,
+                    "this %s root is outside every allowed root, so it changes nothing", kind.name);
 }
 
-static int review_denied(const struct review *review, size_t index)
+static int review_roots(const struct review *review, const struct cby_roots *roots,
+                        struct kind kind)
 {
-    const struct cby_path *root = &review->policy->denied.items[index];
+    const struct cby_roots *allowed = &review->policy->allowed;
+    bool *holds_allowed = calloc(roots->count + 1, sizeof(*holds_allowed));
+    int result = 0;
 
-    if (is_repeated(&review->policy->denied, index))
-        return warn(review, root->text, "this root is denied more than once");
-    if (!meets_allowed(review->policy, root))
-        return warn(review, root->text,
-                    "this denied root is outside every allowed root, so it changes nothing");
-    return 0;
+    if (holds_allowed == NULL)
+        return cby_fail_memory(review->error);
+    for (size_t i = 0; i < allowed->count; i++) {
+        struct cby_roots_search search =
+            cby_roots_search(roots, allowed->items[i].text, allowed->items[i].length);
+
+        for (const struct cby_path *root; (root = cby_roots_next(&search)) != NULL;)
+            holds_allowed[root - roots->items] = true;
+    }
+    for (size_t i = 0; i < roots->count && result == 0; i++)
+        result = review_root(review, roots, i, holds_allowed[i], kind);
+    free(holds_allowed);
+    return result;
+}
+
+/* "$ROOT/.env" is a valid pattern, but for $ROOT$ROOT/.env. */
+static int review_pattern(const struct review *review, const char *pattern)
+{
+    const cubby_policy *policy = review->policy;
+
+    if (*pattern != '/' || policy->allows_all)
+        return 0;
+
+    const struct cby_path *root = cby_roots_match(&policy->allowed, pattern, strlen(pattern));
+
+    if (root == NULL)
+        return 0;
+    return cby_warn(review->reporter, review->error, INEFFECTIVE, pattern,
+                    "a pattern is relative to the allowed root, so leave out %s", root->text);
+}
+
+static int review_kind(const struct review *review, const struct cby_rules *rules, struct kind kind)
+{
+    int result = review_roots(review, &rules->roots, kind);
+
+    for (size_t i = 0; i < rules->glob_count && result == 0; i++)
+        result = review_pattern(review, rules->globs[i].text);
+    return result;
 }
 
 static int review_base(const struct review *review)
@@ -91,7 +139,10 @@ int cby_policy_review_rules(const cubby_policy *policy, const struct cby_reporte
         return warn(&review, NULL, "the policy has no allowed root, so it allows nothing");
     for (size_t i = 0; i < policy->allowed.count && result == 0; i++)
         result = review_allowed(&review, i);
-    for (size_t i = 0; i < policy->denied.count && result == 0; i++)
-        result = review_denied(&review, i);
+    if (result == 0)
+        result = review_kind(&review, &policy->denied, (struct kind){"denied", "--deny-glob"});
+    if (result == 0)
+        result = review_kind(&review, &policy->read_only,
+                             (struct kind){"read-only", "--read-only-glob"});
     return result == 0 ? review_base(&review) : result;
 }

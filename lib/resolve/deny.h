@@ -33,7 +33,14 @@ int cby_deny_check_replace(cubby_dir *dir, const char *path, cubby_type type, cu
 int cby_deny_check_tree(const struct cby_entry *from, const struct cby_entry *to,
                         cubby_error **error);
 
-/* Gives sub, which stands for path in dir, the rules that lie beneath it. */
-int cby_deny_inherit(const cubby_dir *dir, const char *path, cubby_dir *sub, cubby_error **error);
+/*
+ * Part of that: refuses to move a directory to where a pattern would protect more of it, whatever
+ * it holds now, since it could be filled between a search and the move.
+ */
+int cby_deny_check_arrival(const struct cby_entry *from, const struct cby_entry *to,
+                           cubby_error **error);
+
+/* Whether anything at all is denied or read-only. */
+bool cby_has_rules(const cubby_dir *dir);
 
 #endif

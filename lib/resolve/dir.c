@@ -1,43 +1,13 @@
-/* Directory handles: opening, narrowing and closing them. */
+/* Directory handles: opening and narrowing them. */
 #include "resolve/dir.h"
 
 #include "os/fd.h"
 #include "os/file.h"
-#include "resolve/deny.h"
 #include "resolve/lookup.h"
 #include "resolve/resolver.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Takes over fd and label, which is NULL if there was no memory for it. */
-static int assemble(int fd, char *label, const cubby_options *options, cubby_dir **dir,
-                    cubby_error **error)
-{
-    cubby_dir *made = label != NULL ? calloc(1, sizeof(*made)) : NULL;
-
-    if (made == NULL) {
-        free(label);
-        cby_close(&fd);
-        return cby_fail_memory(error);
-    }
-    made->fd = fd;
-    made->label = label;
-    made->flags = options->flags;
-    made->reporter = options->reporter;
-    made->audit = options->audit;
-    made->audit_context = options->audit_context;
-    atomic_init(&made->lacks, 0);
-    if (cby_stat_with_mount(fd, "", &made->status) < 0) {
-        int result = cby_dir_fail_errno(error, made, ".", "cannot examine the directory");
-
-        cubby_dir_close(&made);
-        return result;
-    }
-    *dir = made;
-    return 0;
-}
 
 static int open_at(int start, const char *path, const char *label, const cubby_options *options,
                    cubby_dir **dir, cubby_error **error)
@@ -46,15 +16,57 @@ static int open_at(int start, const char *path, const char *label, const cubby_o
 
     if (fd < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, label, "cannot open the directory");
-    return assemble(fd, strdup(label), options, dir, error);
+    return cby_dir_new(fd, strdup(label), options, dir, error);
 }
 
+static int bind_policy(cubby_dir *dir, const char *root, const cubby_policy *policy,
+                       cubby_error **error)
+{
+    bool follows = (dir->flags & CUBBY_OPTION_FOLLOW_ALLOWED) != 0;
+    struct cby_binding *binding = NULL;
+
+    if (!follows && cby_rules_are_empty(&policy->denied) && cby_rules_are_empty(&policy->read_only))
+        return 0;
+
+    char *real = cby_realpath(root);
+
+    if (real == NULL)
+        return cby_fail(error, errno == ENOENT || errno == ENOTDIR ? ESTALE : errno,
+                        CUBBY_REASON_SYSTEM, root,
+                        "cannot tell where it is, and so which rules apply");
+
+    int result = cby_binding_new(policy, root, real, follows, &binding, error);
+
+    if (result == 0)
+        result = cby_dir_bind(dir, binding, strdup(real), strlen(real), error);
+    cby_binding_release(&binding);
+    free(real);
+    return result;
+}
+
+int cby_dir_open_root(const char *root, const cubby_policy *policy, const cubby_options *options,
+                      cubby_dir **dir, cubby_error **error)
+{
+    *dir = NULL;
+
+    int result = open_at(AT_FDCWD, root, root, options, dir, error);
+
+    if (*dir != NULL)
+        result = bind_policy(*dir, root, policy, error);
+    if (result < 0)
+        cubby_dir_close(dir);
+    return result;
+}
+
+/* Without a policy, the directory is the one allowed root. */
 int cby_dir_open(const char *path, const cubby_options *options, cubby_dir **dir,
                  cubby_error **error)
 {
+    static const cubby_policy no_rules;
+
     if (*path == '\0')
         return cby_fail_invalid(error, "the directory's path is empty");
-    return open_at(AT_FDCWD, path, path, options, dir, error);
+    return cby_dir_open_root(path, &no_rules, options, dir, error);
 }
 
 /* Opened afresh, because a dup would keep the caller's flock alive for as long as the handle. */
@@ -76,29 +88,18 @@ int cby_dir_adopt(int fd, const char *label, const struct cby_reporter *reporter
     return reopen(fd, label, &options, dir, error);
 }
 
-static char *join_label(const cubby_dir *dir, const char *path)
-{
-    const char *name = strcmp(path, ".") == 0 ? "" : path;
-    size_t length = strlen(dir->label);
-    bool joined = length == 0 || dir->label[length - 1] == '/' || *name == '\0';
-    char *label;
-
-    return asprintf(&label, "%s%s%s", dir->label, joined ? "" : "/", name) < 0 ? NULL : label;
-}
-
 int cby_dir_new_sub(const cubby_dir *dir, const char *path, int fd, cubby_dir **sub,
                     cubby_error **error)
 {
-    cubby_options options = {.reporter = dir->reporter,
-                             .flags = dir->flags,
-                             .audit = dir->audit,
-                             .audit_context = dir->audit_context};
-    int result = assemble(fd, join_label(dir, path), &options, sub, error);
+    cubby_options options = cby_dir_options(dir);
+    int result = cby_dir_new(fd, cby_join(dir->label, path), &options, sub, error);
 
     if (result < 0)
         return result;
     atomic_store(&(*sub)->lacks, atomic_load(&dir->lacks));
-    result = cby_deny_inherit(dir, path, *sub, error);
+    if (dir->binding != NULL)
+        result =
+            cby_dir_bind(*sub, dir->binding, cby_join(dir->place, path), dir->top_length, error);
     if (result < 0)
         cubby_dir_close(sub);
     return result;
@@ -153,17 +154,6 @@ int cubby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_
         (void)cby_dir_open_sub(dir, path, sub, &failure);
     }
     return cby_dir_return(dir, "open", failure, error);
-}
-
-void cubby_dir_close(cubby_dir **dir)
-{
-    if (dir == NULL || *dir == NULL)
-        return;
-    cby_close(&(*dir)->fd);
-    cby_roots_free(&(*dir)->denied);
-    free((*dir)->label);
-    free(*dir);
-    *dir = NULL;
 }
 
 uint64_t cubby_dir_guarantees(cubby_dir *dir)

@@ -13,6 +13,10 @@ int cby_dir_open(const char *path, const cubby_options *options, cubby_dir **dir
                  cubby_error **error);
 int cby_dir_open_sub(cubby_dir *dir, const char *path, cubby_dir **sub, cubby_error **error);
 
+/* Opens one of the policy's outermost roots, with its rules. */
+int cby_dir_open_root(const char *root, const cubby_policy *policy, const cubby_options *options,
+                      cubby_dir **dir, cubby_error **error);
+
 /* A handle like dir for fd, which is the directory at path in it. Takes over fd. */
 int cby_dir_new_sub(const cubby_dir *dir, const char *path, int fd, cubby_dir **sub,
                     cubby_error **error);

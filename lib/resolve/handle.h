@@ -1,10 +1,10 @@
-/* What stands behind cubby_dir, and how an operation on one fails and ends. */
+/* What stands behind cubby_dir, how one is made, and how an operation on one fails and ends. */
 #ifndef CBY_RESOLVE_HANDLE_H
 #define CBY_RESOLVE_HANDLE_H
 
 #include "base/options.h"
 #include "os/stat.h"
-#include "policy/roots.h"
+#include "resolve/binding.h"
 
 #include <stdatomic.h>
 
@@ -20,7 +20,9 @@ struct cubby_dir {
     struct cby_reporter reporter;
     cubby_audit_fn *audit;
     void *audit_context;
-    struct cby_roots denied; /* written as if this directory were "/" */
+    struct cby_binding *binding; /* NULL without a policy, and then so is place */
+    char *place;                 /* its real path, as the rules spell it */
+    size_t top_length;           /* how much of place is the root that it was reached from */
     atomic_uint lacks;
 };
 
@@ -34,6 +36,33 @@ struct cubby_dir {
 static inline const char *cby_dir_shown(const cubby_dir *dir, const char *path)
 {
     return path[0] == '.' && path[1] == '\0' && dir->label[0] != '\0' ? "" : path;
+}
+
+/* Takes over fd and label, which is NULL if there was no memory for it. */
+int cby_dir_new(int fd, char *label, const cubby_options *options, cubby_dir **dir,
+                cubby_error **error);
+
+/* Gives dir the rules. Takes over place, which is NULL if there was no memory for it. */
+int cby_dir_bind(cubby_dir *dir, struct cby_binding *binding, char *place, size_t top_length,
+                 cubby_error **error);
+
+/*
+ * Opens the allowed root at this real path. If that is no directory, *dir is the one that holds it
+ * and follows no link, and *name, which is otherwise NULL, is the only name that may be used there.
+ */
+int cby_dir_open_entrance(struct cby_binding *binding, const char *real,
+                          const cubby_options *options, cubby_dir **dir, const char **name,
+                          cubby_error **error);
+
+/* The options for another handle like dir. */
+cubby_options cby_dir_options(const cubby_dir *dir);
+
+/* A handle's flags for these options. */
+static inline uint64_t cby_dir_flags(const cubby_options *options)
+{
+    bool follows = (options->flags & CUBBY_OPTION_FOLLOW_ALLOWED) != 0;
+
+    return options->flags | (follows ? CUBBY_OPTION_FOLLOW_SYMLINKS : 0);
 }
 
 /*

@@ -4,6 +4,7 @@
 #include "os/fd.h"
 #include "policy/normalize.h"
 #include "resolve/deny.h"
+#include "resolve/new_names.h"
 #include "resolve/resolver.h"
 #include "resolve/symlinks.h"
 #include "resolve/windows_names.h"
@@ -57,24 +58,25 @@ static int check_rules(const struct cby_lookup *lookup, cubby_error **error)
     return result < 0 ? result : cby_windows_names_check(lookup->entry.dir, lookup->path, error);
 }
 
-static void drop_path(struct cby_lookup *lookup)
+static void drop_path(struct cby_lookup *lookup, char *path)
 {
-    if (lookup->path != lookup->small)
-        free(lookup->path);
-    lookup->path = lookup->small;
+    if (path != lookup->small)
+        free(path);
 }
 
 static int expand(struct cby_lookup *lookup, enum cby_follow follow, cubby_error **error)
 {
-    bool follow_last = follow == CBY_FOLLOW_ALL || lookup->must_be_directory;
+    bool follow_last = follow != CBY_FOLLOW_PARENTS || lookup->must_be_directory;
     char *expanded;
-    int result = cby_follow_links(lookup->entry.dir, lookup->path, follow_last, &expanded,
-                                  &lookup->must_be_directory, error);
+    int result = cby_follow_links(lookup->entry.dir, lookup->path, follow_last, &lookup->other,
+                                  &expanded, &lookup->must_be_directory, error);
 
     if (result < 0)
         return result;
-    drop_path(lookup);
+    lookup->spelled = lookup->path;
     lookup->path = expanded;
+    if (lookup->other != NULL)
+        lookup->entry.dir = lookup->other;
     return check_rules(lookup, error);
 }
 
@@ -84,6 +86,9 @@ int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path
     lookup->path = lookup->small;
     lookup->small[0] = '\0';
     lookup->must_be_directory = false;
+    lookup->origin = dir;
+    lookup->spelled = NULL;
+    lookup->other = NULL;
     lookup->entry = (struct cby_entry){.dir = dir, .parent = -1};
     if (dir == NULL || path == NULL)
         return cby_fail_invalid(error, "the %s is NULL", dir == NULL ? "directory" : "path");
@@ -93,7 +98,8 @@ int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path
     if (result == 0)
         result = check_rules(lookup, error);
     if (result == 0 && follow != CBY_FOLLOW_NONE &&
-        (dir->flags & CUBBY_OPTION_FOLLOW_SYMLINKS) != 0)
+        (dir->flags & (follow == CBY_FOLLOW_ALLOWED ? CUBBY_OPTION_FOLLOW_ALLOWED
+                                                    : CUBBY_OPTION_FOLLOW_SYMLINKS)) != 0)
         result = expand(lookup, follow, error);
     lookup->entry.path = lookup->path;
     return result;
@@ -101,7 +107,14 @@ int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path
 
 int cby_lookup_check_write(const struct cby_lookup *lookup, cubby_type made, cubby_error **error)
 {
-    return cby_deny_check_write(lookup->entry.dir, lookup->path, made, error);
+    int result = cby_deny_check_write(lookup->entry.dir, lookup->path, made, error);
+
+    /* A read-only name stays so when it is a link to a file that is not. */
+    if (result == 0 && lookup->spelled != NULL)
+        result = cby_deny_check_write(lookup->origin, lookup->spelled, made, error);
+    if (result < 0 || made == CBY_TYPE_NONE)
+        return result;
+    return cby_new_name_check(lookup->entry.dir, lookup->path, made, error);
 }
 
 int cby_lookup_open_parent(struct cby_lookup *lookup, cubby_error **error)
@@ -155,5 +168,9 @@ void cby_lookup_close(struct cby_lookup *lookup)
 {
     if (lookup->entry.parent >= 0 && lookup->entry.parent != lookup->entry.dir->fd)
         cby_close(&lookup->entry.parent);
-    drop_path(lookup);
+    drop_path(lookup, lookup->path);
+    drop_path(lookup, lookup->spelled);
+    lookup->path = lookup->small;
+    lookup->spelled = NULL;
+    cubby_dir_close(&lookup->other);
 }

@@ -12,6 +12,7 @@ enum cby_follow {
     CBY_FOLLOW_NONE,
     CBY_FOLLOW_PARENTS, /* and the last name too, if the path must be a directory */
     CBY_FOLLOW_ALL,
+    CBY_FOLLOW_ALLOWED, /* all with CUBBY_OPTION_FOLLOW_ALLOWED, and otherwise none */
 };
 
 /*
@@ -22,6 +23,9 @@ struct cby_lookup {
     char *path; /* "a/b", or "." */
     bool must_be_directory;
     struct cby_entry entry; /* parent and name are set by cby_lookup_open_parent */
+    cubby_dir *origin;      /* the handle that was given */
+    char *spelled;          /* the path from there before links were followed, or NULL */
+    cubby_dir *other;       /* our own handle on the root that a link has led to, or NULL */
     char small[256];        /* spares most paths an allocation */
 };
 

@@ -1,5 +1,5 @@
 /*
- * Following symlinks that stay inside. This only works out a path that has none; a resolver then
+ * Following symlinks that end inside. This only works out a path that has none; a resolver then
  * opens that path as strictly as any other. So a race can cause a refusal but never an escape, and
  * deny rules see where a link really leads.
  */
@@ -10,6 +10,7 @@
 #include "os/file.h"
 #include "resolve/deny.h"
 #include "resolve/entry.h"
+#include "resolve/outside.h"
 #include "resolve/resolver.h"
 
 #include <stdio.h>
@@ -19,42 +20,132 @@
 #define LINK_LIMIT 40
 
 struct chase {
-    cubby_dir *dir;
+    cubby_dir *origin;
     const char *original;
+    cubby_dir *dir;          /* origin, or our own handle on the root that a link has led to */
     struct cby_pathbuf done; /* real names alone */
     int here;                /* the directory that done names, or -1 until it is needed */
     const char *rest;
     char *spliced; /* holds rest once a link has been met */
-    int links;
-    size_t target_bytes;
+    struct cby_link_budget budget;
     bool ends_as_directory;
     cubby_error **error;
 };
 
+static bool may_leave(const struct chase *chase)
+{
+    return (chase->origin->flags & CUBBY_OPTION_FOLLOW_ALLOWED) != 0 &&
+           chase->origin->binding != NULL;
+}
+
 static int refuse_escape(const struct chase *chase)
 {
-    return cby_dir_fail(chase->error, EXDEV, CUBBY_REASON_ESCAPE, chase->dir, chase->original,
-                        "a symlink on the path is absolute or leaves the directory");
+    return cby_dir_fail(chase->error, EXDEV, CUBBY_REASON_ESCAPE, chase->origin, chase->original,
+                        "a symlink on the path %s",
+                        may_leave(chase) ? "ends outside every allowed root"
+                                         : "is absolute or leaves the directory");
+}
+
+static int refuse_loop(const struct chase *chase)
+{
+    return cby_dir_fail(chase->error, ELOOP, CUBBY_REASON_SYMLINK, chase->origin, chase->original,
+                        "its symlinks loop, number over %d or hold over %d bytes", LINK_LIMIT,
+                        CBY_PATH_LIMIT - 1);
+}
+
+/* Puts the first length bytes of start in front of what is left to resolve. */
+static int put_in_front(struct chase *chase, const char *start, size_t length)
+{
+    char *spliced;
+
+    if (asprintf(&spliced, "%.*s%s", (int)length, start, chase->rest) < 0)
+        return cby_fail_memory(chase->error);
+    free(chase->spliced);
+    chase->rest = chase->spliced = spliced;
+    return 0;
+}
+
+static void start_at(struct chase *chase, cubby_dir *dir)
+{
+    if (chase->dir != chase->origin)
+        cubby_dir_close(&chase->dir);
+    chase->dir = dir;
+    cby_pathbuf_cut(&chase->done, 0);
+    cby_close(&chase->here);
+}
+
+/* A root that is a file ends the path, since the rest of its directory is not allowed. */
+static int enter_root(struct chase *chase, const char *real)
+{
+    cubby_options options = cby_dir_options(chase->origin);
+    cubby_dir *root = NULL;
+    const char *name = NULL;
+    int result =
+        cby_dir_open_entrance(chase->origin->binding, real, &options, &root, &name, chase->error);
+
+    if (result < 0)
+        return result;
+    start_at(chase, root);
+    if (name == NULL)
+        return 0;
+    if (*chase->rest != '\0')
+        return cby_dir_fail(chase->error, ENOTDIR, CUBBY_REASON_SYSTEM, root, name,
+                            "a symlink needs this allowed root to be a directory");
+    chase->ends_as_directory = false;
+    return cby_pathbuf_push(&chase->done, name, strlen(name), chase->error);
+}
+
+/* What is left to resolve is an absolute path. The handle that was given serves if it can. */
+static int leave(struct chase *chase)
+{
+    cubby_dir *origin = chase->origin;
+    const struct cby_path *entrance = NULL;
+    size_t length = strlen(origin->place);
+
+    if (cby_path_within(chase->rest, strlen(chase->rest), origin->place, length)) {
+        chase->rest += length > 1 ? length : 0;
+        start_at(chase, origin);
+        return 0;
+    }
+
+    int result = cby_find_entrance(&origin->binding->entrances, &chase->spliced, &chase->budget,
+                                   &entrance, chase->error);
+
+    chase->rest = chase->spliced;
+    if (result < 0)
+        return result;
+    if (entrance == NULL)
+        return chase->budget.links < 0 ? refuse_loop(chase) : refuse_escape(chase);
+    if (strcmp(entrance->text, origin->place) != 0)
+        return enter_root(chase, entrance->text);
+    start_at(chase, origin);
+    return 0;
 }
 
 /* The limit on bytes bounds the work that "a/../a/.." can cause. */
 static int splice_target(struct chase *chase, const char *target)
 {
-    char *spliced;
-
-    chase->target_bytes += strlen(target);
-    if (*target == '/')
+    if (*target == '/' && !may_leave(chase))
         return refuse_escape(chase);
-    if (++chase->links > LINK_LIMIT || chase->target_bytes >= CBY_PATH_LIMIT)
-        return cby_dir_fail(chase->error, ELOOP, CUBBY_REASON_SYMLINK, chase->dir, chase->original,
-                            "its symlinks loop, number over %d or hold over %d bytes", LINK_LIMIT,
-                            CBY_PATH_LIMIT - 1);
-    if (asprintf(&spliced, "%s%s", target, chase->rest) < 0)
-        return cby_fail_memory(chase->error);
-    free(chase->spliced);
-    chase->rest = chase->spliced = spliced;
+    if (!cby_link_budget_spend(&chase->budget, target))
+        return refuse_loop(chase);
+
+    int result = put_in_front(chase, target, strlen(target));
+
     cby_pathbuf_pop(&chase->done);
-    return 0;
+    return result == 0 && *target == '/' ? leave(chase) : result;
+}
+
+/* Takes a ".." at the top of the handle. Each uses up one of those that a link has paid for. */
+static int climb_out(struct chase *chase)
+{
+    if (!may_leave(chase))
+        return refuse_escape(chase);
+
+    const char *place = chase->dir->place, *slash = strrchr(place, '/');
+    int result = put_in_front(chase, place, slash > place ? (size_t)(slash - place) : 1);
+
+    return result < 0 ? result : leave(chase);
 }
 
 static int follow_link(struct chase *chase, const struct cby_entry *entry)
@@ -101,10 +192,11 @@ static int visit(struct chase *chase, bool *missing)
 static int climb(struct chase *chase, bool missing)
 {
     if (missing)
-        return cby_dir_fail(chase->error, ENOENT, CUBBY_REASON_SYSTEM, chase->dir, chase->original,
+        return cby_dir_fail(chase->error, ENOENT, CUBBY_REASON_SYSTEM, chase->origin,
+                            chase->original,
                             "a symlink on the path leads through a missing directory");
     if (chase->done.length == 0)
-        return refuse_escape(chase);
+        return climb_out(chase);
     cby_pathbuf_pop(&chase->done);
     cby_close(&chase->here);
     return 0;
@@ -128,7 +220,7 @@ static int chase_all(struct chase *chase, bool follow_last)
         }
         result = cby_pathbuf_push(&chase->done, name, length, chase->error);
         if (result == 0 && chase->done.length >= CBY_PATH_LIMIT)
-            result = cby_dir_fail(chase->error, ENAMETOOLONG, CUBBY_REASON_LIMIT, chase->dir,
+            result = cby_dir_fail(chase->error, ENAMETOOLONG, CUBBY_REASON_LIMIT, chase->origin,
                                   chase->original, "its symlinks make it longer than %d bytes",
                                   CBY_PATH_LIMIT - 1);
         if (result == 0 && !missing && (follow_last || *chase->rest != '\0'))
@@ -137,10 +229,16 @@ static int chase_all(struct chase *chase, bool follow_last)
     return result;
 }
 
-int cby_follow_links(cubby_dir *dir, const char *path, bool follow_last, char **expanded,
-                     bool *must_be_directory, cubby_error **error)
+int cby_follow_links(cubby_dir *dir, const char *path, bool follow_last, cubby_dir **other,
+                     char **expanded, bool *must_be_directory, cubby_error **error)
 {
-    struct chase chase = {.dir = dir, .original = path, .here = -1, .rest = path, .error = error};
+    struct chase chase = {.origin = dir,
+                          .original = path,
+                          .dir = dir,
+                          .here = -1,
+                          .rest = path,
+                          .budget = {LINK_LIMIT, CBY_PATH_LIMIT - 1},
+                          .error = error};
     int result = chase_all(&chase, follow_last);
 
     if (result == 0) {
@@ -149,6 +247,7 @@ int cby_follow_links(cubby_dir *dir, const char *path, bool follow_last, char **
         if (*expanded == NULL)
             result = cby_fail_memory(error);
     }
+    *other = chase.dir != dir ? chase.dir : NULL;
     cby_close(&chase.here);
     cby_pathbuf_free(&chase.done);
     free(chase.spliced);

@@ -31,6 +31,7 @@ static const struct exception {
     {"@(root_status|count_runs)", "@(opendir|readlinkat|fstatat)", "EACCES", "/proc*"},
     {"*", "open", "EACCES", "/proc/thread-self/fdinfo/*"},
     {"cubby_policy_*", "realpath", "EACCES", "*"},
+    {"cubby_policy_check", "*", "EACCES", "*"},
 
     /* Nothing depends on the call. */
     {WRITING, "flock", "ENOLCK", "*"},

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #define NO_MEMORY() STRIKES(CAN_ENOMEM | ALLOCATES, -1, NULL)
 #define FORMATS(format_index, first) __attribute__((format(printf, format_index, first)))
@@ -16,6 +17,7 @@ WRAPPER(reallocarray);
 WRAPPER(strdup);
 WRAPPER(strndup);
 WRAPPER(realpath);
+WRAPPER(utf8proc_map_custom);
 FORMATS(2, 0) WRAPPER(vasprintf);
 FORMATS(2, 3) WRAPPER(asprintf);
 FORMATS(2, 3) WRAPPER(fprintf);
@@ -69,6 +71,20 @@ char *fault_realpath(const char *path, char *resolved)
     if (STRIKES(ON_NAME | ALLOCATES, -1, path))
         return NULL;
     return resolved == NULL ? counted(realpath(path, NULL)) : realpath(path, resolved);
+}
+
+utf8proc_ssize_t fault_utf8proc_map_custom(const utf8proc_uint8_t *text, utf8proc_ssize_t length,
+                                           utf8proc_uint8_t **mapped, utf8proc_option_t options,
+                                           utf8proc_custom_func custom, void *context)
+{
+    *mapped = NULL;
+    if (NO_MEMORY())
+        return UTF8PROC_ERROR_NOMEM;
+
+    utf8proc_ssize_t result = utf8proc_map_custom(text, length, mapped, options, custom, context);
+
+    (void)counted(*mapped);
+    return result;
 }
 
 void fault_free(void *block)

@@ -23,6 +23,7 @@
 
 #define COUNT(array) ((long)(sizeof(array) / sizeof(*(array))))
 #define MUST(call) ((call) < 0 ? err(2, "%s", #call) : (void)0)
+#define HANDLES 5
 #define SWAPPED "t/a/"
 
 static const struct scenario {
@@ -210,10 +211,35 @@ static cubby_dir *open_inside(uint64_t flags)
     return dir;
 }
 
-/* Every other round follows links. It goes on until the swap has been felt both ways. */
+/* outside is allowed, so links into it are followed, but all that it holds is denied. */
+static cubby_dir *open_with_rules(const char *rule, uint64_t rule_flags)
+{
+    char *in = realpath("in", NULL), *outside = realpath("outside", NULL);
+    cubby_options *options;
+    cubby_policy *policy;
+    cubby_dir *dir;
+
+    MUST(cubby_options_new(&options, NULL));
+    MUST(cubby_options_set_flags(options, CUBBY_OPTION_FOLLOW_ALLOWED, NULL));
+    cubby_options_set_reporter(options, ignore_warning, NULL);
+    MUST(cubby_policy_new(&policy, NULL));
+    MUST(cubby_policy_allow(policy, in, NULL));
+    MUST(cubby_policy_allow(policy, outside, NULL));
+    MUST(cubby_policy_restrict(policy, rule != NULL ? rule : outside, rule_flags, NULL));
+    MUST(cubby_policy_open_dir(policy, in, options, &dir, NULL));
+    cubby_policy_free(&policy);
+    cubby_options_free(&options);
+    free(outside);
+    free(in);
+    return dir;
+}
+
+/* Each round takes another handle. It goes on until the swap has been felt both ways. */
 static int run_confined(const char *resolver, long tries)
 {
-    cubby_dir *dirs[] = {open_inside(0), open_inside(CUBBY_OPTION_FOLLOW_SYMLINKS)};
+    cubby_dir *dirs[HANDLES] = {open_inside(0), open_inside(CUBBY_OPTION_FOLLOW_SYMLINKS),
+                                open_inside(CUBBY_OPTION_FOLLOW_ALLOWED), open_with_rules(NULL, 0),
+                                open_with_rules("/[!tg]*", CUBBY_RULE_GLOB)};
     struct tally tally = {0};
 
     if (!use_resolver(resolver_named(resolver)))
@@ -221,15 +247,15 @@ static int run_confined(const char *resolver, long tries)
     for (long i = 0; i < tries || (tally.refused < 10 && i < 1000 * tries); i++) {
         const struct scenario *scenario = &scenarios[i % COUNT(scenarios)];
 
-        try_once(dirs[i / COUNT(scenarios) % 2], scenario, &tally);
+        try_once(dirs[i / COUNT(scenarios) % HANDLES], scenario, &tally);
         if (tally.escapes > 0)
             errx(1, "%s: %s %s escaped", resolver, fs_operation_names[scenario->operation],
                  scenario->path);
     }
     printf("%s: %ld tries, %ld done, %ld refused, no escape\n", resolver,
            tally.done + tally.refused, tally.done, tally.refused);
-    cubby_dir_close(&dirs[0]);
-    cubby_dir_close(&dirs[1]);
+    for (long i = 0; i < HANDLES; i++)
+        cubby_dir_close(&dirs[i]);
     return tally.done >= 10 && tally.refused >= 10 ? 0 : 1;
 }
 
