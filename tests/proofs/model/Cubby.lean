@@ -3,4 +3,5 @@ import Cubby.Spelling
 import Cubby.Walk
 import Cubby.Normalize
 import Cubby.Decide
+import Cubby.Rules
 import Cubby.Tree

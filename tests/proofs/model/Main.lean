@@ -25,12 +25,13 @@ def faultName : Fault → String
   | .absolute => "absolute"
   | .escapes => "escapes"
 
-def checkLine (policy : Policy) (input : Text) : String :=
-  let verdict := match policy.decide input with
+def checkLine (decide : Text → Decision) (input : Text) : String :=
+  let verdict := match decide input with
     | .allow path root rel =>
       s!"\"allow\",\"path\":{quoted (absoluteText path)},\"root\":{quoted (absoluteText root)}" ++
         s!",\"rel\":{quoted (relativeText rel)}"
     | .deny path => s!"\"deny\",\"path\":{quoted (absoluteText path)}"
+    | .readOnly path => s!"\"deny\",\"path\":{quoted (absoluteText path)},\"reason\":\"read-only\""
     | .reject fault => s!"\"reject\",\"reason\":\"{faultName fault}\""
   s!"\{\"input\":{quoted input},\"decision\":{verdict}}\n"
 
@@ -41,6 +42,20 @@ def relativeLine (input : Text) : String :=
 
 def parseRoot (string : String) : Path := (pieces (ofString string)).filter (· ≠ [])
 
+/-- Reads `*`, `?` and plain bytes. git is the judge of the rest of the syntax. -/
+def parsePart (name : Text) : Part :=
+  if name = ofString "**" then .names
+  else .name <| name.map fun byte =>
+    if [byte] = ofString "*" then .star else .byte fun other => [byte] = ofString "?" || other = byte
+
+/-- A final `**` is one name or more. -/
+def parsePattern (string : String) : Pattern :=
+  let names := parseRoot string
+  let anchored := string.startsWith "/" || names.length > 1
+  let parts := names.map parsePart
+  (if anchored then [] else [.names]) ++
+    if names.getLast? = some (ofString "**") then parts ++ [.name [.star]] else parts
+
 def parsePolicy (policy : Policy) : List String → Option Policy
   | [] => some policy
   | "--allow-all" :: rest => parsePolicy { policy with allowsAll := true } rest
@@ -48,6 +63,13 @@ def parsePolicy (policy : Policy) : List String → Option Policy
     parsePolicy { policy with allowed := policy.allowed ++ [parseRoot root] } rest
   | "--deny" :: root :: rest =>
     parsePolicy { policy with denied := policy.denied ++ [parseRoot root] } rest
+  | "--deny-glob" :: text :: rest =>
+    parsePolicy { policy with deniedPatterns := parsePattern text :: policy.deniedPatterns } rest
+  | "--read-only" :: root :: rest =>
+    parsePolicy { policy with readOnly := parseRoot root :: policy.readOnly } rest
+  | "--read-only-glob" :: text :: rest =>
+    parsePolicy { policy with readOnlyPatterns := parsePattern text :: policy.readOnlyPatterns } rest
+  | "--write" :: rest => parsePolicy policy rest
   | "--base" :: root :: rest => parsePolicy { policy with givenBase := parseRoot root } rest
   | _ => none
 
@@ -64,6 +86,7 @@ def main : List String → IO Unit
   | ["relative"] => eachLine relativeLine
   | "check" :: options =>
     match parsePolicy {} options with
-    | some policy => eachLine (checkLine policy)
+    | some policy =>
+      eachLine (checkLine (if options.contains "--write" then policy.decideWrite else policy.decide))
     | none => throw (.userError "unknown option")
   | _ => throw (.userError "usage: model check OPTION... | model relative")

@@ -4,9 +4,10 @@ namespace Cubby
 
 variable {policy : Policy} {path root rel : Path} {input : Text} {fault : Fault}
 
-/-- Within some allowed root and no denied one. -/
+/-- Within some allowed root and no denied one, and covered by no denying pattern. -/
 def Policy.Permits (policy : Policy) (path : Path) : Prop :=
-  (∃ root ∈ policy.roots, root <+: path) ∧ ∀ root ∈ policy.denied, ¬ root <+: path
+  (∃ root ∈ policy.roots, root <+: path) ∧ (∀ root ∈ policy.denied, ¬ root <+: path) ∧
+    matched policy.roots policy.deniedPatterns path = false
 
 def Policy.FirstRoot (policy : Policy) (path root : Path) : Prop :=
   root <+: path ∧
@@ -30,10 +31,13 @@ theorem judge_cases (policy : Policy) (path : Path) :
     have first := find_root_iff.mp found
     have member := List.mem_of_find?_eq_some found
     by_cases denied : ∃ other ∈ policy.denied, other <+: path
-    · left; simp [denied]
-    · right
-      refine ⟨root, _, ⟨⟨root, member, first.1⟩, by grind⟩, first,
-        List.prefix_iff_eq_append.mp first.1, by simp [denied]⟩
+    · left; exact ⟨by grind, by simp [denied]⟩
+    · cases hit : matched policy.roots policy.deniedPatterns path with
+      | true => left; simp
+      | false =>
+        right
+        refine ⟨root, _, ⟨⟨root, member, first.1⟩, by grind, rfl⟩, first,
+          List.prefix_iff_eq_append.mp first.1, by simp [denied]⟩
 
 theorem allow_iff :
     policy.decide input = .allow path root rel ↔
@@ -109,15 +113,17 @@ theorem asking_again_agrees (hb : Canonical policy.base)
 
 theorem further_deny_allows_no_more {denied : List Path} (more : policy.denied ⊆ denied)
     (h : { policy with denied }.Allows input) : policy.Allows input := by
-  have ⟨path, found, inside, free⟩ := allows_iff.mp h
-  exact allows_iff.mpr ⟨path, found, inside, fun root hr => free root (more hr)⟩
+  have ⟨path, found, inside, free, clear⟩ := allows_iff.mp h
+  exact allows_iff.mpr ⟨path, found, inside, fun root hr => free root (more hr), clear⟩
 
-/-- The base must stay put, since it defaults to the first allowed root. -/
+/-- The base must stay put, since it defaults to the first allowed root. A new root would
+give patterns a new place to start. -/
 theorem further_allow_allows_no_less {allowed : List Path} (more : policy.allowed ⊆ allowed)
-    (same : { policy with allowed }.base = policy.base) (h : policy.Allows input) :
+    (same : { policy with allowed }.base = policy.base) (plain : policy.deniedPatterns = [])
+    (h : policy.Allows input) :
     { policy with allowed }.Allows input := by
-  have ⟨path, found, ⟨root, member, inside⟩, free⟩ := allows_iff.mp h
-  refine allows_iff.mpr ⟨path, same ▸ found, ⟨root, ?_, inside⟩, free⟩
+  have ⟨path, found, ⟨root, member, inside⟩, free, _⟩ := allows_iff.mp h
+  refine allows_iff.mpr ⟨path, same ▸ found, ⟨root, ?_, inside⟩, free, by simp [matched, plain]⟩
   simp only [Policy.roots, List.mem_append] at member ⊢
   exact member.imp_left (more ·)
 
@@ -125,6 +131,6 @@ theorem further_allow_allows_no_less {allowed : List Path} (more : policy.allowe
 theorem deny_always_wins (denied : root ∈ policy.denied)
     (h : normalize policy.base input = .ok (root ++ rel)) :
     policy.decide input = .deny (root ++ rel) :=
-  deny_iff.mpr ⟨h, fun permitted => permitted.2 root denied ⟨rel, rfl⟩⟩
+  deny_iff.mpr ⟨h, fun permitted => permitted.2.1 root denied ⟨rel, rfl⟩⟩
 
 end Cubby

@@ -76,10 +76,47 @@ def normalize (base : Path) (input : Text) : Except Fault Path :=
     | none => .error .escapes
     | some stack => .ok ((if Absolute input then [] else base) ++ stack.reverse)
 
+/-- A piece of one name in a pattern: `*`, or one byte of a set. -/
+inductive Token where
+  | star
+  | byte (accepts : UInt8 → Bool)
+
+/-- What stands between the slashes of a pattern: `**`, or one name. -/
+inductive Part where
+  | names
+  | name (tokens : List Token)
+
+/-- `*.pem` is `**/*.pem`. The spelling cannot rule out a directory, so a final slash is dropped. -/
+abbrev Pattern := List Part
+
+def suffixes {α : Type} : List α → List (List α)
+  | [] => [[]]
+  | first :: rest => (first :: rest) :: suffixes rest
+
+/-- A star tries every length, where the C retries only the latest star. -/
+def matchName : List Token → Text → Bool
+  | [], name => name.isEmpty
+  | .star :: tokens, name => (suffixes name).any (matchName tokens)
+  | .byte _ :: _, [] => false
+  | .byte accepts :: tokens, first :: rest => accepts first && matchName tokens rest
+
+def matchPath : Pattern → Path → Bool
+  | [], path => path.isEmpty
+  | .names :: parts, path => (suffixes path).any (matchPath parts)
+  | .name _ :: _, [] => false
+  | .name tokens :: parts, first :: rest => matchName tokens first && matchPath parts rest
+
+/-- The pattern matches `rel`, or a directory on the way to it. -/
+def covers (pattern : Pattern) (rel : Path) : Bool :=
+  (List.range rel.length).any fun last => matchPath pattern (rel.take (last + 1))
+
 structure Policy where
   allowed : List Path := []
   allowsAll : Bool := false
   denied : List Path := []
+  deniedPatterns : List Pattern := []
+  readOnly : List Path := []
+  readOnlyPatterns : List Pattern := []
   givenBase : Option Path := none
 
 def Policy.roots (policy : Policy) : List Path :=
@@ -87,9 +124,14 @@ def Policy.roots (policy : Policy) : List Path :=
 
 def Policy.base (policy : Policy) : Path := policy.givenBase.getD (policy.allowed.headD [])
 
+/-- A pattern applies from every allowed root that holds the path. -/
+def matched (roots : List Path) (patterns : List Pattern) (path : Path) : Bool :=
+  roots.any fun root => root.isPrefixOf path && patterns.any (covers · (path.drop root.length))
+
 inductive Decision where
   | allow (path root rel : Path)
   | deny (path : Path)
+  | readOnly (path : Path)
   | reject (fault : Fault)
 
 def Policy.judge (policy : Policy) (path : Path) : Decision :=
@@ -97,6 +139,7 @@ def Policy.judge (policy : Policy) (path : Path) : Decision :=
   | none => .deny path
   | some root =>
     if policy.denied.any (·.isPrefixOf path) then .deny path
+    else if matched policy.roots policy.deniedPatterns path then .deny path
     else .allow path root (path.drop root.length)
 
 /-- `cubby_policy_decide`. -/
@@ -104,5 +147,14 @@ def Policy.decide (policy : Policy) (input : Text) : Decision :=
   match normalize policy.base input with
   | .error fault => .reject fault
   | .ok path => policy.judge path
+
+def Policy.protects (policy : Policy) (path : Path) : Bool :=
+  policy.readOnly.any (·.isPrefixOf path) || matched policy.roots policy.readOnlyPatterns path
+
+/-- `cubby_policy_check` with `CUBBY_CHECK_WRITE`. -/
+def Policy.decideWrite (policy : Policy) (input : Text) : Decision :=
+  match policy.decide input with
+  | .allow path root rel => if policy.protects path then .readOnly path else .allow path root rel
+  | other => other
 
 end Cubby
