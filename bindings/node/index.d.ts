@@ -235,6 +235,8 @@ export interface DirOptions {
   crossMounts?: boolean;
   /** Follows links that stay inside the directory. */
   followSymlinks?: boolean;
+  /** Follows links, absolute ones too, that end in the directory or in any allowed root. */
+  followAllowed?: boolean;
   /** Refuses names that are unsafe on Windows. */
   portableNames?: boolean;
   strict?: boolean;
@@ -365,10 +367,15 @@ export function openDir(directory: Path | number, options?: DirOptions): Dir;
 // ---- The path policy ----
 
 export interface PolicyOptions {
-  /** Canonical absolute paths, as are `deny` and `base`. */
+  /** Canonical absolute paths, as are `deny`, `readOnly` and `base`. */
   allow?: readonly string[];
   allowAll?: boolean;
   deny?: readonly string[];
+  /** Patterns as in .gitignore, without negation, from each allowed root. */
+  denyGlob?: readonly string[];
+  /** What these cover may be read but not changed. */
+  readOnly?: readonly string[];
+  readOnlyGlob?: readonly string[];
   /** Where relative paths start. Defaults to the first allowed root. */
   base?: string;
   /** Also warns of roots that are missing or behind a link. */
@@ -379,16 +386,23 @@ export interface PolicyOptions {
 
 export type Decision =
   | { input: string; decision: 'allow'; path: string; root: string; rel: string }
-  | { input: string; decision: 'deny'; path: string }
+  | { input: string; decision: 'deny'; path: string; reason?: 'read-only' }
   | { input: string; decision: 'reject'; reason: 'empty' | 'nul' | 'encoding' | 'escapes' };
 
+export interface DecideOptions extends Omit<DirOptions, 'strict' | 'audit'> {
+  /** Asks whether the path may be written. */
+  write?: boolean;
+  /** Also denies what `open` would refuse now, and blocks. Each option of `open` implies it. */
+  onDisk?: boolean;
+}
+
 export interface Policy {
-  /** Decides on the string alone. A denial is an answer, not an error. */
-  decide(input: string): Decision;
+  /** By default, decides on the string alone. A denial is an answer, not an error. */
+  decide(input: string, options?: DecideOptions): Decision;
   /** Decides, then opens the file confined beneath the allowed root. */
   open(path: Path, flags?: OpenFlags, options?: DirOptions & { mode?: number }): Promise<number>;
   openSync(path: Path, flags?: OpenFlags, options?: DirOptions & { mode?: number }): number;
-  /** The deny rules bind every operation on the handle. */
+  /** The rules bind every operation on the handle. */
   openDir(path: Path, options?: DirOptions): Promise<Dir>;
   openDirSync(path: Path, options?: DirOptions): Dir;
 }

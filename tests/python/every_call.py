@@ -46,6 +46,7 @@ def coordinate(top: Path) -> None:
 def confine(top: Path) -> None:
     policy = cubby.Policy(top, deny=top / "denied", base=top, audit=lambda *_: None)
     assert policy.decide("a\0b").reason == "nul"
+    assert policy.decide("file", write=True, on_disk=True)
     policy.open("file", "w").close()
     with policy.open_dir(".") as box, cubby.Dir(top) as other, other.subdir(".") as sub:
         with contextlib.suppress(cubby.RefusedError):

@@ -24,8 +24,9 @@ FROM_HOST='^_?(napi_|node_api_|_?Py)'
             cmp command/cubby "$copy/cubby"
             [ -x "$copy/cubby" ]
         done
-        [[ $platform == linux-* ]] || continue
         for notices in {command,site/cubby,node_modules/libcubby}/notices; do
+            grep -q Copyright "$notices/utf8proc.txt"
+            [[ $platform == linux-* ]] || continue
             grep -q Copyright "$notices/libbsd.txt"
             grep -q Copyright "$notices/libmd.txt"
             [[ $platform != *-musl ]] || grep -q Copyright "$notices/musl.txt"

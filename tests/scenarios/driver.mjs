@@ -1,11 +1,12 @@
 // Carries out the table's orders on Node, Bun or Deno. README.md has the protocol.
 import { readFile, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 
-import { CubbyError, doctor, openDir, openRoot } from 'libcubby';
+import { createPolicy, CubbyError, doctor, openDir, openRoot } from 'libcubby';
 
 const SWITCHES = { shared: 'shared', activate: 'activate', force: 'force', 'dry-run': 'dryRun' };
+const POLICY_ORDERS = ['check', 'peek', 'touch'];
 const WORK_ERROR = new Error('the work failed');
 
 const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
@@ -74,6 +75,32 @@ async function obeyIn(root, { operands: [verb, name, times], options, command })
   }
 }
 
+async function obeyPolicy([verb, directory, path, ...words]) {
+  const rules = { allow: [resolve(directory)] };
+  const followAllowed = words.includes('follow-allowed');
+
+  for (const [name, value] of words.map((word) => word.split('='))) {
+    const key = name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+
+    if (value) (rules[key] ??= []).push(name.endsWith('glob') ? value : resolve(value));
+  }
+
+  const policy = createPolicy(rules);
+
+  if (verb === 'check') {
+    const asked = { write: words.includes('write'), onDisk: words.includes('on-disk') };
+    const { decision, reason } = policy.decide(path, { ...asked, followAllowed });
+
+    return reason ? `${decision} ${reason}` : decision;
+  }
+
+  const box = await policy.openDir('.', { followAllowed });
+
+  if (verb === 'peek') return (await box.readFile(path, 'utf8')).trim();
+  await box.writeFile(path, '');
+  return 'ok';
+}
+
 async function obey(order) {
   const [verb, first, second] = order.operands;
 
@@ -94,4 +121,9 @@ function failure(error) {
   return `${code} reason=${reason} status=${exitStatus} path=${basename(path)}`;
 }
 
-for (;;) console.log(await obey(parse(await nextOrder())).catch(failure));
+for (;;) {
+  const words = await nextOrder();
+  const answer = POLICY_ORDERS.includes(words[0]) ? obeyPolicy(words) : obey(parse(words));
+
+  console.log(await answer.catch(failure));
+}

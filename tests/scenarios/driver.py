@@ -9,6 +9,7 @@ from typing import Any
 
 import cubby
 
+POLICY_ORDERS = {"check", "peek", "touch"}
 SWITCHES = {"shared", "activate", "force", "dry-run"}
 
 
@@ -82,6 +83,24 @@ def obey_in(root: cubby.Root, words: list[str], options: dict[str, Any]) -> str:
     return f"no such order: {words}"
 
 
+def obey_policy(verb: str, directory: str, path: str, *words: str) -> str:
+    rules: dict[str, Any] = {"allow": [os.path.abspath(directory)]}
+    for word in words:
+        name, _, value = word.partition("=")
+        if value:
+            rule = value if name.endswith("glob") else os.path.abspath(value)
+            rules.setdefault(name.replace("-", "_"), []).append(rule)
+    policy = cubby.Policy(**rules, follow_allowed="follow-allowed" in words)
+    if verb == "check":
+        answer = policy.decide(path, write="write" in words, on_disk="on-disk" in words)
+        return f"{answer.decision} {answer.reason or ''}".strip()
+    with policy.open_dir(".") as box:
+        if verb == "peek":
+            return box.read_bytes(path).decode().strip()
+        box.write_bytes(path, b"")
+    return "ok"
+
+
 def obey(words: list[str], options: dict[str, Any]) -> str:
     match words:
         case ["doctor", kind]:
@@ -95,7 +114,8 @@ def obey(words: list[str], options: dict[str, Any]) -> str:
 
 while True:
     try:
-        answer = obey(*parse(next_order()))
+        order = next_order()
+        answer = obey_policy(*order) if order[0] in POLICY_ORDERS else obey(*parse(order))
     except WorkError:
         answer = "failed"
     except cubby.Error as error:

@@ -44,9 +44,31 @@ report() {
             "\(.kind):\(.name):\(.state)"] | join(" ")'
 }
 
+# obey_policy VERB DIRECTORY PATH RULE...
+obey_policy() {
+    local word answer options=()
+
+    for word in "${@:4}"; do
+        [[ $word == *-glob=* ]] || word=${word/=/=$PWD/}
+        options+=("--$word")
+    done
+    case $1 in
+    check)
+        answer=$(cubby check --allow "$PWD/$2" "${options[@]}" -- "$3") || [ $? -eq 1 ] || return 2
+        jq -r '[.decision, .reason // empty] | join(" ")' <<<"$answer"
+        ;;
+    peek) cubby fs --root "$2" "${options[@]}" read -- "$3" ;;
+    touch) cubby fs --root "$2" "${options[@]}" write -- "$3" </dev/null && echo ok ;;
+    esac
+}
+
 obey() {
     local verb=$1 operands=() options=() command=()
 
+    if [[ $verb =~ ^(check|peek|touch)$ ]]; then
+        obey_policy "$@"
+        return
+    fi
     while shift && [ $# -gt 0 ]; do
         case $1 in
         --) command=("$@") && break ;;

@@ -153,7 +153,7 @@ export interface Operations {
   policyNew(): Policy;
   policyAllow(policy: Policy, root: string): void;
   policyAllowAll(policy: Policy): void;
-  policyDeny(policy: Policy, root: string): void;
+  policyRestrict(policy: Policy, rule: string, flags: number): void;
   policySetBase(policy: Policy, base: string): void;
   policyReview(policy: Policy, flags: number, options: Options): void;
   /** The strings that a verdict does not have are undefined. */
@@ -161,6 +161,12 @@ export interface Operations {
     policy: Policy,
     input: string,
   ): { verdict: number; path: string; root: string; rel: string };
+  policyCheck(
+    policy: Policy,
+    input: string,
+    flags: number,
+    options: Options,
+  ): ReturnType<Operations['policyDecide']>;
   policyOpenFile(policy: Policy, path: Path, flags: number, mode: number, options: Options): number;
   policyOpenDir(policy: Policy, path: Path, options: Options): Dir;
 }
@@ -186,6 +192,7 @@ type Constant =
   | 'OPTION_STRICT'
   | 'OPTION_CROSS_MOUNTS'
   | 'OPTION_FOLLOW_SYMLINKS'
+  | 'OPTION_FOLLOW_ALLOWED'
   | 'OPTION_PORTABLE_NAMES'
   | 'LIMIT_BYTES'
   | 'LIMIT_ENTRIES'
@@ -215,7 +222,12 @@ type Constant =
   | 'COPY_NO_REPLACE'
   | 'COPY_NO_SYNC'
   | 'COPY_SKIP_UNSAFE'
+  | 'RULE_GLOB'
+  | 'RULE_READ_ONLY'
   | 'REVIEW_DISK'
+  | 'CHECK_WRITE'
+  | 'CHECK_DISK'
+  | 'VERDICT_READ_ONLY'
   | 'VERDICT_ALLOW'
   | 'VERDICT_REJECT_EMPTY'
   | 'VERDICT_REJECT_NUL'

@@ -10,6 +10,7 @@ const { call } = require('./call.js');
 const DIR_OPTIONS = {
   crossMounts: check.boolean,
   followSymlinks: check.boolean,
+  followAllowed: check.boolean,
   portableNames: check.boolean,
   strict: check.boolean,
   audit: check.callback,
@@ -24,6 +25,7 @@ let lastAuditor = 0;
  * @property {boolean} [strict]
  * @property {boolean} [crossMounts]
  * @property {boolean} [followSymlinks]
+ * @property {boolean} [followAllowed]
  * @property {boolean} [portableNames]
  * @property {number} [maxBytes]
  * @property {number} [maxEntries]
@@ -39,6 +41,7 @@ function newOptions(settings) {
     (settings.strict ? constants.OPTION_STRICT : 0) |
     (settings.crossMounts ? constants.OPTION_CROSS_MOUNTS : 0) |
     (settings.followSymlinks ? constants.OPTION_FOLLOW_SYMLINKS : 0) |
+    (settings.followAllowed ? constants.OPTION_FOLLOW_ALLOWED : 0) |
     (settings.portableNames ? constants.OPTION_PORTABLE_NAMES : 0);
   const limits = new Map([
     [constants.LIMIT_BYTES, settings.maxBytes],

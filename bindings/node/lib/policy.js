@@ -16,9 +16,26 @@ const POLICY_OPTIONS = {
   allow: check.texts,
   allowAll: check.boolean,
   deny: check.texts,
+  denyGlob: check.texts,
+  readOnly: check.texts,
+  readOnlyGlob: check.texts,
   base: check.text,
   reviewDisk: check.boolean,
   strict: check.boolean,
+};
+const RULES = /** @type {const} */ ([
+  ['deny', 0],
+  ['denyGlob', constants.RULE_GLOB],
+  ['readOnly', constants.RULE_READ_ONLY],
+  ['readOnlyGlob', constants.RULE_READ_ONLY | constants.RULE_GLOB],
+]);
+const DECIDE_OPTIONS = {
+  write: check.boolean,
+  onDisk: check.boolean,
+  crossMounts: check.boolean,
+  followSymlinks: check.boolean,
+  followAllowed: check.boolean,
+  portableNames: check.boolean,
 };
 const OPEN_OPTIONS = { ...DIR_OPTIONS, mode: check.mode };
 
@@ -47,15 +64,20 @@ class Policy {
   }
 
   /** @type {api.Policy['decide']} */
-  decide(input) {
+  decide(input, options) {
+    const checked = options === undefined ? undefined : check.options(options, DECIDE_OPTIONS);
+
     if (!check.isWellFormed(check.string(input, 'input'))) {
       return { input, decision: 'reject', reason: 'encoding' };
     }
 
-    const { verdict, path, root, rel } = call('policyDecide', this.#handle, input);
+    const { verdict, path, root, rel } = this.#ask(input, checked);
     const reason = REJECTIONS.get(verdict);
 
     if (verdict === constants.VERDICT_ALLOW) return { input, decision: 'allow', path, root, rel };
+    if (verdict === constants.VERDICT_READ_ONLY) {
+      return { input, decision: 'deny', path, reason: 'read-only' };
+    }
     return reason ? { input, decision: 'reject', reason } : { input, decision: 'deny', path };
   }
 
@@ -81,6 +103,18 @@ class Policy {
     const [steps, auditors] = this.#openDir(path, options);
 
     return new Dir(runSync(steps, auditors), auditors[0]);
+  }
+
+  /** @param {string} input @param {api.DecideOptions | undefined} options checked already */
+  #ask(input, options) {
+    if (options === undefined) return call('policyDecide', this.#handle, input);
+
+    const { write, onDisk, ...confinement } = options;
+    // These say how to treat the disk, so they would otherwise be ignored.
+    const asksDisk = onDisk || Object.values(confinement).some(Boolean);
+    const flags = (write ? constants.CHECK_WRITE : 0) | (asksDisk ? constants.CHECK_DISK : 0);
+
+    return call('policyCheck', this.#handle, input, flags, newOptions(confinement).handle);
   }
 
   /** @param {unknown} path @param {unknown} flags @param {unknown} options */
@@ -111,7 +145,9 @@ function createPolicy(options) {
 
   for (const root of checked.allow ?? []) call('policyAllow', policy, root);
   if (checked.allowAll) call('policyAllowAll', policy);
-  for (const root of checked.deny ?? []) call('policyDeny', policy, root);
+  for (const [name, flags] of RULES) {
+    for (const rule of checked[name] ?? []) call('policyRestrict', policy, rule, flags);
+  }
   if (checked.base !== undefined) call('policySetBase', policy, checked.base);
   call('policyReview', policy, review, newOptions(checked).handle);
   return new Policy(policy);

@@ -40,9 +40,9 @@ static int policy_allow_all(struct call *call)
     return cubby_policy_allow_all(OBJECT(0), ERROR);
 }
 
-static int policy_deny(struct call *call)
+static int policy_restrict(struct call *call)
 {
-    return cubby_policy_deny(OBJECT(0), TEXT(1), ERROR);
+    return cubby_policy_restrict(OBJECT(0), TEXT(1), FLAGS(2), ERROR);
 }
 
 static int policy_set_base(struct call *call)
@@ -59,6 +59,15 @@ static int policy_decide(struct call *call)
 {
     cubby_decision *decision = NULL;
     int result = cubby_policy_decide(OBJECT(0), TEXT(1), call->in[1].size, &decision, ERROR);
+
+    return store_object(call, result, decision);
+}
+
+static int policy_check(struct call *call)
+{
+    cubby_decision *decision = NULL;
+    int result = cubby_policy_check(OBJECT(0), TEXT(1), call->in[1].size, FLAGS(2), OBJECT(3),
+                                    &decision, ERROR);
 
     return store_object(call, result, decision);
 }
@@ -93,10 +102,11 @@ const struct operation policy_operations[] = {
     {"policyNew", "", policy_new, handle_to_js, &policy_kind},
     {"policyAllow", "ps", policy_allow, NULL, NULL},
     {"policyAllowAll", "p", policy_allow_all, NULL, NULL},
-    {"policyDeny", "ps", policy_deny, NULL, NULL},
+    {"policyRestrict", "psn", policy_restrict, NULL, NULL},
     {"policySetBase", "ps", policy_set_base, NULL, NULL},
     {"policyReview", "pno", policy_review, NULL, NULL},
     {"policyDecide", "pb", policy_decide, decision_to_js, &decision_kind},
+    {"policyCheck", "pbno", policy_check, decision_to_js, &decision_kind},
     {"policyOpenFile", "psnno", policy_open_file, fd_to_js, NULL},
     {"policyOpenDir", "pso", policy_open_dir, handle_to_js, &dir_kind},
     {0},

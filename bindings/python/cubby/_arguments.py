@@ -60,6 +60,7 @@ def confinement_options(
     strict: bool,
     cross_mounts: bool,
     follow_symlinks: bool,
+    follow_allowed: bool,
     portable_names: bool,
     audit: Audit | None,
 ) -> _native.Handle:
@@ -70,6 +71,7 @@ def confinement_options(
         bit(_native.OPTION_STRICT, strict)
         | bit(_native.OPTION_CROSS_MOUNTS, cross_mounts)
         | bit(_native.OPTION_FOLLOW_SYMLINKS, follow_symlinks)
+        | bit(_native.OPTION_FOLLOW_ALLOWED, follow_allowed)
         | bit(_native.OPTION_PORTABLE_NAMES, portable_names)
     )
     return _native.options_new(flags, audit, None)

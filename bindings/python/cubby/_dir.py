@@ -80,12 +80,15 @@ class Dir(Resource):
         *,
         cross_mounts: bool = False,
         follow_symlinks: bool = False,
+        follow_allowed: bool = False,
         portable_names: bool = False,
         strict: bool = False,
         audit: Audit | None = None,
     ) -> None:
         """A descriptor stays the caller's. audit(operation, error) is called for each refusal."""
-        options = confinement_options(strict, cross_mounts, follow_symlinks, portable_names, audit)
+        options = confinement_options(
+            strict, cross_mounts, follow_symlinks, follow_allowed, portable_names, audit
+        )
         self._strict = strict
         if isinstance(path, int):
             self._label = path

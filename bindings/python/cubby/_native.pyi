@@ -17,6 +17,7 @@ SCOPE_PERSISTENT: int
 OPTION_STRICT: int
 OPTION_CROSS_MOUNTS: int
 OPTION_FOLLOW_SYMLINKS: int
+OPTION_FOLLOW_ALLOWED: int
 OPTION_PORTABLE_NAMES: int
 LIMIT_BYTES: int
 LIMIT_ENTRIES: int
@@ -46,12 +47,17 @@ RENAME_NO_REPLACE: int
 COPY_NO_REPLACE: int
 COPY_NO_SYNC: int
 COPY_SKIP_UNSAFE: int
+RULE_GLOB: int
+RULE_READ_ONLY: int
 REVIEW_DISK: int
+CHECK_WRITE: int
+CHECK_DISK: int
 VERDICT_DENY: int
 VERDICT_ALLOW: int
 VERDICT_REJECT_EMPTY: int
 VERDICT_REJECT_NUL: int
 VERDICT_REJECT_ESCAPES: int
+VERDICT_READ_ONLY: int
 
 @final
 class Handle:
@@ -127,11 +133,11 @@ def writer_write(writer: Handle, data: bytes, /) -> None: ...
 def writer_commit(writer: Handle, /) -> None: ...
 def policy_new(allow_all: bool, /) -> Handle: ...
 def policy_allow(policy: Handle, root: bytes, /) -> None: ...
-def policy_deny(policy: Handle, root: bytes, /) -> None: ...
+def policy_restrict(policy: Handle, rule: bytes, flags: int, /) -> None: ...
 def policy_set_base(policy: Handle, base: bytes, /) -> None: ...
 def policy_review(policy: Handle, flags: int, options: Handle, /) -> None: ...
-def policy_decide(
-    policy: Handle, path: bytes, /
+def policy_check(
+    policy: Handle, path: bytes, flags: int, options: Handle, /
 ) -> tuple[int, str | None, str | None, str | None]: ...
 def policy_open_file(
     policy: Handle, path: bytes, flags: int, mode: int, options: Handle, /

@@ -57,9 +57,18 @@ static PyObject *policy_allow(PyObject *Py_UNUSED(module), PyObject *args)
     return add_rule(args, cubby_policy_allow);
 }
 
-static PyObject *policy_deny(PyObject *Py_UNUSED(module), PyObject *args)
+static PyObject *policy_restrict(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    return add_rule(args, cubby_policy_deny);
+    struct handle *policy;
+    const char *rule;
+    unsigned long long flags;
+
+    if (!PyArg_ParseTuple(args, "O&yK", as_policy, &policy, &rule, &flags))
+        return NULL;
+
+    struct call call = call_begin_with_gil(policy);
+
+    return call_end_none(&call, cubby_policy_restrict(policy->pointer, rule, flags, &call.error));
 }
 
 static PyObject *policy_set_base(PyObject *Py_UNUSED(module), PyObject *args)
@@ -81,19 +90,22 @@ static PyObject *policy_review(PyObject *Py_UNUSED(module), PyObject *args)
     return call_end_none(&call, result);
 }
 
-static PyObject *policy_decide(PyObject *Py_UNUSED(module), PyObject *args)
+static PyObject *policy_check(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    struct handle *policy;
+    struct handle *policy, *options;
+    unsigned long long flags;
     struct bytes input;
     cubby_decision *decision = NULL;
     PyObject *fields = NULL;
 
-    if (!PyArg_ParseTuple(args, "O&O&", as_policy, &policy, as_bytes, &input))
+    if (!PyArg_ParseTuple(args, "O&O&KO&", as_policy, &policy, as_bytes, &input, &flags, as_options,
+                          &options))
         return NULL;
 
-    struct call call = call_begin_with_gil(policy);
-    int result = cubby_policy_decide(policy->pointer, input.data, (size_t)input.size, &decision,
-                                     &call.error);
+    struct call call =
+        (flags & CUBBY_CHECK_DISK) != 0 ? call_begin(options, policy) : call_begin_with_gil(policy);
+    int result = cubby_policy_check(policy->pointer, input.data, (size_t)input.size, flags,
+                                    options->pointer, &decision, &call.error);
 
     if (call_end(&call, result))
         fields = Py_BuildValue("iO&O&O&", (int)decision->verdict, text_to_python, decision->path,
@@ -137,7 +149,7 @@ static PyObject *policy_open_dir(PyObject *Py_UNUSED(module), PyObject *args)
 }
 
 PyMethodDef policy_functions[] = {
-    FUNCTION(policy_new),       FUNCTION(policy_allow),    FUNCTION(policy_deny),
-    FUNCTION(policy_set_base),  FUNCTION(policy_review),   FUNCTION(policy_decide),
+    FUNCTION(policy_new),       FUNCTION(policy_allow),    FUNCTION(policy_restrict),
+    FUNCTION(policy_set_base),  FUNCTION(policy_review),   FUNCTION(policy_check),
     FUNCTION(policy_open_file), FUNCTION(policy_open_dir), {0},
 };
