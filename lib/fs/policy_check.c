@@ -22,8 +22,8 @@ static void look_at_entry(struct cby_lookup *lookup, cubby_error **error)
 
     if (cby_lookup_open_parent(lookup, error) == 0)
         (void)cby_entry_probe(&lookup->entry, &status, error);
-    if (status.type == CUBBY_TYPE_SYMLINK)
-        (void)cby_refuse_symlink(error, lookup->entry.dir, lookup->path);
+    if (status.type != CBY_TYPE_NONE && status.type != CUBBY_TYPE_DIRECTORY)
+        (void)cby_entry_need_file(&lookup->entry, status.type, error);
     (void)cby_error_ignore(error, ENOENT);
 }
 

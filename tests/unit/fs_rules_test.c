@@ -225,6 +225,8 @@ START_TEST(a_link_is_judged_by_its_name_and_by_where_it_leads)
     assert_ok(try_open(dir, "b.lock", 0));
     ck_assert_str_eq(on_disk("to-new"), "deny");
     ck_assert_str_eq(on_disk("to-lock"), "read");
+    assert_sys(mkfifo("in/fifo", 0600));
+    ck_assert_str_eq(on_disk("fifo"), "deny");
     end();
 }
 END_TEST
