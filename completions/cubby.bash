@@ -7,7 +7,7 @@ _cubby_value_of() {
     --parent | --root | --from | --to | --allow | --base | --cwd) echo directories ;;
     --scope) echo scope ;;
     -a | --app | --key | --timeout | --sha256 | -m | --mode | --*-glob | --max-*) echo text ;;
-    --server-version | --env | --grace) echo text ;;
+    --server-version | --env | --grace | --glob | --owner) echo text ;;
     *) return 1 ;;
     esac
 }
@@ -29,6 +29,7 @@ _cubby_options() {
     copy)
         echo "$confined" --from --to --skip-unsafe -n --no-replace --no-sync
         echo --max-bytes --max-entries --max-depth
+        echo --skip-unreadable --keep-links --allow-hardlinks --keep-times --owner
         ;;
     check) echo "$rules" --allow-all --write --on-disk --base --verify-roots --stdin -0 --null ;;
     esac
@@ -37,7 +38,8 @@ _cubby_options() {
     'socket ensure') echo --timeout --activate --server-version --cwd --env --clear-env ;;
     'socket stop') echo --timeout --grace ;;
     'fs read') echo --sha256 --max-bytes ;;
-    'fs write') echo -m --mode -n --no-replace --no-sync --max-bytes ;;
+    'fs write') echo -m --mode -n --no-replace --no-sync --max-bytes --edit --in-place ;;
+    'fs find') echo -l --long --json --glob ;;
     'fs ls') echo -l --long --json ;;
     'fs stat' | 'fs readlink') echo --json ;;
     'fs mkdir') echo -p --parents -m --mode ;;
@@ -113,7 +115,7 @@ _cubby() {
     ::*) _cubby_offer -W 'path lock flag socket once spill status doctor clean fs copy check' ;;
     flag::*) _cubby_offer -W 'set test clear wait' ;;
     socket::*) _cubby_offer -W 'path ensure stop log' ;;
-    fs::*) _cubby_offer -W 'read write ls stat readlink mkdir rm rmdir mv' ;;
+    fs::*) _cubby_offer -W 'read write ls find stat readlink mkdir chmod rm rmdir mv' ;;
     esac
 }
 

@@ -9,7 +9,8 @@ function __cubby_operands
             set is_value 0
         else if contains -- $word -a --app --scope --parent --key --timeout --root --from --to \
                 --allow --base --deny --audit --sha256 -m --mode --max-{bytes,entries,depth} \
-                --server-version --cwd --env --grace --deny-glob --read-only --read-only-glob
+                --server-version --cwd --env --grace --deny-glob --read-only --read-only-glob \
+                --glob --owner
             set is_value 1
         else if test "x$word" = x--
             set -a operands $word
@@ -61,7 +62,7 @@ complete $first check -d 'Judge paths by a policy'
 
 complete -c cubby -n "__cubby_at '^flag\$'" -a 'set test clear wait'
 complete -c cubby -n "__cubby_at '^socket\$'" -a 'path ensure stop log'
-complete -c cubby -n "__cubby_at '^fs\$'" -a 'read write ls stat readlink mkdir rm rmdir mv'
+complete -c cubby -n "__cubby_at '^fs\$'" -a 'read write ls find stat readlink mkdir chmod rm rmdir mv'
 
 __cubby_option '.*' -s a -l app -x -d 'Use the root of this app'
 __cubby_option '.*' -l scope -x -a 'auto boot persistent' -d 'How long the root lasts'
@@ -82,7 +83,7 @@ __cubby_option 'socket ensure' -l env -x -d 'Set a variable for the server'
 __cubby_option 'socket ensure' -l clear-env -d 'Pass the server no other variables'
 __cubby_option 'socket stop' -l grace -x -d 'The time from TERM to KILL'
 __cubby_option spill -l remove -d 'Remove the file instead'
-__cubby_option 'status|doctor|clean|fs (ls|stat|readlink)' -l json -d 'Print JSON'
+__cubby_option 'status|doctor|clean|fs (ls|find|stat|readlink)' -l json -d 'Print JSON'
 __cubby_option clean -l dry-run -d 'Only list what would be removed'
 __cubby_option clean -l force -d 'Also remove locks whose holder died'
 
@@ -101,12 +102,20 @@ __cubby_option 'fs (read|write)|copy' -l max-bytes -x -d 'Refuse more than this'
 __cubby_option 'fs (write|mkdir)' -s m -l mode -x -d 'Permissions, in octal'
 __cubby_option 'fs (write|mv)|copy' -s n -l no-replace -d 'Fail if the destination exists'
 __cubby_option 'fs write|copy' -l no-sync -d 'Do not wait for the disk'
-__cubby_option 'fs ls' -s l -l long -d 'Describe each entry'
+__cubby_option 'fs write' -l edit -d 'Save as an editor does'
+__cubby_option 'fs write' -l in-place -d 'Overwrite the file itself, not atomically'
+__cubby_option 'fs find' -l glob -x -d 'List only what matches'
+__cubby_option 'fs (ls|find)' -s l -l long -d 'Describe each entry'
 __cubby_option 'fs mkdir' -s p -l parents -d 'Make parents too'
 __cubby_option 'fs rm' -s r -l recursive -d 'Remove trees too'
 __cubby_option copy -l from $directory -d 'Read beneath this directory'
 __cubby_option copy -l to $directory -d 'Write beneath this directory'
 __cubby_option copy -l skip-unsafe -d 'Warn of each refused entry and carry on'
+__cubby_option copy -l skip-unreadable -d 'Warn of each unreadable entry and carry on'
+__cubby_option copy -l keep-links -d 'Copy symlinks that stay inside the tree'
+__cubby_option copy -l allow-hardlinks -d 'Copy files that have other names'
+__cubby_option copy -l keep-times -d 'Keep modification times'
+__cubby_option copy -l owner -x -d 'Give what is made to this UID:GID'
 __cubby_option copy -l max-entries -x -d 'Refuse more files and directories'
 __cubby_option copy -l max-depth -x -d 'Refuse more levels of directories'
 

@@ -62,7 +62,7 @@ typedef enum cubby_reason {
     CUBBY_REASON_SQUATTED = 3,     /* something else stands where the root or an entry belongs */
     CUBBY_REASON_UNSAFE = 4,       /* a place that others could tamper with, or that cannot serve */
     CUBBY_REASON_SPLIT = 5,        /* another root of this app is in use */
-    CUBBY_REASON_STALE = 6,        /* the root, a held lock or a served socket was removed */
+    CUBBY_REASON_STALE = 6,        /* a root, directory, lock or socket in use was removed */
     CUBBY_REASON_NESTED = 7,       /* a command that encloses this process holds the lock */
     CUBBY_REASON_PEER = 8,         /* the other end of a socket is another user */
     CUBBY_REASON_SERVER = 9,       /* a server that was started ended before it listened */
@@ -156,6 +156,8 @@ CUBBY_CHECKED int cubby_options_set_limit(cubby_options *options, cubby_limit li
                                           cubby_error **error);
 CUBBY_CHECKED int cubby_options_set_server(cubby_options *options, cubby_server_setting setting,
                                            const char *value, cubby_error **error);
+/* Gives what cubby_dir_copy makes to this user and group. UINT32_MAX leaves either as it comes. */
+void cubby_options_set_owner(cubby_options *options, uint32_t uid, uint32_t gid);
 /* NULL restores the default, which writes to standard error. */
 void cubby_options_set_reporter(cubby_options *options, cubby_reporter_fn *reporter, void *context);
 void cubby_options_set_audit(cubby_options *options, cubby_audit_fn *audit, void *context);
@@ -411,10 +413,18 @@ CUBBY_CHECKED int cubby_file_read(cubby_dir *dir, const char *path, uint64_t max
 
 #define CUBBY_WRITE_NO_REPLACE UINT64_C(0x1)
 #define CUBBY_WRITE_NO_SYNC UINT64_C(0x2) /* still atomic, but not safe against a power cut */
+/*
+ * As an editor saves: a new file is 0666 less the umask, a link that the handle may follow is
+ * written through, and a file that is read-only, hard-linked or a mount is refused.
+ */
+#define CUBBY_WRITE_EDIT UINT64_C(0x4)
+/* An edit that overwrites the file, hard-linked or a mount as it may be. It is not atomic. */
+#define CUBBY_WRITE_IN_PLACE UINT64_C(0x8)
 
 /*
  * Replaces path atomically and durably; a symbolic link there is replaced, not followed. The file
  * gets exactly mode; 0 keeps the permissions of the regular file that it replaces, or else is 0600.
+ * That file's owner, group, ACL and extended attributes are kept, or a warning says what was lost.
  */
 CUBBY_CHECKED int cubby_file_write(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode,
                                    const void *data, size_t size, cubby_error **error);
@@ -459,6 +469,13 @@ CUBBY_CHECKED int cubby_dir_readlink(cubby_dir *dir, const char *path, char **ta
 /* Lists a directory ("." for the handle's own), unsorted, without "." and "..". */
 CUBBY_CHECKED int cubby_list_open(cubby_dir *dir, const char *path, cubby_list **list,
                                   cubby_error **error);
+/*
+ * Lists all that lies beneath path, each directory before its content, and follows no link there.
+ * The names are paths for dir. pattern, in gitignore's syntax and relative to path, selects among
+ * them unless it is NULL. A directory that cannot be entered is warned of. flags must be 0.
+ */
+CUBBY_CHECKED int cubby_list_find(cubby_dir *dir, const char *path, const char *pattern,
+                                  uint64_t flags, cubby_list **list, cubby_error **error);
 /* *name is NULL at the end, and otherwise lives until the next call. status may be NULL. */
 CUBBY_CHECKED int cubby_list_next(cubby_list *list, const char **name, cubby_stat *status,
                                   cubby_error **error);
@@ -470,6 +487,9 @@ void cubby_list_close(cubby_list **list);
 /* mode is less the umask; 0 means 0700. */
 CUBBY_CHECKED int cubby_dir_mkdir(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mode,
                                   cubby_error **error);
+/* Sets exactly mode, on a directory or on a regular file that has no other name. */
+CUBBY_CHECKED int cubby_dir_chmod(cubby_dir *dir, const char *path, uint32_t mode,
+                                  cubby_error **error);
 CUBBY_CHECKED int cubby_dir_unlink(cubby_dir *dir, const char *path, cubby_error **error);
 CUBBY_CHECKED int cubby_dir_rmdir(cubby_dir *dir, const char *path, cubby_error **error);
 /* Removes path and all beneath it, following no link. A path that is already gone is no error. */
@@ -479,9 +499,13 @@ CUBBY_CHECKED int cubby_dir_rename(cubby_dir *from, const char *source, cubby_di
 
 #define CUBBY_COPY_NO_REPLACE UINT64_C(0x1)
 #define CUBBY_COPY_NO_SYNC UINT64_C(0x2)
-#define CUBBY_COPY_SKIP_UNSAFE UINT64_C(0x4) /* warn of each refused entry, and carry on */
+#define CUBBY_COPY_SKIP_UNSAFE UINT64_C(0x4)      /* warn of each refused entry, and carry on */
+#define CUBBY_COPY_KEEP_LINKS UINT64_C(0x8)       /* copy links that stay inside the tree */
+#define CUBBY_COPY_ALLOW_HARDLINKS UINT64_C(0x10) /* each name becomes a file of its own */
+#define CUBBY_COPY_KEEP_TIMES UINT64_C(0x20)      /* of modification */
+#define CUBBY_COPY_SKIP_UNREADABLE UINT64_C(0x40) /* warn of each source that may not be read */
 
-/* Copies a file or a tree; destination names the copy itself. options give limits and progress. */
+/* Copies a file or a tree; destination names the copy itself. options: limits, owner, progress. */
 CUBBY_CHECKED int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to,
                                  const char *destination, uint64_t flags,
                                  const cubby_options *options, cubby_error **error);

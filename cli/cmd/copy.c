@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -86,10 +87,37 @@ static int set_limit(const struct cli *cli, int code, cubby_limit limit)
     return cubby_options_set_limit(cli->options, limit, value, &error) < 0 ? cli_fail(&error) : 0;
 }
 
+/* Reads a number that the byte end follows, and moves *text past both. */
+static bool read_id(const char **text, char end, uint32_t *id)
+{
+    char *stop;
+    unsigned long long number = strtoull(*text, &stop, 10);
+    bool is_good = **text >= '0' && **text <= '9' && *stop == end && number < UINT32_MAX;
+
+    *id = (uint32_t)number;
+    *text = stop + 1;
+    return is_good;
+}
+
+static int set_owner(const struct cli *cli)
+{
+    const char *text = cli_value(cli, FS_OWNER), *rest = text;
+    uint32_t uid, gid;
+
+    if (text == NULL)
+        return 0;
+    if (!read_id(&rest, ':', &uid) || !read_id(&rest, '\0', &gid))
+        return cli_fail_usage(cli, "bad --owner '%s'; write UID:GID, in numbers", text);
+    cubby_options_set_owner(cli->options, uid, gid);
+    return 0;
+}
+
 static int check_usage(const struct cli *cli)
 {
     int status = cli->operand_count == 2 ? 0 : cli_fail_usage(cli, "copy takes SRC and DST");
 
+    if (status == 0)
+        status = set_owner(cli);
     if (status == 0)
         status = set_limit(cli, FS_MAX_BYTES, CUBBY_LIMIT_BYTES);
     if (status == 0)
@@ -102,7 +130,11 @@ static int copy(struct cli *cli, cubby_dir *from, cubby_dir *to)
     struct progress progress = {.cli = cli, .enabled = !cli->quiet && isatty(STDERR_FILENO)};
     uint64_t flags = (cli_has(cli, FS_NO_REPLACE) ? CUBBY_COPY_NO_REPLACE : 0) |
                      (cli_has(cli, FS_NO_SYNC) ? CUBBY_COPY_NO_SYNC : 0) |
-                     (cli_has(cli, FS_SKIP_UNSAFE) ? CUBBY_COPY_SKIP_UNSAFE : 0);
+                     (cli_has(cli, FS_SKIP_UNSAFE) ? CUBBY_COPY_SKIP_UNSAFE : 0) |
+                     (cli_has(cli, FS_SKIP_UNREADABLE) ? CUBBY_COPY_SKIP_UNREADABLE : 0) |
+                     (cli_has(cli, FS_KEEP_LINKS) ? CUBBY_COPY_KEEP_LINKS : 0) |
+                     (cli_has(cli, FS_KEEP_TIMES) ? CUBBY_COPY_KEEP_TIMES : 0) |
+                     (cli_has(cli, FS_ALLOW_HARDLINKS) ? CUBBY_COPY_ALLOW_HARDLINKS : 0);
     cubby_error *error = NULL;
 
     cubby_options_set_progress(cli->options, show_progress, &progress);
@@ -145,6 +177,11 @@ static const struct option options[] = {
     {"from", required_argument, NULL, FS_FROM},
     {"to", required_argument, NULL, FS_TO},
     {"skip-unsafe", no_argument, NULL, FS_SKIP_UNSAFE},
+    {"skip-unreadable", no_argument, NULL, FS_SKIP_UNREADABLE},
+    {"keep-links", no_argument, NULL, FS_KEEP_LINKS},
+    {"keep-times", no_argument, NULL, FS_KEEP_TIMES},
+    {"allow-hardlinks", no_argument, NULL, FS_ALLOW_HARDLINKS},
+    {"owner", required_argument, NULL, FS_OWNER},
     {"no-replace", no_argument, NULL, FS_NO_REPLACE},
     {"no-sync", no_argument, NULL, FS_NO_SYNC},
     {"max-bytes", required_argument, NULL, FS_MAX_BYTES},
@@ -175,6 +212,11 @@ const struct command copy_command = {
         "options:\n"
         "  --from DIR, --to DIR  the directories to stay beneath\n"
         "  --skip-unsafe         warn of each entry within SRC that is refused, and carry on\n"
+        "  --skip-unreadable     the same for each that may not be read\n"
+        "  --keep-links          copy symlinks that provably stay inside SRC\n"
+        "  --allow-hardlinks     copy files that have other names, each name as a file\n"
+        "  --keep-times          keep modification times\n"
+        "  --owner UID:GID       give what is made to this user and group\n"
         "  -n, --no-replace      fail if DST exists\n"
         "  --no-sync             do not wait for the disk\n"
         "  --max-bytes SIZE      in bytes, or ending in K, M, G or T (default: 64G)\n"

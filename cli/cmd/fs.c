@@ -6,9 +6,10 @@
 #include "support/fs_roots.h"
 #include "support/message.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#define MAX_OWN_OPTIONS 4
+#define MAX_OWN_OPTIONS 6
 
 struct operation {
     const char *name;
@@ -24,6 +25,13 @@ static int make_directory(struct fs *fs, const char *path)
     cubby_error *error = NULL;
 
     return cubby_dir_mkdir(fs->dir, path, flags, fs->mode, &error) < 0 ? cli_fail(&error) : 0;
+}
+
+static int change_mode(struct fs *fs, const char *path)
+{
+    cubby_error *error = NULL;
+
+    return cubby_dir_chmod(fs->dir, path, fs->mode, &error) < 0 ? cli_fail(&error) : 0;
 }
 
 static int remove_path(struct fs *fs, const char *path)
@@ -54,11 +62,18 @@ static int move(struct fs *fs, const char *source)
 
 static const struct operation operations[] = {
     {"read", "one PATH", 1, 1, {FS_SHA256, FS_MAX_BYTES}, fs_read},
-    {"write", "one PATH", 1, 1, {FS_MODE, FS_NO_REPLACE, FS_NO_SYNC, FS_MAX_BYTES}, fs_write},
+    {"write",
+     "one PATH",
+     1,
+     1,
+     {FS_MODE, FS_NO_REPLACE, FS_NO_SYNC, FS_MAX_BYTES, FS_EDIT, FS_IN_PLACE},
+     fs_write},
     {"ls", "at most one PATH", 0, 1, {FS_LONG, FS_JSON}, fs_ls},
+    {"find", "at most one PATH", 0, 1, {FS_GLOB, FS_LONG, FS_JSON}, fs_find},
     {"stat", "a PATH", 1, SIZE_MAX, {FS_JSON}, fs_stat},
     {"readlink", "one PATH", 1, 1, {FS_JSON}, fs_readlink},
     {"mkdir", "a PATH", 1, SIZE_MAX, {FS_PARENTS, FS_MODE}, make_directory},
+    {"chmod", "MODE and a PATH", 2, SIZE_MAX, {0}, change_mode},
     {"rm", "a PATH", 1, SIZE_MAX, {FS_RECURSIVE}, remove_path},
     {"rmdir", "a PATH", 1, SIZE_MAX, {0}, remove_directory},
     {"mv", "SRC and DST", 2, 2, {FS_NO_REPLACE}, move},
@@ -83,11 +98,23 @@ static bool takes_option(const struct operation *operation, int code)
            code == FS_FOLLOW_SYMLINKS || code == FS_PORTABLE_NAMES;
 }
 
+/* chmod's first operand. Unlike --mode, it may be 0. */
+static int read_mode_operand(struct fs *fs)
+{
+    const char *text = fs->cli->operands[1];
+    unsigned long mode = strtoul(text, NULL, 8);
+
+    if (*text == '\0' || text[strspn(text, "01234567")] != '\0' || mode > 07777)
+        return cli_fail_usage(fs->cli, "bad MODE '%s'; write it in octal, from 0 to 7777", text);
+    fs->mode = (uint32_t)mode;
+    return 0;
+}
+
 /* An option that would be ignored is an error: `write --sha256` must not seem to have checked. */
 static int check_usage(struct fs *fs, const struct operation *operation)
 {
     const struct cli *cli = fs->cli;
-    size_t count = cli->operand_count - 1;
+    size_t count = cli->operand_count - 1, patterns = 0;
 
     if (count < operation->min_paths || count > operation->max_paths)
         return cli_fail_usage(cli, "%s takes %s", operation->name, operation->operands);
@@ -95,7 +122,12 @@ static int check_usage(struct fs *fs, const struct operation *operation)
         if (!takes_option(operation, cli->given[i].code))
             return cli_fail_usage(cli, "%s does not take --%s", operation->name,
                                   fs_option_name(cli, cli->given[i].code));
+        patterns += cli->given[i].code == FS_GLOB;
     }
+    if (patterns > 1)
+        return cli_fail_usage(cli, "find takes one --glob");
+    if (operation->run == change_mode)
+        return read_mode_operand(fs);
 
     int status = fs_number_option(cli, FS_MAX_BYTES, &fs->max_bytes);
 
@@ -105,7 +137,7 @@ static int check_usage(struct fs *fs, const struct operation *operation)
 /* Runs the operation on every path, even after a failure. The first failure gives the status. */
 static int perform(struct fs *fs, const struct operation *operation)
 {
-    char *const *paths = fs->cli->operands + 1;
+    char *const *paths = fs->cli->operands + (operation->run == change_mode ? 2 : 1);
     int status = operation->run(fs, *paths != NULL ? *paths : ".");
 
     while (operation->max_paths == SIZE_MAX && *++paths != NULL) {
@@ -159,6 +191,9 @@ static const struct option options[] = {
     {"mode", required_argument, NULL, FS_MODE},
     {"no-replace", no_argument, NULL, FS_NO_REPLACE},
     {"no-sync", no_argument, NULL, FS_NO_SYNC},
+    {"edit", no_argument, NULL, FS_EDIT},
+    {"in-place", no_argument, NULL, FS_IN_PLACE},
+    {"glob", required_argument, NULL, FS_GLOB},
     {"long", no_argument, NULL, FS_LONG},
     {"json", no_argument, NULL, FS_JSON},
     {"parents", no_argument, NULL, FS_PARENTS},
@@ -183,14 +218,23 @@ const struct command fs_command = {
         "    -n, --no-replace      fail if PATH exists\n"
         "    --no-sync             do not wait for the disk\n"
         "    --max-bytes SIZE      refuse more input than this\n"
+        "    --edit                as an editor saves: a new file is 666 less the umask, a link "
+        "that\n"
+        "                          may be followed is written through, and a file that is\n"
+        "                          read-only, hard-linked or a mount is refused\n"
+        "    --in-place            an edit that overwrites such links and mounts; not atomic\n"
         "  ls [PATH]             list a directory, sorted by name\n"
+        "    -l, --long            as stat does\n"
+        "  find [PATH]           list all beneath a directory, unsorted, following no link\n"
+        "    --glob PATTERN        only what matches, in gitignore's syntax\n"
         "    -l, --long            as stat does\n"
         "  stat PATH...          print type, mode, links, uid, gid, size, mtime and name\n"
         "  readlink PATH         print a link's target\n"
-        "    --json                for these three: one JSON object a line\n"
+        "    --json                for these four: one JSON object a line\n"
         "  mkdir PATH...         make directories\n"
         "    -p, --parents         and their parents; one that exists is no error\n"
         "    -m, --mode MODE       in octal, less the umask (default: 700)\n"
+        "  chmod MODE PATH...    set the mode, in octal\n"
         "  rm PATH...            remove files and links\n"
         "    -r, --recursive       and trees; a path that is already gone is no error\n"
         "  rmdir PATH...         remove empty directories\n"

@@ -19,6 +19,7 @@ int fs_write(struct fs *fs, const char *path);
 
 /* fs_describe.c */
 int fs_ls(struct fs *fs, const char *path);
+int fs_find(struct fs *fs, const char *path);
 int fs_stat(struct fs *fs, const char *path);
 int fs_readlink(struct fs *fs, const char *path);
 

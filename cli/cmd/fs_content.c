@@ -92,7 +92,9 @@ static int copy_stdin(struct fs *fs, const char *path, cubby_writer *writer)
 int fs_write(struct fs *fs, const char *path)
 {
     uint64_t flags = (cli_has(fs->cli, FS_NO_REPLACE) ? CUBBY_WRITE_NO_REPLACE : 0) |
-                     (cli_has(fs->cli, FS_NO_SYNC) ? CUBBY_WRITE_NO_SYNC : 0);
+                     (cli_has(fs->cli, FS_NO_SYNC) ? CUBBY_WRITE_NO_SYNC : 0) |
+                     (cli_has(fs->cli, FS_EDIT) ? CUBBY_WRITE_EDIT : 0) |
+                     (cli_has(fs->cli, FS_IN_PLACE) ? CUBBY_WRITE_IN_PLACE : 0);
     cubby_error *error = NULL;
     cubby_writer *writer;
 

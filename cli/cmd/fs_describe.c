@@ -1,4 +1,4 @@
-/* cubby fs ls, stat and readlink. */
+/* cubby fs ls, find, stat and readlink. */
 #include "base/array.h"
 #include "cmd/fs.h"
 #include "support/command.h"
@@ -115,6 +115,29 @@ int fs_ls(struct fs *fs, const char *path)
     }
     free(rows.items);
     return status;
+}
+
+/* It stops once standard output has failed, which main reports. */
+int fs_find(struct fs *fs, const char *path)
+{
+    bool detailed = cli_has(fs->cli, FS_LONG) || cli_has(fs->cli, FS_JSON);
+    cubby_error *error = NULL;
+    const char *name = NULL;
+    cubby_list *list;
+    cubby_stat found;
+    int result = cubby_list_find(fs->dir, path, cli_value(fs->cli, FS_GLOB), 0, &list, &error);
+
+    while (result == 0 && !ferror(stdout)) {
+        result = cubby_list_next(list, &name, detailed ? &found : NULL, &error);
+        if (name == NULL)
+            break;
+        if (detailed)
+            print_entry(fs, name, &found);
+        else
+            print_line(name);
+    }
+    cubby_list_close(&list);
+    return result < 0 ? cli_fail(&error) : 0;
 }
 
 int fs_stat(struct fs *fs, const char *path)

@@ -26,6 +26,14 @@ enum {
     FS_MAX_BYTES,
     FS_MAX_ENTRIES,
     FS_MAX_DEPTH,
+    FS_EDIT,
+    FS_IN_PLACE,
+    FS_GLOB,
+    FS_KEEP_LINKS,
+    FS_KEEP_TIMES,
+    FS_ALLOW_HARDLINKS,
+    FS_SKIP_UNREADABLE,
+    FS_OWNER,
 };
 
 /* The long name of one of the command's own options. */

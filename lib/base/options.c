@@ -101,6 +101,15 @@ int cubby_options_set_limit(cubby_options *options, cubby_limit limit, uint64_t 
     return finish(options, failure, error);
 }
 
+void cubby_options_set_owner(cubby_options *options, uint32_t uid, uint32_t gid)
+{
+    if (options == NULL)
+        return;
+    options->has_owner = uid != UINT32_MAX || gid != UINT32_MAX;
+    options->uid = uid;
+    options->gid = gid;
+}
+
 static int check_server_setting(cubby_server_setting setting, const char *value,
                                 cubby_error **error)
 {

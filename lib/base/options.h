@@ -17,6 +17,8 @@ struct cubby_options {
     cubby_scope scope;
     char *parent;
     uint64_t limits[CUBBY_LIMIT_DEPTH + 1];
+    bool has_owner;
+    uint32_t uid, gid;
     cubby_audit_fn *audit;
     void *audit_context;
     cubby_progress_fn *progress;

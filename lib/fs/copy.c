@@ -6,12 +6,14 @@
 #include "resolve/entry.h"
 #include "resolve/lookup.h"
 
-#define KNOWN_FLAGS (CUBBY_COPY_NO_REPLACE | CUBBY_COPY_NO_SYNC | CUBBY_COPY_SKIP_UNSAFE)
+#define KNOWN_FLAGS                                                                                \
+    (CUBBY_COPY_NO_REPLACE | CUBBY_COPY_NO_SYNC | CUBBY_COPY_SKIP_UNSAFE | CUBBY_COPY_KEEP_LINKS | \
+     CUBBY_COPY_ALLOW_HARDLINKS | CUBBY_COPY_KEEP_TIMES | CUBBY_COPY_SKIP_UNREADABLE)
 
 static int copy_top(struct cby_copy *copy, const struct cby_lookup *from,
                     const struct cby_lookup *to)
 {
-    struct cby_copy_pair pair = {.source = from->entry, .destination = to->entry};
+    struct cby_copy_pair pair = {.source = from->entry, .destination = to->entry, .is_top = true};
     int result = cby_copy_examine(copy, &pair);
 
     if (result == 0)
@@ -23,7 +25,7 @@ static int copy_top(struct cby_copy *copy, const struct cby_lookup *from,
     if (to->must_be_directory)
         return cby_entry_fail(copy->error, ENOTDIR, CUBBY_REASON_SYSTEM, &to->entry,
                               "the source is a file, and the destination names the copy itself");
-    return cby_copy_file(copy, &pair, true);
+    return cby_copy_file(copy, &pair);
 }
 
 static int copy_paths(struct cby_copy *copy, cubby_dir *from, const char *source, cubby_dir *to,
@@ -53,6 +55,10 @@ int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const cha
         .replace = (flags & CUBBY_COPY_NO_REPLACE) == 0,
         .sync = (flags & CUBBY_COPY_NO_SYNC) == 0,
         .skip_unsafe = (flags & CUBBY_COPY_SKIP_UNSAFE) != 0,
+        .skip_unreadable = (flags & CUBBY_COPY_SKIP_UNREADABLE) != 0,
+        .keep_links = (flags & CUBBY_COPY_KEEP_LINKS) != 0,
+        .keep_times = (flags & CUBBY_COPY_KEEP_TIMES) != 0,
+        .allow_hardlinks = (flags & CUBBY_COPY_ALLOW_HARDLINKS) != 0,
         .audited = from,
         .error = &failure,
     };
@@ -67,5 +73,7 @@ int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const cha
         cby_require(&failure, to) == 0 && copy_paths(&copy, from, source, to, destination) < 0 &&
         cby_error_is_refusal(failure))
         cby_copy_audit(&copy, failure);
+    cby_dir_explain_missing(from, &failure);
+    cby_dir_explain_missing(to, &failure);
     return cby_api_return(&reporter, failure, error);
 }

@@ -1,6 +1,8 @@
 /* The limits, rules and callbacks that apply to each entry of a copy. */
 #include "fs/copy_entry.h"
 
+#include "fs/warn.h"
+#include "os/attributes.h"
 #include "resolve/deny.h"
 #include "resolve/windows_names.h"
 
@@ -12,20 +14,70 @@ void cby_copy_audit(const struct cby_copy *copy, const cubby_error *refusal)
         copy->audited->audit(copy->audited->audit_context, "copy", refusal);
 }
 
+static const char *advice_for(const struct cby_copy *copy, const struct cby_copy_pair *pair,
+                              const cubby_error *failure)
+{
+    if (failure->reason == CUBBY_REASON_HARDLINK)
+        return "--allow-hardlinks copies it all the same";
+    if (failure->reason == CUBBY_REASON_MOUNT)
+        return "--cross-mounts allows that";
+    if (pair->is_top)
+        return NULL;
+    if (failure->reason == CUBBY_REASON_SYMLINK && !copy->keep_links)
+        return "--keep-links copies a link that stays inside the tree";
+    if (failure->reason == CUBBY_REASON_SPECIAL && !copy->skip_unsafe)
+        return "--skip-unsafe leaves it out";
+    return copy->is_unreadable && !copy->skip_unreadable ? "--skip-unreadable leaves it out" : NULL;
+}
+
+int cby_copy_advise(struct cby_copy *copy, const struct cby_copy_pair *pair, int result)
+{
+    cubby_error *failure = *copy->error;
+
+    if (result == 0)
+        return 0;
+    copy->is_unreadable = failure->code == EACCES && failure->reason == CUBBY_REASON_SYSTEM;
+
+    const char *advice = advice_for(copy, pair, failure);
+
+    if (advice == NULL)
+        return result;
+    *copy->error = NULL;
+    result = cby_fail(copy->error, failure->code, failure->reason, failure->path, "%s; %s",
+                      failure->detail, advice);
+    cubby_error_free(&failure);
+    return result;
+}
+
 /* A limit applies to the whole copy, so it is never skipped. */
 int cby_copy_skip(struct cby_copy *copy, int result)
 {
-    cubby_error *refusal = *copy->error;
+    const cubby_error *failure = *copy->error;
+    bool is_unreadable = copy->is_unreadable && result == -EACCES;
 
-    if (result == 0 || !copy->skip_unsafe || copy->reporter->strict ||
-        !cby_error_is_refusal(refusal) || refusal->reason == CUBBY_REASON_LIMIT)
+    copy->is_unreadable = false;
+    if (result == 0 || copy->reporter->strict)
         return result;
-    cby_copy_audit(copy, refusal);
-    *copy->error = NULL;
-    result = cby_warn(copy->reporter, copy->error, refusal->reason, refusal->path, "skipped: %s",
-                      refusal->detail);
-    cubby_error_free(&refusal);
-    return result;
+    if (is_unreadable && copy->skip_unreadable)
+        return cby_warn_skipped(copy->reporter, copy->error);
+    if (!copy->skip_unsafe || !cby_error_is_refusal(failure) ||
+        failure->reason == CUBBY_REASON_LIMIT)
+        return result;
+    cby_copy_audit(copy, failure);
+    return cby_warn_skipped(copy->reporter, copy->error);
+}
+
+/* The owner comes last, since what was given away can no longer be changed. */
+int cby_copy_stamp(struct cby_copy *copy, int fd, const struct cby_stat *source, bool is_new,
+                   const struct cby_entry *entry)
+{
+    const cubby_options *options = copy->options;
+
+    if (copy->keep_times && cby_set_mtime_fd(fd, source) < 0)
+        return cby_entry_fail_errno(copy->error, entry, "cannot set its time");
+    if (is_new && options->has_owner && cby_chown_fd(fd, options->uid, options->gid) < 0)
+        return cby_entry_fail_errno(copy->error, entry, "cannot set its owner");
+    return 0;
 }
 
 int cby_copy_progress(struct cby_copy *copy, const struct cby_entry *source)
@@ -47,15 +99,25 @@ static int check_rules(struct cby_copy *copy, const struct cby_entry *entry)
     return result < 0 ? result : cby_windows_names_check(entry->dir, entry->path, copy->error);
 }
 
+/* A link has no tree to stay inside unless it lies within one. */
+static bool is_kept_link(const struct cby_copy *copy, const struct cby_copy_pair *pair,
+                         cubby_type type)
+{
+    return type == CUBBY_TYPE_SYMLINK && copy->keep_links && !pair->is_top;
+}
+
 static int examine_source(struct cby_copy *copy, struct cby_copy_pair *pair)
 {
+    const struct cby_stat *status = &pair->source_status;
     int result = check_rules(copy, &pair->source);
 
-    if (result == 0)
-        result = cby_entry_status(&pair->source, &pair->source_status, copy->error);
-    if (result < 0 || pair->source_status.type == CUBBY_TYPE_DIRECTORY)
+    if (result < 0)
         return result;
-    return cby_entry_need_file(&pair->source, pair->source_status.type, copy->error);
+    result = cby_entry_status(&pair->source, &pair->source_status, copy->error);
+    if (result == 0 && status->type != CUBBY_TYPE_DIRECTORY &&
+        !is_kept_link(copy, pair, status->type))
+        result = cby_entry_need_file(&pair->source, status->type, copy->error);
+    return cby_copy_advise(copy, pair, result);
 }
 
 static int examine_destination(struct cby_copy *copy, struct cby_copy_pair *pair)
@@ -81,6 +143,8 @@ static int examine_destination(struct cby_copy *copy, struct cby_copy_pair *pair
     if (source->type == CUBBY_TYPE_DIRECTORY &&
         (found->type == CUBBY_TYPE_DIRECTORY || found->type == CUBBY_TYPE_FILE))
         return cby_entry_need_directory(entry, found->type, copy->error);
+    if (source->type != CUBBY_TYPE_DIRECTORY && is_kept_link(copy, pair, found->type))
+        return 0;
     return cby_entry_need_file(entry, found->type, copy->error);
 }
 
@@ -90,9 +154,10 @@ int cby_copy_examine(struct cby_copy *copy, struct cby_copy_pair *pair)
 
     copy->audited = pair->source.dir;
     if (copy->entries >= limit)
-        return cby_entry_fail(copy->error, EFBIG, CUBBY_REASON_LIMIT, &pair->source,
-                              "the copy would pass its limit of %llu entries",
-                              (unsigned long long)limit);
+        return cby_entry_fail(
+            copy->error, EFBIG, CUBBY_REASON_LIMIT, &pair->source,
+            "the copy would pass its limit of %llu entries; --max-entries raises it",
+            (unsigned long long)limit);
     copy->entries++;
 
     int result = cby_copy_progress(copy, &pair->source);

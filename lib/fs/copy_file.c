@@ -15,7 +15,8 @@ static int check_room(struct cby_copy *copy, const struct cby_entry *source, uin
         return 0;
     copy->audited = source->dir;
     return cby_entry_fail(copy->error, EFBIG, CUBBY_REASON_LIMIT, source,
-                          "the copy would pass its limit of %llu bytes", (unsigned long long)limit);
+                          "the copy would pass its limit of %llu bytes; --max-bytes raises it",
+                          (unsigned long long)limit);
 }
 
 static int copy_content(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
@@ -38,7 +39,7 @@ static int copy_content(struct cby_copy *copy, const struct cby_copy_pair *pair,
         }
     }
     cby_copy_data_end(&data);
-    return result;
+    return result < 0 ? result : cby_copy_stamp(copy, to, status, true, &pair->destination);
 }
 
 /* Inside a temporary directory, a file needs no temporary name: all of them appear together. */
@@ -54,7 +55,7 @@ static int write_in_tempdir(struct cby_copy *copy, const struct cby_copy_pair *p
 
     int result = copy_content(copy, pair, from, status, fd);
 
-    if (result == 0 && copy->sync)
+    if (result == 0 && copy->sync && !pair->is_synced_later)
         result = cby_flush_file(fd, true, entry, copy->error);
     if (cby_close_written(fd) < 0)
         result = cby_entry_fail_errno(copy->error, entry, "cannot store the new content");
@@ -62,7 +63,7 @@ static int write_in_tempdir(struct cby_copy *copy, const struct cby_copy_pair *p
 }
 
 static int write_atomically(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
-                            const struct cby_stat *status, bool is_top)
+                            const struct cby_stat *status)
 {
     const struct cby_entry *entry = &pair->destination;
     uint64_t flags =
@@ -74,26 +75,28 @@ static int write_atomically(struct cby_copy *copy, const struct cby_copy_pair *p
         result = copy_content(copy, pair, from, status, temp.fd);
     if (result == 0)
         result = cby_tempfile_commit(&temp, entry, flags, copy->error);
-    if (result == 0 && is_top && copy->sync)
+    if (result == 0 && pair->is_top && copy->sync)
         result = cby_sync_directory(entry->parent, temp.fd, entry, copy->error);
     cby_tempfile_close(&temp, entry);
     return result;
 }
 
-int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair, bool is_top)
+int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair)
 {
     struct cby_stat status;
     int fd;
 
     copy->audited = pair->source.dir;
 
-    int result = cby_entry_open_file(&pair->source, O_RDONLY, 0, true, &fd, &status, copy->error);
+    int result = cby_entry_open_file(&pair->source, O_RDONLY, 0, !copy->allow_hardlinks, &fd,
+                                     &status, copy->error);
 
+    result = cby_copy_advise(copy, pair, result);
     if (result == 0)
         result = check_room(copy, &pair->source, (uint64_t)status.size);
     if (result == 0)
         result = pair->in_tempdir ? write_in_tempdir(copy, pair, fd, &status)
-                                  : write_atomically(copy, pair, fd, &status, is_top);
+                                  : write_atomically(copy, pair, fd, &status);
     cby_close(&fd);
     return result;
 }

@@ -4,7 +4,6 @@
 
 #include "fs/copy_entry.h"
 
-/* is_top also makes the file's name durable. */
-int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair, bool is_top);
+int cby_copy_file(struct cby_copy *copy, const struct cby_copy_pair *pair);
 
 #endif

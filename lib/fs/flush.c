@@ -36,3 +36,11 @@ int cby_sync_directory(int dir, int file, const struct cby_entry *entry, cubby_e
     return cby_entry_fail_errno(error, entry,
                                 "it was written, but its directory could not be synced");
 }
+
+/* Without a journal, syncfs writes the last blocks after it has flushed the drive's cache. */
+int cby_sync_all(int dir, const struct cby_entry *entry, cubby_error **error)
+{
+    if (cby_sync_file_system(dir) == 0 && (cby_sync(dir) == 0 || errno == EINVAL))
+        return 0;
+    return cby_entry_fail_errno(error, entry, "cannot store the new content");
+}

@@ -10,4 +10,7 @@ int cby_flush_file(int fd, bool sync, const struct cby_entry *entry, cubby_error
 /* Makes the names in the directory dir durable. file is an open file on it, or -1. */
 int cby_sync_directory(int dir, int file, const struct cby_entry *entry, cubby_error **error);
 
+/* Stores all that was written to the volume since the directory dir was opened. */
+int cby_sync_all(int dir, const struct cby_entry *entry, cubby_error **error);
+
 #endif

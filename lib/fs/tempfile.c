@@ -6,11 +6,14 @@
 
 #include "fs/copy_data.h"
 #include "fs/flush.h"
+#include "fs/metadata.h"
 #include "fs/remove.h"
+#include "os/attributes.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/flock.h"
 #include "os/nameless.h"
+#include "os/owned.h"
 #include "os/random.h"
 #include "os/rename.h"
 
@@ -44,7 +47,7 @@ static int create(struct cby_tempfile *temp, const struct cby_entry *destination
 
     cby_temporary_name(temp->name);
     entry.name = temp->name;
-    if (temp->is_directory && cby_mkdir_at(entry.parent, entry.name, mode) == 0)
+    if (temp->is_directory && cby_mkdir_fillable(entry.parent, entry.name, mode, &temp->added) == 0)
         return cby_entry_open_directory(&entry, O_RDONLY, &temp->fd, error);
     if (!temp->is_directory)
         temp->fd = cby_open_at(entry.parent, entry.name, flags, mode);
@@ -89,35 +92,33 @@ int cby_tempfile_mkdir(struct cby_tempfile *temp, const struct cby_entry *destin
     return create_named(temp, destination, mode, error);
 }
 
-static int copy_content(int from, int to)
+static int copy_content(int from, const struct cby_stat *status, int to)
 {
-    struct cby_stat status;
+    struct cby_copy_data data = cby_copy_data_begin(from, status, to);
     int result = 0;
-
-    if (cby_stat_fd(from, &status) < 0)
-        return -1;
-
-    struct cby_copy_data data = cby_copy_data_begin(from, &status, to);
 
     while (result == 0 && !data.done)
         result = cby_copy_data_step(&data);
     cby_copy_data_end(&data);
-    return result < 0 ? -1 : cby_chmod_fd(to, status.mode);
+    return result < 0 || (cby_set_mtime_fd(to, status) < 0 && !cby_is_declined(errno)) ? -1 : 0;
 }
 
 /* Copies a nameless file that cannot be linked, as on an old kernel without /proc. */
 static int rewrite_named(struct cby_tempfile *temp, const struct cby_entry *destination, bool sync,
                          cubby_error **error)
 {
-    int nameless = temp->fd;
+    struct cby_original nameless = {.fd = temp->fd};
 
     temp->fd = -1;
 
     int result = create_named(temp, destination, 0600, error);
 
-    if (result == 0 && copy_content(nameless, temp->fd) < 0)
+    if (result == 0 && (cby_stat_fd(nameless.fd, &nameless.status) < 0 ||
+                        copy_content(nameless.fd, &nameless.status, temp->fd) < 0))
         result = cby_entry_fail_errno(error, destination, "cannot write its temporary");
-    cby_close(&nameless);
+    if (result == 0)
+        result = cby_metadata_keep(&nameless, temp->fd, nameless.status.mode, destination, error);
+    cby_close(&nameless.fd);
     return result < 0 ? result : cby_flush_file(temp->fd, sync, destination, error);
 }
 

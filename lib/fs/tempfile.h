@@ -12,10 +12,11 @@
 struct cby_tempfile {
     int fd; /* -1 when there is none */
     bool is_directory;
+    mode_t added; /* the owner's permissions that a directory has only so that it can be filled */
     char name[CBY_RANDOM_NAME_SIZE]; /* "" while it has none */
 };
 
-/* mode is less the umask. After a failure there is nothing to discard. */
+/* mode is less the umask; see added. After a failure there is nothing to discard. */
 int cby_tempfile_create(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,
                         cubby_error **error);
 int cby_tempfile_mkdir(struct cby_tempfile *temp, const struct cby_entry *destination, mode_t mode,

@@ -10,6 +10,11 @@
 int cby_sync(int fd);
 /* The same for all of fd's file system. */
 int cby_sync_file_system(int fd);
+/*
+ * 1 if that is as good as a cby_sync of every file written since fd was opened: it waits for them
+ * all, and fails if any could not be stored. Otherwise 0.
+ */
+int cby_can_sync_file_system(int fd);
 
 /* Copies up to size bytes at offset. ENOSYS where the kernel cannot, for these two files. */
 ssize_t cby_copy_range(int from, int to, off_t offset, size_t size);

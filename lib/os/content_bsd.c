@@ -24,6 +24,13 @@ int cby_sync_file_system(int fd)
     return cby_sync(fd);
 }
 
+/* sync(2) need not wait, and reports nothing. */
+int cby_can_sync_file_system(int fd)
+{
+    (void)fd;
+    return 0;
+}
+
 ssize_t cby_copy_range(int from, int to, off_t offset, size_t size)
 {
     (void)from, (void)to, (void)offset, (void)size;

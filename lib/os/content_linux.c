@@ -3,8 +3,12 @@
 
 #if CBY_LINUX
 
+#include "os/volume.h"
+
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 int cby_sync(int fd)
@@ -15,6 +19,22 @@ int cby_sync(int fd)
 int cby_sync_file_system(int fd)
 {
     return CBY_RETRY(syncfs(fd));
+}
+
+/* syncfs has reported failed writes since Linux 5.8. It need not reach a FUSE or file server. */
+int cby_can_sync_file_system(int fd)
+{
+    struct cby_volume volume;
+    struct utsname system;
+    char *end;
+
+    if (uname(&system) < 0 || cby_volume_examine(fd, &volume) < 0)
+        return -1;
+
+    long major = strtol(system.release, &end, 10);
+    long minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
+
+    return volume.kind == CBY_VOLUME_LOCAL && (major > 5 || (major == 5 && minor >= 8));
 }
 
 /* glibc has had a function for this call only since 2.27. */

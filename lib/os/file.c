@@ -121,6 +121,11 @@ int cby_access_directory(int dir, const char *name, bool for_writing)
     return CBY_RETRY(faccessat(dir, name, for_writing ? W_OK | X_OK : X_OK, AT_EACCESS));
 }
 
+int cby_access_for_writing(int dir, const char *name)
+{
+    return CBY_RETRY(faccessat(dir, name, W_OK, AT_EACCESS));
+}
+
 char *cby_realpath(const char *path)
 {
     char *real;

@@ -48,6 +48,9 @@ int cby_truncate(int fd, off_t size);
 /* 0 if the effective user may search the directory, and for writing, make entries in it. */
 int cby_access_directory(int dir, const char *name, bool for_writing);
 
+/* 0 if the effective user may write the file. Follows a link. */
+int cby_access_for_writing(int dir, const char *name);
+
 /* realpath(3), malloc'ed. NULL, with errno, on failure. */
 char *cby_realpath(const char *path);
 

@@ -12,7 +12,9 @@ int cby_open_nameless(int dir, int flags, mode_t mode)
 {
     int fd = cby_open_at(dir, ".", O_TMPFILE | O_RDWR | flags, mode);
 
-    return fd < 0 && (errno == EOPNOTSUPP || errno == EISDIR) ? cby_unsupported() : fd;
+    /* ext4 answers EPERM in a directory that was removed. Creating a name there tells why. */
+    return fd < 0 && (errno == EOPNOTSUPP || errno == EISDIR || errno == EPERM) ? cby_unsupported()
+                                                                                : fd;
 }
 
 int cby_link_nameless(int fd, int dir, const char *name)

@@ -1,6 +1,7 @@
 /* The user's own entries. */
 #include "os/owned.h"
 
+#include "os/attributes.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/modes.h"
@@ -66,6 +67,42 @@ int cby_mkdir_atomic(int parent, const char *name)
         mkdir_private(parent, name) == 0)
         return 0;
     return errno == EEXIST ? 0 : -1;
+}
+
+/* Opening needs no /proc, and cby_chmod_directory no permission. */
+static int chmod_new_directory(int parent, const char *name, mode_t mode)
+{
+    int fd = cby_open_at(parent, name, DIRECTORY_FLAGS | O_NOFOLLOW, 0);
+
+    if (fd < 0)
+        return errno == EACCES ? cby_chmod_directory(parent, name, mode) : -1;
+
+    int result = cby_chmod_fd(fd, mode);
+
+    cby_close(&fd);
+    return result;
+}
+
+/* A directory that was swapped, or a refused chmod, is left for the caller's next step to meet. */
+int cby_mkdir_fillable(int parent, const char *name, mode_t mode, mode_t *added)
+{
+    struct cby_stat status;
+
+    if (cby_mkdir_at(parent, name, mode | S_IRWXU) < 0)
+        return -1;
+
+    int result = cby_stat_at(parent, name, &status);
+    bool is_ours = result == 0 && status.type == CUBBY_TYPE_DIRECTORY && status.uid == geteuid();
+    mode_t masked = is_ours ? S_IRWXU & ~status.mode : 0;
+
+    if (added != NULL)
+        *added = masked | (S_IRWXU & ~mode);
+    if (masked != 0)
+        result = chmod_new_directory(parent, name, status.mode | S_IRWXU);
+    if (result == 0 || cby_is_declined(errno))
+        return 0;
+    rmdir_keeping_errno(parent, name);
+    return -1;
 }
 
 static int probe_modes(int fd)

@@ -19,6 +19,12 @@ int cby_make_private(int fd, const struct cby_stat *status);
 /* Makes a private directory that nobody can see half-made. One that exists is no error. */
 int cby_mkdir_atomic(int parent, const char *name);
 
+/*
+ * Makes a directory that its owner can fill, whatever mode and the umask say. Unless it is NULL,
+ * *added is told which of the owner's permissions they would have withheld.
+ */
+int cby_mkdir_fillable(int parent, const char *name, mode_t mode, mode_t *added);
+
 /* 1 if a directory made in parent gets the owner and mode that were asked for, else 0. */
 int cby_keeps_modes(int parent);
 

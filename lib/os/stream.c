@@ -15,7 +15,7 @@ int cby_stream_open(int fd, cby_stream **stream)
     return -1;
 }
 
-int cby_stream_next(cby_stream *stream, const char **name)
+int cby_stream_next_typed(cby_stream *stream, const char **name, cubby_type *type)
 {
     *name = NULL;
     for (;;) {
@@ -27,9 +27,18 @@ int cby_stream_next(cby_stream *stream, const char **name)
             return errno == 0 ? 0 : -1;
         if (found != NULL && strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0) {
             *name = found->d_name;
+            *type =
+                found->d_type == DT_UNKNOWN ? CBY_TYPE_NONE : cby_type_of(DTTOIF(found->d_type));
             return 0;
         }
     }
+}
+
+int cby_stream_next(cby_stream *stream, const char **name)
+{
+    cubby_type type;
+
+    return cby_stream_next_typed(stream, name, &type);
 }
 
 int cby_stream_fd(cby_stream *stream)

@@ -2,7 +2,7 @@
 #ifndef CBY_OS_STREAM_H
 #define CBY_OS_STREAM_H
 
-#include "os/system.h"
+#include "os/stat.h"
 
 typedef struct cby_stream cby_stream;
 
@@ -11,6 +11,8 @@ int cby_stream_open(int fd, cby_stream **stream);
 
 /* Skips "." and "..". *name is NULL at the end, and otherwise lasts until the next call. */
 int cby_stream_next(cby_stream *stream, const char **name);
+/* The same, with the entry's type, or CBY_TYPE_NONE if the volume does not tell. */
+int cby_stream_next_typed(cby_stream *stream, const char **name, cubby_type *type);
 
 /* The directory's descriptor, which stays the stream's. */
 int cby_stream_fd(cby_stream *stream);

@@ -3,6 +3,7 @@
 
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/removed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -104,11 +105,21 @@ void cubby_dir_close(cubby_dir **dir)
     *dir = NULL;
 }
 
+void cby_dir_explain_missing(const cubby_dir *dir, cubby_error **error)
+{
+    if (dir != NULL && cubby_error_errno(*error) == ENOENT &&
+        (*error)->reason == CUBBY_REASON_SYSTEM && cby_is_removed(dir->fd) > 0) {
+        cubby_error_free(error);
+        (void)cby_fail_removed(error, dir, ".");
+    }
+}
+
 int cby_dir_return(const cubby_dir *dir, const char *operation, cubby_error *failure,
                    cubby_error **error)
 {
     if (failure == NULL)
         return 0;
+    cby_dir_explain_missing(dir, &failure);
     if (dir != NULL && dir->audit != NULL && cby_error_is_refusal(failure))
         dir->audit(dir->audit_context, operation, failure);
     return cby_api_return(dir != NULL ? &dir->reporter : NULL, failure, error);

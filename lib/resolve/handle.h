@@ -32,6 +32,10 @@ struct cubby_dir {
 #define cby_dir_fail_errno(error, dir, path, ...)                                                  \
     cby_dir_fail(error, errno, CUBBY_REASON_SYSTEM, dir, path, __VA_ARGS__)
 
+#define cby_fail_removed(error, dir, path)                                                         \
+    cby_dir_fail(error, ENOENT, CUBBY_REASON_STALE, dir, path,                                     \
+                 "the directory was removed after it was opened")
+
 /* The handle's own directory goes by its label alone. */
 static inline const char *cby_dir_shown(const cubby_dir *dir, const char *path)
 {
@@ -64,6 +68,9 @@ static inline uint64_t cby_dir_flags(const cubby_options *options)
 
     return options->flags | (follows ? CUBBY_OPTION_FOLLOW_SYMLINKS : 0);
 }
+
+/* Every name is missing in a directory that was removed: makes such a failure tell the cause. */
+void cby_dir_explain_missing(const cubby_dir *dir, cubby_error **error);
 
 /*
  * Ends a public call as cby_api_return does, first telling the audit of a refusal. dir may be NULL.

@@ -6,6 +6,7 @@
 
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/owned.h"
 
 #include <string.h>
 
@@ -20,7 +21,7 @@ static int step(const struct cby_entry *entry, int access, mode_t create_mode, i
 
     if (create_mode == 0 || !cby_error_ignore(error, ENOENT))
         return result;
-    if (cby_mkdir_at(entry->parent, entry->name, create_mode) < 0 && errno != EEXIST)
+    if (cby_mkdir_fillable(entry->parent, entry->name, create_mode, NULL) < 0 && errno != EEXIST)
         return cby_entry_fail_errno(error, entry, "cannot make its parent '%s'", entry->name);
     return cby_entry_open_directory(entry, access, fd, error);
 }

@@ -15,6 +15,7 @@ struct job {
     char **argv;
     const char *input, *output; /* files; NULL for /dev/null */
     const char *leftover;       /* removed beforehand, off the clock */
+    bool merges;                /* a durable copy goes into a directory that exists */
     int status;
 };
 
@@ -136,6 +137,63 @@ static void copy(void)
          (struct job){WORDS("cp", "-r", "tree", "copy"), .leftover = "copy"}, 1.3);
 }
 
+/* The removal of the last copy is stored off the clock, or the next sync would pay for it. */
+static double sample_after_sync(void *context)
+{
+    const struct job *job = context;
+
+    MUST(cubby_dir_remove_tree(here, "copy", NULL) == 0);
+    if (job->merges)
+        MUST(cubby_dir_mkdir(here, "copy", 0, 0, NULL) == 0);
+    (void)sample(&(struct job){.argv = WORDS("sync", "-f", ".")});
+    return sample(&(struct job){.argv = job->argv});
+}
+
+static void duel_durably(const char *title, char *source, bool merges)
+{
+    struct job ours = {WORDS("cubby", "copy", "--from", ".", "--to", ".", source, "copy"),
+                       .merges = merges};
+    struct job theirs = {WORDS("sh", "-c", "cp -rT \"$0\" copy && sync -f copy", source),
+                         .merges = merges};
+    const struct contestant contestants[] = {{"cubby", sample_after_sync, &ours, 0},
+                                             {"cp -r, sync -f", sample_after_sync, &theirs, 1.5}};
+
+    (void)sample_after_sync(&ours);
+    require_same(source, "copy");
+    compare(title, 7, contestants, LENGTH(contestants));
+}
+
+static void copy_durably(void)
+{
+    make_tree(100, 100);
+    duel_durably("durable copy of 10,000 files of 128 B to 16 KiB", "tree", false);
+    duel_durably("the same, into a directory that exists", "tree", true);
+}
+
+static void find(void)
+{
+    char path[64];
+    int fd;
+
+    for (int i = 0; i < 100000; i++) {
+        (void)snprintf(path, sizeof(path), "tree/%d/%d", i / 1000, i / 50);
+        MUST(i % 50 != 0 || cubby_dir_mkdir(here, path, CUBBY_MKDIR_PARENTS, 0, NULL) == 0);
+        (void)snprintf(path, sizeof(path), "tree/%d/%d/file%d.%c", i / 1000, i / 50, i,
+                       "ch"[i % 2]);
+        MUST(cubby_file_open(here, path, CUBBY_OPEN_CREATE, 0, &fd, NULL) == 0 && close(fd) == 0);
+    }
+    (void)sample(&(struct job){.argv = WORDS("sh", "-c",
+                                             "cubby fs --root . find tree | sort >ours && "
+                                             "find tree -mindepth 1 | sort >theirs")});
+    require_same("ours", "theirs");
+    duel("cubby fs find, 100,000 files", 21,
+         (struct job){.argv = WORDS("cubby", "fs", "--root", ".", "find", "tree")}, "find",
+         (struct job){.argv = WORDS("find", "tree")}, 1.3);
+    duel("the same, with --glob '*.c'", 21,
+         (struct job){.argv = WORDS("cubby", "fs", "--root", ".", "find", "tree", "--glob", "*.c")},
+         "find -name", (struct job){.argv = WORDS("find", "tree", "-name", "*.c")}, 1.3);
+}
+
 /* Of every 100 entries, one is a lock that is held until we exit, nine were abandoned. */
 static void add_entry(cubby_root *root, int number)
 {
@@ -177,6 +235,8 @@ int main(int argc, char **argv)
                                       {"check", check},
                                       {"copy", copy},
                                       {"copy-disk", copy},
+                                      {"durable-disk", copy_durably},
+                                      {"find", find},
                                       {"status", status}};
 
     MUST(cubby_dir_open(".", NULL, &here, NULL) == 0);

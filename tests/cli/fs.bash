@@ -18,8 +18,20 @@ each_resolver() {
     done
 }
 
-fs() { with_resolver "$RESOLVER" cubby fs --root ws "$@"; }
-copy() { with_resolver "$RESOLVER" cubby copy --from ws --to out "$@"; }
+AS=()
+fs() { with_resolver "$RESOLVER" "${AS[@]}" cubby fs --root ws "$@"; }
+copy() { with_resolver "$RESOLVER" "${AS[@]}" cubby copy --from ws --to out "$@"; }
+
+# user COMMAND...: within it, fs and copy run as uid 61001, which is also in $GROUPS_OF_USER.
+user() {
+    local AS=(setpriv --reuid=61001 --regid=61001 --groups="${GROUPS_OF_USER:-61001}")
+    "$@"
+}
+
+# with_own_mounts FUNCTION...: runs it in a shell that has our functions and a mount namespace.
+with_own_mounts() {
+    SCRATCH=$SCRATCH RESOLVER=$RESOLVER unshare --mount bash -ec "$(declare -f)"'; "$@"' bash "$@"
+}
 
 # fails STATUS TEXT COMMAND...: it prints nothing, and a message that holds TEXT.
 fails() {

@@ -24,6 +24,11 @@ static const struct exception {
     {STARTING, "@(linkat|unlinkat)", "*", "*/s.@(sock|server/staging)"},
     {"cubby_socket_ensure_with", "@(realpath|lstat|open|pread|posix_spawn*)", "*", "!(*/run/*)"},
     {"cubby_socket_ensure_with", "fcntl", "@(EMFILE|ENOMEM)", "*"},
+    {"cubby_dir_chmod", "@(statx|fstat|openat)", "EACCES", "*"},
+
+    /* A warning names what was left out, and the scenario requires it. */
+    {"cubby_file_write", "fgetxattr", "EACCES", "*/f"},
+    {"cubby_list_next", "@(openat|statx|fstat|fstatat)", "EACCES", "*/t/*"},
 
     /* What a process may not see is not there for it. */
     {"*root_@(open|diagnose)", "open", "EACCES", "*/@(boot_id|app|app-+([0-9])|app/run-*)"},

@@ -29,6 +29,8 @@ WRAP(int, fchmodat, (int dir, const char *path, mode_t mode, int flags), (dir, p
 WRAP(int, unlinkat, (int dir, const char *path, int flags), (dir, path, flags), ON_NAME, dir, path)
 WRAP(int, mkdirat, (int dir, const char *path, mode_t mode), (dir, path, mode), CREATES, dir, path)
 WRAP(int, mkfifoat, (int dir, const char *path, mode_t mode), (dir, path, mode), CREATES, dir, path)
+WRAP(int, symlinkat, (const char *target, int dir, const char *path), (target, dir, path), CREATES,
+     dir, path)
 WRAP(int, renameat, (int from, const char *source, int to, const char *path),
      (from, source, to, path), CREATES, to, path)
 // clang-format on
@@ -90,9 +92,6 @@ DIR *fault_opendir(const char *path)
     return STRIKES(open_can(0) | ALLOCATES, -1, path) ? NULL : opendir(diverted(path));
 }
 
-WRAP(int, symlinkat, (const char *target, int dir, const char *path), (target, dir, path), CREATES,
-     dir, path)
-
 int fault_linkat(int from, const char *source, int to, const char *path, int flags)
 {
     if (pretend.no_hard_links)
@@ -139,6 +138,14 @@ static long raw_statx(const void *caller, va_list list)
                                                         : statx(dir, path, flags, mask, status);
 }
 
+/* It reads nothing, and serves only to learn whether the directory was removed. */
+static long raw_getdents64(va_list list)
+{
+    int dir = va_arg(list, int);
+
+    return syscall(SYS_getdents64, dir, va_arg(list, void *), (size_t)0);
+}
+
 long fault_syscall(long number, ...)
 {
     const void *caller = __builtin_return_address(0);
@@ -149,12 +156,12 @@ long fault_syscall(long number, ...)
                                                                           : NULL;
     va_list list;
 
-    if (call == NULL)
+    if (call == NULL && number != SYS_getdents64)
         complain("system call %ld has no wrapper", number);
-    if (pretend.kernel == KERNEL_OLD)
+    if (call != NULL && pretend.kernel == KERNEL_OLD)
         return refuse(ENOSYS);
     va_start(list, number);
-    long result = call(caller, list);
+    long result = call != NULL ? call(caller, list) : raw_getdents64(list);
     va_end(list);
     return result;
 }

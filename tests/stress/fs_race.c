@@ -37,20 +37,29 @@ static const struct scenario {
     {FS_LIST, SWAPPED "dir", NULL},
     {FS_SUB, SWAPPED "dir", NULL},
     {FS_COPY_FROM, SWAPPED "dir", "t/got"},
+    {FS_FIND, SWAPPED "dir", NULL},
+    {FS_KEEP_FROM, SWAPPED "dir", "t/got"},
     {FS_CREATE, SWAPPED "new", NULL},
     {FS_TRUNCATE, SWAPPED "file", NULL},
     {FS_WRITE, SWAPPED "file", NULL},
+    {FS_EDIT, SWAPPED "file", NULL},
+    {FS_WRITE_IN_PLACE, SWAPPED "file", NULL},
+    {FS_CHMOD, SWAPPED "file", NULL},
     {FS_MKDIR, SWAPPED "new", NULL},
     {FS_MKDIR_PARENTS, SWAPPED "new/deeper", NULL},
     {FS_UNLINK, SWAPPED "file", NULL},
     {FS_RMDIR, SWAPPED "empty", NULL},
     {FS_REMOVE_TREE, SWAPPED "dir", NULL},
     {FS_RENAME_FROM, SWAPPED "file", "t/got"},
-    {FS_RENAME_TO, SWAPPED "file", "t/spare"},
-    {FS_COPY_TO, SWAPPED "file", "t/spare"},
+    {FS_RENAME_TO, SWAPPED "file", "t/extra"},
+    {FS_COPY_TO, SWAPPED "file", "t/extra"},
+    {FS_KEEP_TO, SWAPPED "file", "t/extra"},
     /* Here the swap happens within the tree that is being worked through. */
     {FS_COPY_FROM, "t", "got"},
     {FS_COPY_TO, "t", "source"},
+    {FS_FIND, "t", NULL},
+    {FS_KEEP_FROM, "t", "got"},
+    {FS_KEEP_TO, "t", "source"},
     {FS_REMOVE_TREE, "t", NULL},
 };
 
@@ -102,7 +111,8 @@ static void make_inside(void)
     MUST(mkdir("in/next", 0700));
     MUST(close(make_side("in/next/a", "inside", 0600)));
     MUST(symlink("../../outside", "in/next/b"));
-    make_file(AT_FDCWD, "in/next/spare", "spare", 0600);
+    /* A listing shows its last name, so none here may sort after "secret". */
+    make_file(AT_FDCWD, "in/next/extra", "extra", 0600);
     MUST(rename("in/next", "in/t"));
 }
 
@@ -113,7 +123,8 @@ static bool has_escaped(const char *seen)
     struct stat status;
 
     for (long i = 0; i < COUNT(watched); i++) {
-        if (lstat(watched[i], &status) < 0 || status.st_mtime != 0)
+        if (lstat(watched[i], &status) < 0 || status.st_mtime != 0 ||
+            (status.st_mode & 0777) != 0700)
             return true;
     }
     for (long i = 0; i < COUNT(loot); i++) {
@@ -137,7 +148,7 @@ static pid_t start_swapping(void)
 /* The bug: the parent is found to be inside, and is then opened by name. */
 static int perform_naively(const struct scenario *scenario, char *seen, cubby_error **error)
 {
-    bool takes = scenario->operation == FS_RENAME_TO || scenario->operation == FS_COPY_TO;
+    bool takes = scenario->operation >= FS_RENAME_TO;
     char *real = realpath("in/" SWAPPED, NULL);
     cubby_dir *parent = NULL;
     int result = -ELOOP;

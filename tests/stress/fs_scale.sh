@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# fs_scale.sh quick|full: the memory of `cubby copy` does not grow with the size of a file.
-# With full, also: its time for each file does not grow with the number of files.
+# fs_scale.sh quick|full: the memory of `cubby copy` does not grow with the size of a file,
+# nor that of `cubby fs find` with the number of files. With full, also: a copy's time for each
+# file does not grow with the number of files.
 set -euo pipefail
 
 WITH_RESOLVER=$BUILD/tests/tools/with_resolver
@@ -37,6 +38,22 @@ check_memory() {
     [ "$KIB" -le $((small + 2048)) ] || fail "memory is not flat"
 }
 
+# check_find_memory RESOLVER FILES: that many in one directory, and ten times as many.
+check_find_memory() {
+    local files sizes=()
+    mkdir source
+    for files in "$2" "${2}0"; do
+        seq -f source/%0200g "$files" | xargs touch
+        "$BUILD/tests/stress/policy_measure" usage "$WITH_RESOLVER" "$1" \
+            "$BUILD/bin/cubby" fs --root source find >found
+        [ "$(wc -l <found)" -eq "$files" ] || fail "find did not list $files files"
+        sizes+=("$(cut -d ' ' -f 2 usage)")
+    done
+    rm -r source
+    echo "fs_scale: $1: find takes ${sizes[0]} KiB for $2 files, ${sizes[1]} KiB for ${2}0"
+    [ "${sizes[1]}" -le $((sizes[0] + 1024)) ] || fail "the memory of find is not flat"
+}
+
 # Quadratic time would make the second run a hundred times as long.
 check_linearity() {
     local few
@@ -55,7 +72,9 @@ for resolver in kernel old; do
     if [ "$1" = full ]; then
         check_memory "$resolver" 100
         check_linearity "$resolver"
+        check_find_memory "$resolver" 10000
     else
         check_memory "$resolver" 5
     fi
 done
+[ "$1" = full ] || check_find_memory kernel 1000

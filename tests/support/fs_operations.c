@@ -8,9 +8,10 @@
 #include <unistd.h>
 
 const char *const fs_operation_names[FS_OPERATION_COUNT] = {
-    "open",      "read",   "stat",        "readlink",    "list",      "sub",
-    "copy from", "create", "truncate",    "write",       "mkdir",     "mkdir -p",
-    "unlink",    "rmdir",  "remove tree", "rename from", "rename to", "copy to",
+    "open",  "read",           "stat",        "readlink",  "list",     "sub",
+    "find",  "copy from",      "keep from",   "create",    "truncate", "write",
+    "edit",  "write in place", "chmod",       "mkdir",     "mkdir -p", "unlink",
+    "rmdir", "remove tree",    "rename from", "rename to", "copy to",  "keep to",
 };
 
 static int open_file(cubby_dir *dir, const char *path, uint64_t flags, char *seen,
@@ -65,18 +66,22 @@ static int describe(cubby_dir *dir, const char *path, char *seen, cubby_error **
 }
 
 /* The count and the last name in byte order, which do not depend on the order of listing. */
-static int list(cubby_dir *dir, const char *path, char *seen, cubby_error **error)
+static int list(cubby_dir *dir, const char *path, bool whole_tree, char *seen, cubby_error **error)
 {
     char last[FS_SEEN_SIZE / 2] = "";
     cubby_list *names;
     cubby_stat status;
     const char *name;
     int count = 0;
-    int result = cubby_list_open(dir, path, &names, error);
+    int result = whole_tree ? cubby_list_find(dir, path, "[!.]*", 0, &names, error)
+                            : cubby_list_open(dir, path, &names, error);
 
     while (result == 0 && (result = cubby_list_next(names, &name, &status, error)) == 0 &&
            name != NULL) {
+        const char *slash = strrchr(name, '/');
+
         count++;
+        name = slash != NULL ? slash + 1 : name;
         if (strcmp(name, last) > 0)
             (void)snprintf(last, sizeof(last), "%s", name);
     }
@@ -92,9 +97,29 @@ static int list_sub(cubby_dir *dir, const char *path, char *seen, cubby_error **
     int result = cubby_dir_open_sub(dir, path, &sub, error);
 
     if (result == 0)
-        result = list(sub, ".", seen, error);
+        result = list(sub, ".", false, seen, error);
     cubby_dir_close(&sub);
     return result;
+}
+
+static int keep_all(cubby_dir *dir, const char *source, const char *destination,
+                    cubby_error **error)
+{
+    uint64_t flags = CUBBY_COPY_SKIP_UNSAFE | CUBBY_COPY_SKIP_UNREADABLE | CUBBY_COPY_KEEP_LINKS |
+                     CUBBY_COPY_KEEP_TIMES | CUBBY_COPY_ALLOW_HARDLINKS | CUBBY_COPY_NO_SYNC;
+    cubby_options *options;
+    int result = cubby_options_new(&options, error);
+
+    cubby_options_set_owner(options, geteuid(), getegid());
+    if (result == 0)
+        result = cubby_dir_copy(dir, source, dir, destination, flags, options, error);
+    cubby_options_free(&options);
+    return result;
+}
+
+static int write_with(cubby_dir *dir, const char *path, uint64_t flags, cubby_error **error)
+{
+    return cubby_file_write(dir, path, flags | CUBBY_WRITE_NO_SYNC, 0, "written", 7, error);
 }
 
 int fs_perform(enum fs_operation operation, cubby_dir *dir, const char *path, const char *other,
@@ -113,7 +138,9 @@ int fs_perform(enum fs_operation operation, cubby_dir *dir, const char *path, co
     case FS_READLINK:
         return read_link(dir, path, seen, error);
     case FS_LIST:
-        return list(dir, path, seen, error);
+        return list(dir, path, false, seen, error);
+    case FS_FIND:
+        return list(dir, path, true, seen, error);
     case FS_SUB:
         return list_sub(dir, path, seen, error);
     case FS_COPY_FROM:
@@ -123,7 +150,17 @@ int fs_perform(enum fs_operation operation, cubby_dir *dir, const char *path, co
     case FS_TRUNCATE:
         return open_file(dir, path, CUBBY_OPEN_WRITE | CUBBY_OPEN_TRUNCATE, seen, error);
     case FS_WRITE:
-        return cubby_file_write(dir, path, CUBBY_WRITE_NO_SYNC, 0, "written", 7, error);
+        return write_with(dir, path, 0, error);
+    case FS_EDIT:
+        return write_with(dir, path, CUBBY_WRITE_EDIT, error);
+    case FS_WRITE_IN_PLACE:
+        return write_with(dir, path, CUBBY_WRITE_IN_PLACE, error);
+    case FS_CHMOD:
+        return cubby_dir_chmod(dir, path, 0750, error);
+    case FS_KEEP_FROM:
+        return keep_all(dir, path, other, error);
+    case FS_KEEP_TO:
+        return keep_all(dir, other, path, error);
     case FS_MKDIR:
         return cubby_dir_mkdir(dir, path, 0, 0, error);
     case FS_MKDIR_PARENTS:

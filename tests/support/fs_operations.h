@@ -13,10 +13,15 @@ enum fs_operation {
     FS_READLINK,
     FS_LIST,
     FS_SUB,
+    FS_FIND,
     FS_COPY_FROM,
-    FS_CREATE, /* this and those after it change path */
+    FS_KEEP_FROM, /* a copy with every option that makes it more faithful */
+    FS_CREATE,    /* this and those after it change path */
     FS_TRUNCATE,
     FS_WRITE,
+    FS_EDIT,
+    FS_WRITE_IN_PLACE,
+    FS_CHMOD,
     FS_MKDIR,
     FS_MKDIR_PARENTS,
     FS_UNLINK,
@@ -25,6 +30,7 @@ enum fs_operation {
     FS_RENAME_FROM,
     FS_RENAME_TO,
     FS_COPY_TO,
+    FS_KEEP_TO,
     FS_OPERATION_COUNT,
 };
 

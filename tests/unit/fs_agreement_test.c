@@ -76,11 +76,27 @@ static int add_to_sum(const char *path, const struct stat *status, int type, str
     return 0;
 }
 
+/* As an edit sees it, through any link that the handle follows. */
+static bool is_hard_linked(cubby_dir *handle, const char *path)
+{
+    cubby_writer *writer;
+    int result = cubby_writer_open(handle, path, CUBBY_WRITE_EDIT, 0, &writer, &failure);
+
+    cubby_writer_abort(&writer);
+    cubby_error_free(&failure);
+    return result == -EMLINK || result == -EXDEV;
+}
+
 static void operate(cubby_dir *handle, FILE *log)
 {
     enum fs_operation operation = pick(FS_OPERATION_COUNT);
     const char *path = random_path(11), *other = random_path(8);
     char seen[FS_SEEN_SIZE];
+
+    /* A write in place is meant to reach a file's other names, and here they lie outside. */
+    if (operation == FS_WRITE_IN_PLACE && is_hard_linked(handle, path))
+        operation = FS_EDIT;
+
     int result = fs_perform(operation, handle, path, other, seen, &failure);
 
     (void)fprintf(log, "%s '%s' '%s': %d %s '%s' '%s'\n", fs_operation_names[operation], path,
