@@ -259,6 +259,13 @@ export interface WriteOptions {
   replace?: boolean;
   /** False skips fsync: still atomic, but not safe against a power cut. */
   flush?: boolean;
+  /**
+   * Saves as an editor does: a new file is 0o666 less the umask, a link that may be followed is
+   * written through, and a file that is read-only, hard-linked or a mount is refused.
+   */
+  edit?: boolean;
+  /** An edit that overwrites the file, hard-linked or a mount as it may be. It is not atomic. */
+  inPlace?: boolean;
 }
 
 export interface MkdirOptions {
@@ -272,9 +279,18 @@ export interface Progress {
   bytes: number;
 }
 
-export interface CopyOptions extends Omit<WriteOptions, 'mode'> {
+export interface CopyOptions extends Pick<WriteOptions, 'replace' | 'flush'> {
   /** Warns of each refused entry, and carries on. */
   skipUnsafe?: boolean;
+  /** The same for each entry that may not be read. */
+  skipUnreadable?: boolean;
+  /** Copies links that provably stay inside the tree. */
+  keepLinks?: boolean;
+  /** Copies files that have other names, each name as a file. */
+  allowHardlinks?: boolean;
+  /** Keeps modification times. */
+  keepTimes?: boolean;
+  owner?: { uid: number; gid: number };
   maxBytes?: number;
   maxEntries?: number;
   maxDepth?: number;
@@ -306,6 +322,11 @@ export interface NameEncoding {
 
 export interface ListOptions extends NameEncoding {
   withStats?: boolean;
+}
+
+export interface FindOptions extends ListOptions {
+  /** In gitignore's syntax, starting at the path. It must match the entry itself. */
+  glob?: string;
 }
 
 type Content<O> = O extends { encoding: BufferEncoding } ? string : Buffer;
@@ -341,8 +362,14 @@ export interface Dir {
   /** Unsorted. */
   readdir<O extends ListOptions = {}>(path?: Path, options?: O): Promise<Entry<O>[]>;
   readdirSync<O extends ListOptions = {}>(path?: Path, options?: O): Entry<O>[];
+  /** The path of all that lies beneath `path`, unsorted. It follows no link. */
+  find<O extends FindOptions = {}>(path?: Path, options?: O): AsyncGenerator<Entry<O>, void>;
+  findSync<O extends FindOptions = {}>(path?: Path, options?: O): Generator<Entry<O>, void>;
   mkdir(path: Path, options?: MkdirOptions): Promise<void>;
   mkdirSync(path: Path, options?: MkdirOptions): void;
+  /** For a directory, or a regular file that has no other name. */
+  chmod(path: Path, mode: number): Promise<void>;
+  chmodSync(path: Path, mode: number): void;
   unlink(path: Path): Promise<void>;
   unlinkSync(path: Path): void;
   rmdir(path: Path): Promise<void>;

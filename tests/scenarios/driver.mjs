@@ -5,7 +5,18 @@ import { createInterface } from 'node:readline';
 
 import { createPolicy, CubbyError, doctor, openDir, openRoot } from 'libcubby';
 
-const SWITCHES = { shared: 'shared', activate: 'activate', force: 'force', 'dry-run': 'dryRun' };
+const SWITCHES = {
+  shared: 'shared',
+  activate: 'activate',
+  force: 'force',
+  'dry-run': 'dryRun',
+  edit: 'edit',
+  'in-place': 'inPlace',
+  'keep-links': 'keepLinks',
+  'keep-times': 'keepTimes',
+  'allow-hardlinks': 'allowHardlinks',
+  'skip-unreadable': 'skipUnreadable',
+};
 const POLICY_ORDERS = ['check', 'peek', 'touch'];
 const WORK_ERROR = new Error('the work failed');
 
@@ -101,11 +112,23 @@ async function obeyPolicy([verb, directory, path, ...words]) {
   return 'ok';
 }
 
+async function obeyBeneath(dir, { operands: [verb, , path, other], options }) {
+  const found = [];
+
+  if (verb === 'write') await dir.writeFile(path, other, options);
+  if (verb === 'chmod') await dir.chmod(path, parseInt(other, 8));
+  if (verb === 'copy') await dir.copy(path, other, options);
+  if (verb !== 'find') return 'ok';
+  for await (const each of dir.find(path, options)) found.push(each);
+  return found.sort().join(' ');
+}
+
 async function obey(order) {
   const [verb, first, second] = order.operands;
 
   if (verb === 'doctor') return report(doctor('app').filter(({ kind }) => kind === first));
   if (verb === 'read') return (await openDir(first).readFile(second, 'utf8')).trim();
+  if (/^(find|write|chmod|copy)$/.test(verb)) return obeyBeneath(openDir(first), order);
 
   const root = openRoot('app');
 

@@ -11,6 +11,7 @@ import cubby
 
 POLICY_ORDERS = {"check", "peek", "touch"}
 SWITCHES = {"shared", "activate", "force", "dry-run"}
+SWITCHES |= {"edit", "in-place", "keep-links", "keep-times", "allow-hardlinks", "skip-unreadable"}
 
 
 class WorkError(Exception):
@@ -101,6 +102,19 @@ def obey_policy(verb: str, directory: str, path: str, *words: str) -> str:
     return "ok"
 
 
+def obey_beneath(box: cubby.Dir, words: list[str], options: dict[str, Any]) -> str:
+    match words:
+        case ["find", path]:
+            return " ".join(sorted(box.find(path, **options)))
+        case ["write", path, text]:
+            box.write_bytes(path, text.encode(), **options)
+        case ["chmod", path, mode]:
+            box.chmod(path, int(mode, 8))
+        case ["copy", source, destination]:
+            box.copy(source, destination, **options)
+    return "ok"
+
+
 def obey(words: list[str], options: dict[str, Any]) -> str:
     match words:
         case ["doctor", kind]:
@@ -108,6 +122,9 @@ def obey(words: list[str], options: dict[str, Any]) -> str:
         case ["read", directory, path]:
             with cubby.Dir(directory) as box:
                 return box.read_bytes(path).decode().strip()
+        case ["find" | "write" | "chmod" | "copy" as verb, directory, *rest]:
+            with cubby.Dir(directory) as box:
+                return obey_beneath(box, [verb, *rest], options)
     with cubby.Root("app") as root:
         return obey_in(root, words, options)
 

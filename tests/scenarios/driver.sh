@@ -74,6 +74,9 @@ obey() {
         --) command=("$@") && break ;;
         timeout=*) options+=("--${1}ms") ;;
         key=* | shared | activate | force | dry-run) options+=("--$1") ;;
+        glob=* | edit | in-place | keep-* | allow-hardlinks | skip-unreadable)
+            options+=("--$1")
+            ;;
         *) operands+=("$1") ;;
         esac
     done
@@ -87,6 +90,16 @@ obey() {
             echo connected
         ;;
     read) cubby fs --root "${operands[0]}" read -- "${operands[1]}" ;;
+    write)
+        printf %s "${operands[2]}" |
+            cubby fs --root "${operands[0]}" write "${options[@]}" -- "${operands[1]}" && echo ok
+        ;;
+    chmod) cubby fs --root "${operands[0]}" chmod -- "${operands[2]}" "${operands[1]}" && echo ok ;;
+    find) cubby fs --root "${operands[0]}" find "${options[@]}" -- "${operands[1]}" | sort | xargs ;;
+    copy)
+        cubby copy --from "${operands[0]}" --to "${operands[0]}" "${options[@]}" -- \
+            "${operands[@]:1}" && echo ok
+        ;;
     status | clean) report '' "$verb" "${options[@]}" ;;
     doctor) report "${operands[0]}" doctor ;;
     *) echo "no such order: $verb" ;;

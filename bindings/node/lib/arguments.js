@@ -173,6 +173,7 @@ module.exports = {
   callback,
   data,
   descriptor: integer(0, 2 ** 31 - 1),
+  integer,
   isWellFormed,
   limit,
   // Refuse 0: the library reads it as the default mode, which is not what the caller asked for.

@@ -58,7 +58,7 @@ class Dir {
     return this.#sync(files.open(this.#handle, path, flags, mode));
   }
 
-  // The results of these three depend on their options, in a way that only index.d.ts can say.
+  // The results of these four depend on their options, in a way that only index.d.ts can say.
 
   /** @param {api.Path} path @param {unknown} [options] */
   readFile(path, options) {
@@ -88,6 +88,38 @@ class Dir {
   /** @param {api.Path} [path] @param {unknown} [options] */
   readdirSync(path, options) {
     return /** @type {never} */ (this.#sync(files.readdir(this.#handle, path, options)));
+  }
+
+  /** @param {api.Path} [path] @param {unknown} [options] */
+  async *find(path, options) {
+    const { list, checked } = await this.#onPool(files.openFind(this.#handle, path, options));
+
+    try {
+      for (;;) {
+        const batch = await this.#onPool(files.nextEntries(list, checked));
+
+        if (batch.length === 0) return;
+        yield* /** @type {never[]} */ (batch);
+      }
+    } finally {
+      call('close', list);
+    }
+  }
+
+  /** @param {api.Path} [path] @param {unknown} [options] */
+  *findSync(path, options) {
+    const { list, checked } = this.#sync(files.openFind(this.#handle, path, options));
+
+    try {
+      for (;;) {
+        const batch = this.#sync(files.nextEntries(list, checked));
+
+        if (batch.length === 0) return;
+        yield* /** @type {never[]} */ (batch);
+      }
+    } finally {
+      call('close', list);
+    }
   }
 
   /** @type {api.Dir['writeFile']} */
@@ -121,6 +153,16 @@ class Dir {
   /** @type {api.Dir['mkdirSync']} */
   mkdirSync(path, options) {
     return this.#sync(files.mkdir(this.#handle, path, options));
+  }
+
+  /** @type {api.Dir['chmod']} */
+  chmod(path, mode) {
+    return this.#onPool(files.chmod(this.#handle, path, mode));
+  }
+
+  /** @type {api.Dir['chmodSync']} */
+  chmodSync(path, mode) {
+    return this.#sync(files.chmod(this.#handle, path, mode));
   }
 
   /** @type {api.Dir['unlink']} */

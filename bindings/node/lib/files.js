@@ -9,7 +9,7 @@ const { call, step } = require('./call.js');
 const { fileFor, requireDescriptors } = require('./descriptors.js');
 
 /** @import * as api from '../index.js' */
-/** @import { Dir, Status } from './native.js' */
+/** @import { Dir, List, Status } from './native.js' */
 
 /** The same limit as fs.readFile has. */
 const DEFAULT_MAX_BYTES = 2 ** 31 - 1;
@@ -47,9 +47,16 @@ function contentEncoding(value, name) {
 }
 
 const READ_OPTIONS = { encoding: contentEncoding, maxBytes: check.limit, sha256: check.text };
-const WRITE_OPTIONS = { mode: check.mode, replace: check.boolean, flush: check.boolean };
+const WRITE_OPTIONS = {
+  mode: check.mode,
+  replace: check.boolean,
+  flush: check.boolean,
+  edit: check.boolean,
+  inPlace: check.boolean,
+};
 const NAME_OPTIONS = { encoding: check.oneOf({ utf8: 'utf8', buffer: 'buffer' }) };
 const LIST_OPTIONS = { ...NAME_OPTIONS, withStats: check.boolean };
+const FIND_OPTIONS = { ...LIST_OPTIONS, glob: check.text };
 const MKDIR_OPTIONS = { recursive: check.boolean, mode: check.mode };
 
 /** @param {Status} status @returns {api.Stats} */
@@ -106,8 +113,13 @@ function* readFile(dir, path, options) {
 }
 
 /** @param {api.WriteOptions} checked */
-function writeFlags({ replace = true, flush = true }) {
-  return (replace ? 0 : constants.WRITE_NO_REPLACE) | (flush ? 0 : constants.WRITE_NO_SYNC);
+function writeFlags({ replace = true, flush = true, edit, inPlace }) {
+  return (
+    (replace ? 0 : constants.WRITE_NO_REPLACE) |
+    (flush ? 0 : constants.WRITE_NO_SYNC) |
+    (edit ? constants.WRITE_EDIT : 0) |
+    (inPlace ? constants.WRITE_IN_PLACE : 0)
+  );
 }
 
 /** @param {Dir} dir @param {unknown} path @param {unknown} data @param {unknown} options */
@@ -142,26 +154,50 @@ function* readlink(dir, path, options) {
   return decodeName(yield* onPath('dirReadlink', dir, path), encoding);
 }
 
+/**
+ * Gives none at the end.
+ * @param {List} list
+ * @param {{ encoding?: string, withStats?: boolean }} checked
+ */
+function* nextEntries(list, { encoding, withStats = false }) {
+  const batch = yield* step('listNext', list, Number(withStats));
+
+  return batch.map((entry) => {
+    const name = decodeName(entry.name, encoding);
+
+    return withStats ? { name, ...statsOf(entry) } : name;
+  });
+}
+
 /** @param {Dir} dir @param {unknown} path @param {unknown} options */
 function* readdir(dir, path = '.', options) {
-  const { encoding, withStats = false } = check.options(options, LIST_OPTIONS);
+  const checked = check.options(options, LIST_OPTIONS);
   const list = yield* onPath('listOpen', dir, path);
   const entries = [];
 
   try {
     for (;;) {
-      const batch = yield* step('listNext', list, Number(withStats));
+      const batch = yield* nextEntries(list, checked);
 
       if (batch.length === 0) return entries;
-      for (const entry of batch) {
-        const name = decodeName(entry.name, encoding);
-
-        entries.push(withStats ? { name, ...statsOf(entry) } : name);
-      }
+      entries.push(...batch);
     }
   } finally {
     call('close', list);
   }
+}
+
+/** @param {Dir} dir @param {unknown} path @param {unknown} options */
+function* openFind(dir, path = '.', options) {
+  const checked = check.options(options, FIND_OPTIONS);
+  const list = yield* step('listFind', dir, check.path(path, 'path'), checked.glob ?? null);
+
+  return { list, checked };
+}
+
+/** Here 0 is a mode too. @param {Dir} dir @param {unknown} path @param {unknown} mode */
+function* chmod(dir, path, mode) {
+  yield* step('dirChmod', dir, check.path(path, 'path'), check.integer(0, 0o7777)(mode, 'mode'));
 }
 
 /** @param {Dir} dir @param {unknown} path @param {unknown} options */
@@ -179,9 +215,12 @@ function* mkdir(dir, path, options) {
 
 module.exports = {
   WRITE_OPTIONS,
+  chmod,
   mkdir,
+  nextEntries,
   onPath,
   open,
+  openFind,
   openFlags,
   openWriter,
   readFile,

@@ -60,6 +60,7 @@ export interface Operations {
   optionsSetParent(options: Options, parent: string): void;
   optionsSetFlags(options: Options, flags: number): void;
   optionsSetLimit(options: Options, limit: number, value: number): void;
+  optionsSetOwner(options: Options, uid: number, gid: number): void;
   optionsSetAudit(options: Options, auditor: number): void;
 
   rootOpen(app: string, options: Options): Root;
@@ -129,9 +130,11 @@ export interface Operations {
   dirStat(dir: Dir, path: Path): Status;
   dirReadlink(dir: Dir, path: Path): Buffer;
   listOpen(dir: Dir, path: Path): List;
+  listFind(dir: Dir, path: Path, pattern: string | null): List;
   /** The entries have only their names unless withStatus is 1. */
   listNext(list: List, withStatus: number): (Status & { name: Buffer })[];
   dirMkdir(dir: Dir, path: Path, flags: number, mode: number): void;
+  dirChmod(dir: Dir, path: Path, mode: number): void;
   dirUnlink(dir: Dir, path: Path): void;
   dirRmdir(dir: Dir, path: Path): void;
   dirRemoveTree(dir: Dir, path: Path): void;
@@ -211,6 +214,8 @@ type Constant =
   | 'OPEN_APPEND'
   | 'WRITE_NO_REPLACE'
   | 'WRITE_NO_SYNC'
+  | 'WRITE_EDIT'
+  | 'WRITE_IN_PLACE'
   | 'TYPE_FILE'
   | 'TYPE_DIRECTORY'
   | 'TYPE_SYMLINK'
@@ -222,6 +227,10 @@ type Constant =
   | 'COPY_NO_REPLACE'
   | 'COPY_NO_SYNC'
   | 'COPY_SKIP_UNSAFE'
+  | 'COPY_KEEP_LINKS'
+  | 'COPY_ALLOW_HARDLINKS'
+  | 'COPY_KEEP_TIMES'
+  | 'COPY_SKIP_UNREADABLE'
   | 'RULE_GLOB'
   | 'RULE_READ_ONLY'
   | 'REVIEW_DISK'

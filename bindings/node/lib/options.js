@@ -30,6 +30,7 @@ let lastAuditor = 0;
  * @property {number} [maxBytes]
  * @property {number} [maxEntries]
  * @property {number} [maxDepth]
+ * @property {{ uid: number, gid: number }} [owner]
  * @property {Auditor['audit']} [audit]
  */
 
@@ -52,6 +53,7 @@ function newOptions(settings) {
   call('optionsSetFlags', handle, flags);
   if (settings.scope !== undefined) call('optionsSetScope', handle, settings.scope);
   if (settings.parent !== undefined) call('optionsSetParent', handle, settings.parent);
+  if (settings.owner) call('optionsSetOwner', handle, settings.owner.uid, settings.owner.gid);
   if (auditor !== undefined) call('optionsSetAudit', handle, auditor.id);
   for (const [limit, value] of limits) {
     if (value !== undefined) call('optionsSetLimit', handle, limit, value);

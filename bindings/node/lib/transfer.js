@@ -19,11 +19,27 @@ const { newOptions } = require('./options.js');
 
 const PROGRESS_INTERVAL = 100;
 
+const id = check.integer(0, 2 ** 32 - 2);
+
+/** @param {unknown} value @param {string} name */
+function owner(value, name) {
+  if (typeof value !== 'object' || value === null) throw check.wrongType(name, 'an object', value);
+
+  const { uid, gid } = check.options(value, { uid: id, gid: id });
+
+  return { uid: id(uid, `${name}.uid`), gid: id(gid, `${name}.gid`) };
+}
+
 const RENAME_OPTIONS = { replace: check.boolean };
 const COPY_OPTIONS = {
   ...RENAME_OPTIONS,
   flush: check.boolean,
   skipUnsafe: check.boolean,
+  keepLinks: check.boolean,
+  allowHardlinks: check.boolean,
+  keepTimes: check.boolean,
+  skipUnreadable: check.boolean,
+  owner,
   maxBytes: check.limit,
   maxEntries: check.limit,
   maxDepth: check.limit,
@@ -41,7 +57,11 @@ function copy({ ends }, checked, progress = call('progressNew')) {
   const flags =
     (replace ? 0 : constants.COPY_NO_REPLACE) |
     (flush ? 0 : constants.COPY_NO_SYNC) |
-    (skipUnsafe ? constants.COPY_SKIP_UNSAFE : 0);
+    (skipUnsafe ? constants.COPY_SKIP_UNSAFE : 0) |
+    (checked.keepLinks ? constants.COPY_KEEP_LINKS : 0) |
+    (checked.allowHardlinks ? constants.COPY_ALLOW_HARDLINKS : 0) |
+    (checked.keepTimes ? constants.COPY_KEEP_TIMES : 0) |
+    (checked.skipUnreadable ? constants.COPY_SKIP_UNREADABLE : 0);
 
   return step('dirCopy', ...ends, flags, newOptions(checked).handle, progress);
 }

@@ -159,6 +159,14 @@ static int list_open(struct call *call)
     return store_object(call, result, list);
 }
 
+static int list_find(struct call *call)
+{
+    cubby_list *list = NULL;
+    int result = cubby_list_find(OBJECT(0), TEXT(1), TEXT(2), 0, &list, ERROR);
+
+    return store_object(call, result, list);
+}
+
 /* Argument 1 says whether each entry's status is wanted. An empty batch is the end. */
 static int list_next(struct call *call)
 {
@@ -200,6 +208,11 @@ static napi_value batch_to_js(napi_env env, struct call *call)
 static int dir_mkdir(struct call *call)
 {
     return cubby_dir_mkdir(OBJECT(0), TEXT(1), FLAGS(2), MODE(3), ERROR);
+}
+
+static int dir_chmod(struct call *call)
+{
+    return cubby_dir_chmod(OBJECT(0), TEXT(1), MODE(2), ERROR);
 }
 
 static int dir_unlink(struct call *call)
@@ -278,8 +291,10 @@ const struct operation file_operations[] = {
     {"dirStat", "ds", dir_stat, status_to_js, NULL},
     {"dirReadlink", "ds", dir_readlink, bytes_to_js, NULL},
     {"listOpen", "ds", list_open, handle_to_js, &list_kind},
+    {"listFind", "dsz", list_find, handle_to_js, &list_kind},
     {"listNext", "in", list_next, batch_to_js, &batch_kind},
     {"dirMkdir", "dsnn", dir_mkdir, NULL, NULL},
+    {"dirChmod", "dsn", dir_chmod, NULL, NULL},
     {"dirUnlink", "ds", dir_unlink, NULL, NULL},
     {"dirRmdir", "ds", dir_rmdir, NULL, NULL},
     {"dirRemoveTree", "ds", dir_remove_tree, NULL, NULL},

@@ -44,6 +44,12 @@ static int set_limit(struct call *call)
     return cubby_options_set_limit(OBJECT(0), (cubby_limit)NUMBER(1), (uint64_t)NUMBER(2), ERROR);
 }
 
+static int set_owner(struct call *call)
+{
+    cubby_options_set_owner(OBJECT(0), (uint32_t)NUMBER(1), (uint32_t)NUMBER(2));
+    return 0;
+}
+
 /* The context is the number by which JavaScript knows the auditor, so it can never dangle. */
 static int set_audit(struct call *call)
 {
@@ -66,6 +72,7 @@ const struct operation option_operations[] = {
     {"optionsSetParent", "os", set_parent, NULL, NULL},
     {"optionsSetFlags", "on", set_flags, NULL, NULL},
     {"optionsSetLimit", "onn", set_limit, NULL, NULL},
+    {"optionsSetOwner", "onn", set_owner, NULL, NULL},
     {"optionsSetAudit", "on", set_audit, NULL, NULL},
     {"close", "*", close_handle, NULL, NULL},
     {0},

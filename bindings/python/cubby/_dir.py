@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from collections.abc import Generator
 from contextlib import AbstractContextManager, closing
@@ -36,6 +37,7 @@ _TYPES: dict[int, FileType] = {
 }
 # read_bytes's default limit. Without one, a sparse file could exhaust memory.
 _READ_BYTES = 1 << 30
+_NO_ID = (1 << 32) - 1
 
 
 class Stat(NamedTuple):
@@ -153,9 +155,18 @@ class Dir(Resource):
         permissions: int | None = None,
         replace: bool = True,
         sync: bool = True,
+        edit: bool = False,
+        in_place: bool = False,
     ) -> None:
-        """Replaces path atomically. A symbolic link there is replaced, not followed."""
-        with self.writer(path, permissions=permissions, replace=replace, sync=sync) as file:
+        """Replaces path atomically. A symbolic link there is replaced, not followed.
+
+        edit saves as an editor does: a new file is 0666 less the umask, a link that may be followed
+        is written through, and a file that is read-only, hard-linked or a mount is refused.
+        in_place is an edit that overwrites the last two, and is not atomic.
+        """
+        with self.writer(
+            path, permissions=permissions, replace=replace, sync=sync, edit=edit, in_place=in_place
+        ) as file:
             file.write(data)
 
     def writer(
@@ -165,10 +176,17 @@ class Dir(Resource):
         permissions: int | None = None,
         replace: bool = True,
         sync: bool = True,
+        edit: bool = False,
+        in_place: bool = False,
         encoding: str | None = None,
     ) -> AbstractContextManager[IO[Any]]:
         """write_bytes, streamed: the file appears when the `with` block ends normally."""
-        flags = bit(_native.WRITE_NO_REPLACE, not replace) | bit(_native.WRITE_NO_SYNC, not sync)
+        flags = (
+            bit(_native.WRITE_NO_REPLACE, not replace)
+            | bit(_native.WRITE_NO_SYNC, not sync)
+            | bit(_native.WRITE_EDIT, edit)
+            | bit(_native.WRITE_IN_PLACE, in_place)
+        )
         name, mode = os.fsencode(path), mode_bits(permissions)
         return atomic_file(lambda: _native.writer_open(self._handle, name, flags, mode), encoding)
 
@@ -189,12 +207,27 @@ class Dir(Resource):
         """Yields the name and status of each entry, unsorted."""
         return _entries(_native.list_open(self._handle, os.fsencode(path)))
 
+    def find(
+        self, path: PathArgument = ".", *, glob: str | bytes | None = None
+    ) -> Generator[str, None, None]:
+        """Yields the path of all that lies beneath path, unsorted, following no link.
+
+        glob has gitignore's syntax, starts at path, and must match the entry itself.
+        """
+        pattern = () if glob is None else (os.fsencode(glob),)
+        return _names(_native.list_find(self._handle, os.fsencode(path), *pattern))
+
     def mkdir(
         self, path: PathArgument, *, permissions: int | None = None, parents: bool = False
     ) -> None:
         """The default is 0700. With parents, a directory that exists is no error."""
         flags = bit(_native.MKDIR_PARENTS, parents)
         _native.dir_mkdir(self._handle, os.fsencode(path), flags, mode_bits(permissions))
+
+    def chmod(self, path: PathArgument, permissions: int) -> None:
+        """Sets the permissions of a directory, or of a regular file that has no other name."""
+        bits = _below("permissions", permissions, 0o10000)
+        _native.dir_chmod(self._handle, os.fsencode(path), bits)
 
     def unlink(self, path: PathArgument) -> None:
         """Removes anything but a directory."""
@@ -231,6 +264,11 @@ class Dir(Resource):
         replace: bool = True,
         sync: bool = True,
         skip_unsafe: bool = False,
+        skip_unreadable: bool = False,
+        keep_links: bool = False,
+        allow_hardlinks: bool = False,
+        keep_times: bool = False,
+        owner: tuple[int, int] | None = None,
         max_bytes: int | None = None,
         max_entries: int | None = None,
         max_depth: int | None = None,
@@ -238,13 +276,18 @@ class Dir(Resource):
     ) -> None:
         """Copies a file or a tree; destination names the copy itself, in `to` if that is given.
 
-        skip_unsafe warns of each refused entry and carries on. A limit left at None is the
-        library's. progress(entries, bytes) ends the copy by raising.
+        skip_unsafe warns of each refused entry and carries on, and skip_unreadable of each that may
+        not be read. keep_links copies links that stay inside the tree. owner is (uid, gid). A limit
+        left at None is the library's. progress(entries, bytes) ends the copy by raising.
         """
         flags = (
             bit(_native.COPY_NO_REPLACE, not replace)
             | bit(_native.COPY_NO_SYNC, not sync)
             | bit(_native.COPY_SKIP_UNSAFE, skip_unsafe)
+            | bit(_native.COPY_KEEP_LINKS, keep_links)
+            | bit(_native.COPY_ALLOW_HARDLINKS, allow_hardlinks)
+            | bit(_native.COPY_KEEP_TIMES, keep_times)
+            | bit(_native.COPY_SKIP_UNREADABLE, skip_unreadable)
         )
         options = _native.options_new(bit(_native.OPTION_STRICT, self._strict), None, progress)
         for which, name, value in (
@@ -254,6 +297,9 @@ class Dir(Resource):
         ):
             if value is not None:
                 _native.options_set_limit(options, which, limit(name, value))
+        if owner is not None:
+            uid, gid = (_below("owner", number, _NO_ID) for number in owner)
+            _native.options_set_owner(options, uid, gid)
         target = self._target(to)
         _native.dir_copy(
             self._handle, os.fsencode(source), target, os.fsencode(destination), flags, options
@@ -265,6 +311,18 @@ class Dir(Resource):
         if not isinstance(to, Dir):
             raise TypeError(f"cubby: to must be a cubby.Dir, not {type(to).__name__}")
         return to._handle
+
+
+def _below(name: str, value: int, bound: int) -> int:
+    if not 0 <= operator.index(value) < bound:
+        raise ValueError(f"cubby: {name} must be from 0 to {bound - 1}, not {value}")
+    return value
+
+
+def _names(listing: _native.Handle) -> Generator[str, None, None]:
+    with closing(listing):
+        while (name := _native.list_next_name(listing)) is not None:
+            yield name
 
 
 def _entries(listing: _native.Handle) -> Generator[tuple[str, Stat], None, None]:

@@ -146,6 +146,21 @@ static PyObject *list_open(PyObject *Py_UNUSED(module), PyObject *args)
     return call_end_handle(&call, result, &list_kind, list);
 }
 
+static PyObject *list_find(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *dir;
+    const char *path, *pattern = NULL;
+    cubby_list *list = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&y|y", as_dir, &dir, &path, &pattern))
+        return NULL;
+
+    struct call call = call_begin(dir, NULL);
+    int result = cubby_list_find(dir->pointer, path, pattern, 0, &list, &call.error);
+
+    return call_end_handle(&call, result, &list_kind, list);
+}
+
 /*
  * Returns the next entry, or None at the end. Only the generator that opened the listing calls
  * this, so name stays valid.
@@ -191,6 +206,20 @@ static PyObject *dir_mkdir(PyObject *Py_UNUSED(module), PyObject *args)
     struct call call = call_begin(dir, NULL);
 
     return call_end_none(&call, cubby_dir_mkdir(dir->pointer, path, flags, mode, &call.error));
+}
+
+static PyObject *dir_chmod(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *dir;
+    const char *path;
+    unsigned mode;
+
+    if (!PyArg_ParseTuple(args, "O&yI", as_dir, &dir, &path, &mode))
+        return NULL;
+
+    struct call call = call_begin(dir, NULL);
+
+    return call_end_none(&call, cubby_dir_chmod(dir->pointer, path, mode, &call.error));
 }
 
 static PyObject *remove_with(PyObject *args, int (*act)(cubby_dir *, const char *, cubby_error **))
@@ -252,12 +281,10 @@ static PyObject *dir_copy(PyObject *Py_UNUSED(module), PyObject *args)
 }
 
 PyMethodDef dir_functions[] = {
-    FUNCTION(dir_open),        FUNCTION(dir_open_fd),
-    FUNCTION(dir_open_sub),    FUNCTION(dir_guarantees),
-    FUNCTION(dir_stat),        FUNCTION(dir_readlink),
-    FUNCTION(list_open),       FUNCTION(list_next_name),
-    FUNCTION(list_next_entry), FUNCTION(dir_mkdir),
-    FUNCTION(dir_unlink),      FUNCTION(dir_rmdir),
-    FUNCTION(dir_remove_tree), FUNCTION(dir_rename),
-    FUNCTION(dir_copy),        {0},
+    FUNCTION(dir_open),        FUNCTION(dir_open_fd),    FUNCTION(dir_open_sub),
+    FUNCTION(dir_guarantees),  FUNCTION(dir_stat),       FUNCTION(dir_readlink),
+    FUNCTION(list_open),       FUNCTION(list_next_name), FUNCTION(list_next_entry),
+    FUNCTION(dir_mkdir),       FUNCTION(dir_unlink),     FUNCTION(dir_rmdir),
+    FUNCTION(dir_remove_tree), FUNCTION(dir_rename),     FUNCTION(dir_copy),
+    FUNCTION(list_find),       FUNCTION(dir_chmod),      {0},
 };

@@ -88,10 +88,21 @@ static PyObject *options_set_limit(PyObject *Py_UNUSED(module), PyObject *args)
     return call_end_none(&call, result);
 }
 
+static PyObject *options_set_owner(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *options;
+    unsigned uid, gid;
+
+    if (!PyArg_ParseTuple(args, "O&II", as_options, &options, &uid, &gid))
+        return NULL;
+
+    struct call call = call_begin_with_gil(options);
+
+    cubby_options_set_owner(options->pointer, uid, gid);
+    return call_end_none(&call, 0);
+}
+
 PyMethodDef options_functions[] = {
-    FUNCTION(options_new),
-    FUNCTION(options_set_scope),
-    FUNCTION(options_set_parent),
-    FUNCTION(options_set_limit),
-    {0},
+    FUNCTION(options_new),       FUNCTION(options_set_scope), FUNCTION(options_set_parent),
+    FUNCTION(options_set_limit), FUNCTION(options_set_owner), {0},
 };
