@@ -17,7 +17,7 @@ RUN = $(Q)$(SCRIPT_ENV)
 ISOLATED = $(RUN) tools/isolate
 
 CHECKS := $(addprefix check-,stress fault cli unit lint install manual)
-KILLING := $(addprefix check-,fault python node interop scenarios compat release)
+KILLING := $(addprefix check-,fault python node interop scenarios workspace compat release)
 HARMLESS := $(addprefix check-,manual abi cross packages)
 .PHONY: demo check $(CHECKS) $(KILLING) $(HARMLESS) check-launcher check-threads test-programs \
     model proofs fuzz stress bench
@@ -51,6 +51,7 @@ check-python: ## the Python binding
 check-node: ## the Node binding
 check-interop: check-python check-node $(EXAMPLES) ## both, and then all the languages together
 check-scenarios: check-python check-node $(call programs,tools) ## one table, in every language
+check-workspace: check-node ## the MCP example, and a copy of a pnpm project
 
 check-threads: ## the library under ThreadSanitizer
 	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan SANITIZE=thread \
