@@ -60,6 +60,12 @@ rules_hold() {
     fails 65 read-only copy --read-only-glob f docs docs
     copy -q --deny-glob .env --read-only "$PWD/ws" --skip-unsafe a a
     [ "$(find out -type f)" = out/a/f ]
+    [ "$(fs --deny-glob .env --deny-glob docs/ find | sort | xargs)" = 'a a/f' ]
+    fails 65 read-only fs --read-only-glob docs chmod 600 docs/f
+    ln -s ../docs/f ws/a/link
+    fails 65 read-only fs --follow-symlinks --read-only-glob docs write --edit a/link </dev/null
+    fails 65 read-only fs --follow-symlinks --read-only-glob link write --in-place a/link </dev/null
+    fails 65 'would change' copy --keep-links --read-only-glob '**/link/hooks' . all
     fails 77 "'~'" fs --strict mkdir -p \~/project
     [ ! -e ws/\~ ]
 }
