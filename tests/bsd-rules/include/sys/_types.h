@@ -1,0 +1,1 @@
+/* GCC's stddef.h includes this on FreeBSD, and needs nothing from it here. */

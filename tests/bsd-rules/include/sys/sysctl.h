@@ -1,0 +1,2 @@
+/* sysctlbyname(3). */
+#include <bsd_rules.h>
