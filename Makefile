@@ -75,7 +75,7 @@ CLI_FLAGS = -Iinclude -Icli -Ilib $(BSD_CFLAGS)
 LAUNCHER_FLAGS = -DCUBBY_VERSION='"$(VERSION)"' $(call pkg,--cflags,jansson yaml-0.1) $(BSD_CFLAGS)
 PLUGIN_FLAGS = -std=c++17 -isystem $(shell tools/find-llvm $(LLVM))/include
 TEST_FLAGS = $(LIB_FLAGS) -Itests -pthread $(call pkg,--cflags,check)
-TEST_LIBS = $(call pkg,--libs,check libseccomp) $(LIBS) -pthread
+TEST_LIBS = $(call pkg,--libs,check $(if $(filter Linux,$(SYSTEM)),libseccomp)) $(LIBS) -pthread
 
 # What the scripts under tests/, tools/ and packaging/ build on.
 SCRIPT_ENV = BUILD='$(abspath $(BUILD))' VERSION=$(VERSION) LLVM=$(LLVM) CC='$(CC)' \

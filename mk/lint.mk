@@ -28,7 +28,7 @@ lint-c: plugin ## clang-tidy, with cubby's own checks, on the product
 	$(call tidy,$(wildcard lint/launcher/*.c),-std=c11 $(DEFINES) $(LAUNCHER_FLAGS))
 
 lint-tests: plugin ## the same on the tests
-	$(call tidy,$(C_TESTS),-std=c11 $(DEFINES) $(TEST_FLAGS) -Icli)
+	$(call tidy,$(filter-out $(NOT_HERE),$(C_TESTS)),-std=c11 $(DEFINES) $(TEST_FLAGS) -Icli)
 
 # Most checks walk all of LLVM's headers, so they run once, on the plugin as one unit. Those that
 # look only at the file that they are given, or that follow calls, still get each file alone.

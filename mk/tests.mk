@@ -1,10 +1,24 @@
 # The tests, the demo and the benchmarks. Whatever kills processes runs under tools/isolate.
 
 # Every C file in these directories is one program, linked with what it uses of tests/support.
-programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)/*.c))
+programs = $(patsubst %.c,$(BUILD)/%,$(filter-out $(NOT_HERE),$(wildcard tests/$(1)/*.c)))
 SUPPORT := $(BUILD)/tests/libsupport.a
 
-$(SUPPORT): $(call objects,tests/support/*.c)
+# The tests' files that are for other systems. The two programs test Linux's own calls.
+LINUX_ONLY := %_linux.c tests/unit/child_test.c tests/unit/policy_kernel_test.c
+NOT_ON_Linux := %_bsd.c %_darwin.c %_freebsd.c
+NOT_ON_Darwin := $(LINUX_ONLY) %_freebsd.c
+NOT_ON_FreeBSD := $(LINUX_ONLY) %_darwin.c
+NOT_HERE := $(NOT_ON_$(SYSTEM))
+ifeq ($(SYSTEM),Darwin)
+TEST_FLAGS += -include tests/support/darwin.h
+endif
+
+# Other systems pass over the tests that this file lists for them.
+export CUBBY_TEST_SKIPPED := $(abspath tests/bsd-rules/skipped)
+export CUBBY_TEST_SYSTEM ?= $(if $(filter Linux,$(SYSTEM)),,$(SYSTEM)-real)
+
+$(SUPPORT): $(call objects,$(filter-out $(NOT_HERE),$(wildcard tests/support/*.c)))
 	@mkdir -p $(@D)
 	$(Q)rm -f $@
 	$(call show,AR) $(AR) qcs $@ $^
@@ -88,7 +102,8 @@ model proofs fuzz:
 stress: ## races and kills, at length
 check-stress stress: core $(call programs,stress) $(call programs,tools)
 	$(Q)for script in tests/stress/*.sh; do \
-	    $(SCRIPT_ENV) tools/isolate $$script $(if $(filter stress,$@),full,quick) || exit; \
+	    $(SCRIPT_ENV) LIB_FLAGS='$(DEFINES) $(LIB_FLAGS)' LIB_LIBS='$(LIBS)' \
+	        tools/isolate $$script $(if $(filter stress,$@),full,quick) || exit; \
 	done
 
 bench: core $(call programs,bench) ## the benchmarks

@@ -6,12 +6,24 @@ bats_require_minimum_version 1.5.0
 # shellcheck source=tests/support/signal.bash
 source "${BASH_SOURCE[0]%/*}/../support/signal.bash"
 
+# Skips the test if tests/bsd-rules/skipped lists it for this system.
+skip_unless_it_applies() {
+    local systems tests reason name=${BATS_TEST_FILENAME##*/}:$BATS_TEST_DESCRIPTION
+    [ -n "${CUBBY_TEST_SYSTEM:-}" ] || return 0
+    while read -r systems _ tests _ reason; do
+        # shellcheck disable=SC2053 # patterns
+        [[ $CUBBY_TEST_SYSTEM != $systems || ${name// /_} != $tests ]] || skip "$reason"
+    done <"$CUBBY_TEST_SKIPPED"
+}
+
 common_setup() {
     : "${BUILD:=$BATS_TEST_DIRNAME/../../build}"
     SCRATCH=$(mktemp -d /tmp/cubby-test.XXXXXX)
     umask 022
     chmod 755 "$SCRATCH"
-    cd "$SCRATCH" || return
+    # On macOS, /tmp is a link.
+    cd -P "$SCRATCH" || return
+    SCRATCH=$PWD
     mkdir -m 700 run home
     # A copy, because other uids may be unable to reach the build directory.
     mkdir bin
@@ -22,6 +34,7 @@ common_setup() {
     own_descendants "$SCRATCH"
     STARTED=()
     DETACHED=() # live servers that are not this shell's children
+    skip_unless_it_applies
 }
 
 # Prints these process ids and those of all their descendants.
@@ -107,7 +120,7 @@ is_stopped() {
 
 # Whether the process has become cubby and gone to sleep, with no CMD running.
 is_waiting() {
-    [[ $(ps -o stat=,comm= -p "$1") == S*' cubby' && -z $(pgrep -P "$1") ]]
+    [[ $(ps -o stat=,comm= -p "$1") == S*[\ /]cubby && -z $(pgrep -P "$1") ]]
 }
 
 # state_of KIND NAME

@@ -16,7 +16,6 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -64,8 +63,13 @@ static char lock_path[PATH_MAX], gate_path[PATH_MAX];
 /* Replaces flock for the library, and delays it so that rare interleavings become common. */
 int flock(int fd, int operation)
 {
+    /* The first call opens the root, before there are threads. */
+    static int (*real)(int, int);
+
+    if (real == NULL)
+        real = race_replaced_function("flock");
     race_dawdle(dawdle_percent);
-    return (int)syscall(SYS_flock, fd, operation);
+    return real(fd, operation);
 }
 
 /* Each holder marks itself before it looks, so of two that overlap, one sees the other. */
@@ -146,13 +150,18 @@ static cubby_lock *acquire(uint64_t flags)
 /* A writer who was at the gate before the reader came must be gone when the reader gets in. */
 static cubby_lock *acquire_shared(void)
 {
-    int gate = open(gate_path, O_PATH | O_CLOEXEC);
+    int gate = open(gate_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     cubby_lock *lock = acquire(CUBBY_LOCK_SHARED);
-    struct stat status;
+    struct stat opened, named;
 
-    if (gate >= 0 && (fstat(gate, &status) < 0 || close(gate) < 0))
+    if (gate < 0)
+        return lock;
+
+    bool is_there = lstat(gate_path, &named) == 0;
+
+    if (fstat(gate, &opened) < 0 || close(gate) < 0)
         race_cannot("examine the gate");
-    record->overtakings += gate >= 0 && lock != NULL && status.st_nlink > 0;
+    record->overtakings += lock != NULL && is_there && named.st_ino == opened.st_ino;
     return lock;
 }
 

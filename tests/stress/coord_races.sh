@@ -52,9 +52,8 @@ mutate() {
     [[ $source == *"$3"* && $source != *"$3"*"$3"* ]] ||
         fail "cannot take out $GUARD: lib/$2 no longer has '$3' exactly once"
     printf '%s\n' "${source%%"$3"*}$4${source#*"$3"}" >"$MUTANTS/mutant.c"
-    read -ra flags < <(pkg-config --cflags libbsd libmd)
-    compiler -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Ilib "${flags[@]}" -w \
-        -c -o "$MUTANTS/mutant.o" "$MUTANTS/mutant.c"
+    read -ra flags <<<"$LIB_FLAGS"
+    compiler -std=c11 "${flags[@]}" -w -c -o "$MUTANTS/mutant.o" "$MUTANTS/mutant.c"
 }
 
 compiler() {
@@ -67,7 +66,7 @@ compiler() {
 # A run ends at the first fault, so its settings can be generous.
 caught() {
     local libraries output status=0
-    read -ra libraries < <(pkg-config --libs libbsd libmd libutf8proc)
+    read -ra libraries <<<"$LIB_LIBS"
     compiler -pthread -o "$MUTANTS/$2" "$BUILD/obj/tests/stress/coord_$2.o" "$MUTANTS/mutant.o" \
         "$BUILD/tests/libsupport.a" "$BUILD/lib/libcubby.a" "${libraries[@]}"
     move_to "$MUTANTS"

@@ -6,6 +6,7 @@
  * `coord_start serve` is the server that ensure and activate start.
  */
 #include "support/race.h"
+#include "support/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,10 +16,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -39,13 +38,18 @@ static struct record {
 static cubby_root *root;
 static char program[PATH_MAX];
 static long round_number;
-static const struct sockaddr_un address = {AF_UNIX, NAME ".sock"};
+static bool gets_orphans;
+static const struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = NAME ".sock"};
 
 /* Replaces unlinkat for the library, and delays the removal of a socket that was found stale. */
 int unlinkat(int fd, const char *name, int flag)
 {
+    static int (*real)(int, const char *, int);
+
+    if (real == NULL)
+        real = race_replaced_function("unlinkat");
     race_dawdle(DAWDLE_PERCENT);
-    return (int)syscall(SYS_unlinkat, fd, name, flag);
+    return real(fd, name, flag);
 }
 
 static void agree_on_server(pid_t server)
@@ -150,24 +154,6 @@ static void judge_listen(int killed)
 
 /* ---- Ensuring ---- */
 
-static bool is_running(const char *pid)
-{
-    char path[PATH_MAX];
-
-    (void)snprintf(path, sizeof(path), "/proc/%s", pid);
-    return access(path, F_OK) == 0;
-}
-
-static pid_t pid_of_peer(int fd)
-{
-    struct ucred peer;
-    socklen_t size = sizeof(peer);
-
-    if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) < 0)
-        race_cannot("identify a client");
-    return peer.pid;
-}
-
 /* The server writes a byte to its log as it starts, and tells each starter its process id. */
 static int serve(void)
 {
@@ -179,11 +165,11 @@ static int serve(void)
         race_cannot("begin to serve");
     root = race_open_root();
     race_must(cubby_socket_listen(root, NAME, 0, 0, &server, NULL));
-    while (is_running(judge)) {
+    for (pid_t judge_pid = (pid_t)strtol(judge, NULL, 10); getpgid(judge_pid) >= 0;) {
         int client, result = cubby_server_accept(server, 200, &client, NULL);
 
         if (result == 0) {
-            if (pid_of_peer(client) == strtol(judge, NULL, 10))
+            if (peer_pid(client) == judge_pid)
                 (void)raise(SIGKILL);
             (void)send(client, &me, sizeof(me), MSG_NOSIGNAL);
             (void)close(client);
@@ -224,11 +210,13 @@ static void end_server(void)
 
     if (fd < 0 || connect(fd, (const struct sockaddr *)&address, sizeof(address)) < 0)
         race_broken("the server did not answer the judge");
+    /* macOS tells the server who we are only while we are connected. */
+    (void)!read(fd, &(char){0}, 1);
     if (close(fd) < 0)
         race_cannot("close a socket");
 }
 
-/* Orphans come to this process, so it can wait until every supervisor has tidied up. */
+/* It waits until every supervisor has tidied up: for the orphans themselves, where it gets them. */
 static void judge_ensure(int killed)
 {
     struct stat log;
@@ -240,6 +228,8 @@ static void judge_ensure(int killed)
     end_server();
     while (wait(NULL) > 0)
         continue;
+    while (!gets_orphans && access(NAME ".server", F_OK) == 0)
+        race_sleep(500);
     race_remove(root, NAME ".log");
     if (round_number % 2 == 0)
         leave_stale_socket();
@@ -295,7 +285,7 @@ static void play_round(const struct contest *contest)
 
     (void)alarm(3 * PATIENCE_MS / 1000);
     *record = (struct record){0};
-    if (pipe2(barrier, O_CLOEXEC) < 0)
+    if (pipe(barrier) < 0)
         race_cannot("make a pipe");
     for (int i = 0; i < STARTERS; i++)
         starters[i] = fork_starter(contest, barrier);
@@ -322,9 +312,8 @@ static void play(const struct contest *contest, long rounds)
     (void)snprintf(judge, sizeof(judge), "%d", (int)getpid());
     record = race_share(sizeof(*record));
     root = race_open_root();
-    if (readlink("/proc/self/exe", program, sizeof(program) - 1) < 0 ||
-        setenv(JUDGE_VARIABLE, judge, 1) < 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) < 0 ||
-        chdir(cubby_root_path(root)) < 0)
+    gets_orphans = adopt_orphans() == 0;
+    if (setenv(JUDGE_VARIABLE, judge, 1) < 0 || chdir(cubby_root_path(root)) < 0)
         race_cannot("prepare the rounds");
     if (contest->is_for_socket)
         leave_stale_socket();
@@ -341,6 +330,8 @@ int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "serve") == 0)
         return serve();
+    if (realpath(argv[0], program) == NULL)
+        race_cannot("find this program");
     race_seed((uint64_t)race_setting(argv, "seed"));
     for (size_t i = 0; argc > 1 && i < sizeof(contests) / sizeof(*contests); i++) {
         if (strcmp(argv[1], contests[i].name) == 0) {

@@ -8,6 +8,7 @@
 #include "support/child.h"
 #include "support/fs_operations.h"
 #include "support/seccomp_filter.h"
+#include "support/system.h"
 
 #include <err.h>
 #include <errno.h>
@@ -16,7 +17,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -140,9 +140,9 @@ static pid_t start_swapping(void)
 
     if (pid != 0)
         return pid;
-    MUST(prctl(PR_SET_PDEATHSIG, SIGKILL));
+    MUST(die_with_parent());
     for (;;)
-        (void)renameat2(AT_FDCWD, "in/t/a", AT_FDCWD, "in/t/b", RENAME_EXCHANGE);
+        (void)exchange_names("in/t/a", "in/t/b");
 }
 
 /* The bug: the parent is found to be inside, and is then opened by name. */

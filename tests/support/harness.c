@@ -4,11 +4,8 @@
 #include <dirent.h>
 #include <grp.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/mount.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -75,22 +72,24 @@ int count_entries(const char *path)
 
 int count_descriptors(void)
 {
-    return count_entries("/proc/self/fd") - 1;
+    int count = open_descriptors();
+
+    assert_sys(count);
+    return count;
 }
 
 void become_user(uid_t uid)
 {
     assert_sys(setgroups(0, NULL));
-    assert_sys(setresgid(uid, uid, uid));
-    assert_sys(setresuid(uid, uid, uid));
-    /* As after an exec: /proc/self is the user's again, which LeakSanitizer also needs. */
-    assert_sys(prctl(PR_SET_DUMPABLE, 1));
+    assert_sys(setgid(uid));
+    assert_sys(setuid(uid));
+    /* /proc/self is the user's again, which LeakSanitizer also needs. */
+    assert_sys(allow_inspection());
 }
 
 void enter_mount_namespace(void)
 {
-    assert_sys(unshare(CLONE_NEWNS));
-    assert_sys(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
+    assert_sys(make_mounts_private());
 }
 
 int wait_for_child(pid_t pid)

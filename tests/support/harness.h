@@ -6,6 +6,8 @@
 #ifndef TESTS_HARNESS_H
 #define TESTS_HARNESS_H
 
+#include "support/system.h"
+
 #include <check.h>
 #include <cubby.h>
 #include <errno.h>
@@ -14,12 +16,23 @@
 
 void add_tests(TCase *tests);
 
+/* False, having said why, if tests/bsd-rules/skipped lists the test for this system. */
+bool applies_here(const char *test);
+
+#undef tcase_add_loop_test
+#undef tcase_add_test
+#define tcase_add_loop_test(tests, test, start, end)                                               \
+    (applies_here(#test) ? _tcase_add_test(tests, test, 0, 0, start, end) : (void)0)
+#define tcase_add_test(tests, test) tcase_add_loop_test(tests, test, 0, 1)
+
 /* Whether a test that needs root can run. If not it is "skipped", or fails with CUBBY_TEST_NO_SKIP.
  */
 bool can_run_as_root(const char *test, const char *why);
 
 #define add_root_loop_test(tests, test, count, why)                                                \
-    (can_run_as_root(#test, why) ? tcase_add_loop_test(tests, test, 0, count) : (void)0)
+    (applies_here(#test) && can_run_as_root(#test, why)                                            \
+         ? tcase_add_loop_test(tests, test, 0, count)                                              \
+         : (void)0)
 #define add_root_test(tests, test, why) add_root_loop_test(tests, test, 1, why)
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof(*(array))))

@@ -3,6 +3,8 @@
 
 #include "support/child.h"
 
+#include <err.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -14,7 +16,31 @@
 #define TIMEOUT_SECONDS 180
 
 static char parent[] = "/tmp/cubby-test.XXXXXX";
+static const char *program_name = "tests";
 static bool skipped_wrongly;
+
+bool applies_here(const char *test)
+{
+    const char *system = getenv("CUBBY_TEST_SYSTEM"), *path = getenv("CUBBY_TEST_SKIPPED");
+    char line[512], name[256], systems[64], tests[128], reason[256];
+    bool applies = true;
+
+    if (system == NULL || *system == '\0' || path == NULL)
+        return true;
+
+    FILE *list = fopen(path, "re");
+
+    if (list == NULL)
+        err(EXIT_FAILURE, "%s", path);
+    (void)snprintf(name, sizeof(name), "%s:%s", program_name, test);
+    while (applies && fgets(line, sizeof(line), list) != NULL)
+        applies = sscanf(line, "%63s | %127s | %255[^\n]", systems, tests, reason) != 3 ||
+                  fnmatch(systems, system, 0) != 0 || fnmatch(tests, name, 0) != 0;
+    (void)fclose(list);
+    if (!applies)
+        printf("skipped %s: %s\n", test, reason);
+    return applies;
+}
 
 bool can_run_as_root(const char *test, const char *why)
 {
@@ -56,7 +82,10 @@ static int run(const char *program, const char *option, const char *argument)
 
 int main(int argc, char **argv)
 {
-    Suite *suite = suite_create(argc > 0 ? basename(argv[0]) : "tests");
+    if (argc > 0)
+        program_name = basename(argv[0]);
+
+    Suite *suite = suite_create(program_name);
     TCase *tests = tcase_create("all");
 
     (void)umask(022);

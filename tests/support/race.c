@@ -2,8 +2,11 @@
 #include "support/race.h"
 
 #include "support/child.h"
+#include "support/system.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
+#include <err.h>
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
@@ -12,7 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -36,8 +38,7 @@ void race_broken(const char *format, ...)
 
 void race_cannot(const char *doing)
 {
-    (void)fprintf(stderr, "%s: cannot %s: %s\n", program_invocation_short_name, doing,
-                  strerror(errno));
+    warn("cannot %s", doing);
     _exit(1);
 }
 
@@ -94,6 +95,16 @@ void race_dawdle(unsigned percent)
     errno = saved;
 }
 
+void *race_replaced_function(const char *name)
+{
+    void *function = dlsym(RTLD_NEXT, name);
+
+    errno = ENOSYS;
+    if (function == NULL)
+        race_cannot("find the C library's function");
+    return function;
+}
+
 pid_t race_fork(void)
 {
     pid_t parent = getpid();
@@ -102,7 +113,7 @@ pid_t race_fork(void)
 
     pid_t child = fork_child();
 
-    if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != parent))
+    if (child == 0 && (die_with_parent() < 0 || getppid() != parent))
         _exit(1);
     return child;
 }

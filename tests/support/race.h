@@ -29,6 +29,9 @@ void race_sleep(unsigned microseconds);
 /* Sleeps a little in `percent` of calls, which widens a race whatever the load. Keeps errno. */
 void race_dawdle(unsigned percent);
 
+/* The C library's function of a name that the program defines too. */
+void *race_replaced_function(const char *name);
+
 /* A child that does not outlive its parent. */
 pid_t race_fork(void);
 /* Reaps a child, which must have succeeded, and otherwise ends as it did. */

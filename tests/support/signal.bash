@@ -2,7 +2,7 @@
 # $! may name a stranger by the time that it is used.
 #
 # A process is ours if it is a running job of this shell, or if it was started after
-# `own_descendants` and so has our mark in its environment. Only the second needs /proc.
+# `own_descendants` and so has our mark in its environment.
 
 # own_descendants MARK: MARK must be unique to the caller, as its scratch directory is.
 # It also exports this file's path, for the shells among those descendants.
@@ -17,7 +17,12 @@ is_pid() {
 
 # A zombie's environment is empty, so a process with the mark is also alive.
 has_our_mark() {
-    [ -n "${CUBBY_TEST_OWNER:-}" ] && grep -qszxF "CUBBY_TEST_OWNER=$CUBBY_TEST_OWNER" "/proc/$1/environ"
+    [ -n "${CUBBY_TEST_OWNER:-}" ] || return
+    if [ -e /proc/self/environ ]; then
+        grep -qszxF "CUBBY_TEST_OWNER=$CUBBY_TEST_OWNER" "/proc/$1/environ"
+    else
+        [[ "$(ps eww -o command= -p "$1") " == *" CUBBY_TEST_OWNER=$CUBBY_TEST_OWNER "* ]]
+    fi
 }
 
 refuse_to_signal() {

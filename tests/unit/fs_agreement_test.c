@@ -7,7 +7,6 @@
 #include "support/fs_operations.h"
 
 #include <ftw.h>
-#include <sys/mount.h>
 
 #define TREES 60
 #define ENTRIES 30
@@ -54,7 +53,7 @@ static bool add_entry(const char *top, bool mounts)
     if (!is_plain(path) || exists(path))
         return false;
     if (kind < 8 && mkdir(path, 0755) == 0)
-        return kind > 0 || !mounts || mount(path, path, NULL, MS_BIND, NULL) == 0;
+        return kind > 0 || !mounts || bind_mount(path, path) == 0;
     if (kind < 11)
         return symlink(target, path) == 0;
     if (kind == 11)

@@ -1,8 +1,6 @@
 /* Copying files and trees. */
 #include "support/fs_fixture.h"
 
-#include <sys/mount.h>
-
 static int copy(const char *source, const char *destination, uint64_t flags)
 {
     return cubby_dir_copy(dir, source, dir, destination, flags | CUBBY_COPY_NO_SYNC, options,
@@ -88,7 +86,7 @@ START_TEST(a_bind_mount_does_not_hide_an_overlap)
     fs_begin(_i, 0);
     assert_sys(mkdir("in/sub/inner", 0755));
     assert_sys(mkdir("alias", 0755));
-    assert_sys(mount("in/sub/inner", "alias", NULL, MS_BIND, NULL));
+    assert_sys(bind_mount("in/sub/inner", "alias"));
     assert_ok(cubby_dir_open("alias", options, &alias, NULL));
     assert_fails(cubby_dir_copy(dir, "sub", alias, "new", 0, NULL, &failure), EINVAL, INVALID);
     ck_assert_int_eq(count_entries("alias"), 0);

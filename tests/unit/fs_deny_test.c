@@ -2,8 +2,6 @@
 #include "support/fs_fixture.h"
 #include "support/fs_operations.h"
 
-#include <sys/mount.h>
-
 static cubby_policy *policy;
 static char seen[FS_SEEN_SIZE];
 
@@ -157,7 +155,7 @@ START_TEST(a_mount_is_entered_only_as_a_root)
     enter_mount_namespace();
     begin(_i, 0, "in", "in/sub/keys");
     assert_sys(mkdir("in/mount", 0755));
-    assert_sys(mount("outside", "in/mount", NULL, MS_BIND, NULL));
+    assert_sys(bind_mount("outside", "in/mount"));
     assert_fails(decide_and_open("mount/secret", 0), EXDEV, MOUNT);
     assert_ok(cubby_policy_allow(policy, absolute("in/mount"), NULL));
     assert_ok(decide_and_open("mount/secret", 0));

@@ -1,10 +1,8 @@
 /* What a path may and may not reach: escapes, links, mounts, special files and odd names. */
+#include "os/socket.h"
 #include "resolve/handle.h"
 #include "support/fs_fixture.h"
 #include "support/fs_operations.h"
-
-#include <sys/mount.h>
-#include <sys/sysmacros.h>
 
 #define assert_all_fail(path, code, why) all_fail(__LINE__, path, code, CUBBY_REASON_##why)
 
@@ -131,8 +129,8 @@ START_TEST(bind_mounts_are_refused)
     fs_begin(_i, 0);
     assert_sys(mkdir("in/sub/mount", 0755));
     write_file("in/sub/bound", "");
-    assert_sys(mount("outside", "in/sub/mount", NULL, MS_BIND, NULL));
-    assert_sys(mount("outside/secret", "in/sub/bound", NULL, MS_BIND, NULL));
+    assert_sys(bind_mount("outside", "in/sub/mount"));
+    assert_sys(bind_mount("outside/secret", "in/sub/bound"));
     assert_all_fail("sub/mount/secret", EXDEV, MOUNT);
     assert_all_fail("sub/mount/", EXDEV, MOUNT);
     assert_all_fail("sub/bound/x", EXDEV, MOUNT);
@@ -146,7 +144,7 @@ START_TEST(bind_mounts_are_refused)
     ck_assert_str_eq(read_text("sub/mount/secret"), "secret");
     assert_fails(cubby_dir_rename(dir, "file", dir, "sub/mount/x", 0, &failure), EXDEV, MOUNT);
     assert_fails(cubby_dir_remove_tree(dir, "sub/mount", &failure), EXDEV, MOUNT);
-    assert_sys(umount("in/sub/bound"));
+    assert_sys(remove_mount("in/sub/bound"));
     assert_fails(cubby_dir_remove_tree(dir, "sub", &failure), EXDEV, MOUNT);
     fs_end();
 }
@@ -156,11 +154,11 @@ START_TEST(without_mount_ids_the_guarantee_is_withdrawn)
 {
     enter_mount_namespace();
     fs_begin(RESOLVER_OLD_KERNEL, 0);
-    assert_sys(mount("none", "in/sub", "tmpfs", 0, NULL));
-    assert_sys(mount("none", "/proc", "tmpfs", 0, NULL));
+    assert_sys(mount_tmpfs("in/sub", NULL));
+    assert_sys(mount_tmpfs("/proc", NULL));
     ck_assert_uint_eq(cubby_dir_guarantees(dir), 0);
     assert_all_fail("sub/x", EXDEV, MOUNT);
-    assert_sys(umount("/proc"));
+    assert_sys(remove_mount("/proc"));
     fs_end();
 }
 END_TEST
@@ -181,7 +179,7 @@ START_TEST(fifos_and_sockets_are_refused)
 {
     fs_begin(_i, 0);
     assert_sys(mkfifo("in/fifo", 0600));
-    assert_sys(mknod("in/socket", S_IFSOCK | 0600, 0));
+    assert_sys(close(cby_unix_bind("in/socket")));
     refuse_special("fifo");
     refuse_special("socket");
     assert_fails(try_open(dir, "sub", 0), EISDIR, SYSTEM);
@@ -194,8 +192,11 @@ END_TEST
 
 START_TEST(devices_are_refused)
 {
+    struct stat null;
+
     fs_begin(_i, 0);
-    assert_sys(mknod("in/null", S_IFCHR | 0600, makedev(1, 3)));
+    assert_sys(stat("/dev/null", &null));
+    assert_sys(mknod("in/null", S_IFCHR | 0600, null.st_rdev));
     refuse_special("null");
     fs_end();
 }

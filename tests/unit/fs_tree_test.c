@@ -20,7 +20,7 @@ START_TEST(entries_are_described_not_followed)
     assert_sys(lstat("in/sub/link", &own));
     assert_ok(cubby_dir_stat(dir, "sub/link", &status, NULL));
     ck_assert(status.type == CUBBY_TYPE_SYMLINK && status.inode == own.st_ino &&
-              status.device == own.st_dev && status.size == 13 && status.links == 1 &&
+              status.device == (uint64_t)own.st_dev && status.size == 13 && status.links == 1 &&
               status.mtime_nanoseconds == own.st_mtim.tv_nsec);
     assert_ok(cubby_dir_readlink(dir, "sub/link", &target, NULL));
     ck_assert_str_eq(target, "../../outside");

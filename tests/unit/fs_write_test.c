@@ -5,7 +5,6 @@
 #include <glob.h>
 #include <signal.h>
 #include <sys/file.h>
-#include <sys/mount.h>
 
 #define SHA256_OF_ABC "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
 #define BIG (256 << 10)
@@ -121,7 +120,7 @@ START_TEST(a_full_disk_keeps_the_old_content)
     enter_mount_namespace();
     fs_begin(_i, CUBBY_OPTION_CROSS_MOUNTS);
     assert_sys(mkdir("in/small", 0755));
-    assert_sys(mount("none", "in/small", "tmpfs", 0, "size=128k"));
+    assert_sys(mount_tmpfs("in/small", "size=128k"));
     write_file("in/small/file", "old");
     assert_fails(cubby_file_write(dir, "small/file", 0, 0, big, BIG, &failure), ENOSPC, SYSTEM);
     assert_ok(cubby_writer_open(dir, "small/file", 0, 0, &writer, NULL));

@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,7 +18,7 @@ static void mount_small_disk(void)
 {
     enter_mount_namespace();
     assert_sys(mkdir("disk", 0700));
-    assert_sys(mount("tmpfs", "disk", "tmpfs", 0, "size=256k,nr_inodes=32,mode=0700"));
+    assert_sys(mount_tmpfs("disk", "size=256k,nr_inodes=32,mode=0700"));
     assert_sys(setenv("XDG_RUNTIME_DIR", text("%s/disk", scratch_dir()), 1));
     assert_sys(setenv("TMPDIR", scratch_dir(), 1));
 }

@@ -232,9 +232,9 @@ START_TEST(an_idle_waiter_sleeps)
     cubby_lock *held = acquire(root, 0), *second;
     struct rusage before, after;
 
-    assert_sys(getrusage(RUSAGE_THREAD, &before));
+    assert_sys(getrusage(RUSAGE_SELF, &before));
     ck_assert_int_eq(cubby_lock_acquire(root, "x", 0, 300, &second, NULL), -ETIMEDOUT);
-    assert_sys(getrusage(RUSAGE_THREAD, &after));
+    assert_sys(getrusage(RUSAGE_SELF, &after));
     ck_assert_int_ge(after.ru_nvcsw - before.ru_nvcsw, 1);
     ck_assert_int_le(after.ru_nvcsw - before.ru_nvcsw, 12);
     assert_ok(cubby_lock_release(&held, NULL));

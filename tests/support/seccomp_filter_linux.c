@@ -4,9 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <seccomp.h>
-#include <string.h>
-
-const char *const resolver_names[RESOLVER_COUNT] = {"kernel", "enosys", "eperm", "old"};
+#include <stddef.h>
 
 static bool install(const char *name, int code, const struct scmp_arg_cmp *condition)
 {
@@ -34,15 +32,6 @@ bool refuse_nameless_files(void)
 bool refuse_linking_descriptors(void)
 {
     return install("linkat", ENOENT, &SCMP_A4(SCMP_CMP_MASKED_EQ, AT_EMPTY_PATH, AT_EMPTY_PATH));
-}
-
-enum resolver resolver_named(const char *name)
-{
-    enum resolver resolver = RESOLVER_KERNEL;
-
-    while (resolver < RESOLVER_COUNT && strcmp(resolver_names[resolver], name) != 0)
-        resolver++;
-    return resolver;
 }
 
 bool use_resolver(enum resolver resolver)

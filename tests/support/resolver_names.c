@@ -1,0 +1,15 @@
+/* The names that tests and scripts give the filters. */
+#include "support/seccomp_filter.h"
+
+#include <string.h>
+
+const char *const resolver_names[RESOLVER_COUNT] = {"kernel", "enosys", "eperm", "old"};
+
+enum resolver resolver_named(const char *name)
+{
+    enum resolver resolver = RESOLVER_KERNEL;
+
+    while (resolver < RESOLVER_COUNT && strcmp(resolver_names[resolver], name) != 0)
+        resolver++;
+    return resolver;
+}
