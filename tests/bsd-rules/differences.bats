@@ -53,6 +53,21 @@ only_on_darwin() {
     run -1 count_ctrl_c type sh -c 'exec cubby spill -- count_ctrl_c count {} </dev/null'
 }
 
+@test "neither: CMD gets a SIGINT that was sent to the wrapper on a terminal" {
+    run -1 count_ctrl_c send sh -c 'exec cubby spill -- count_ctrl_c count {} </dev/null'
+}
+
+@test "neither: CMD gets a SIGINT that was sent to every cubby, as by killall, on a terminal" {
+    echo 'trap "touch got; exit" INT; echo $PPID >wrapper; while :; do sleep 0.02; done' >trapper
+    start env --default-signal script -qc 'exec cubby spill -- sh trapper {} </dev/null' /dev/null </dev/null
+    eventually test -s wrapper
+    sleep 1
+    for pid in $(pgrep -x -P "$(<wrapper)" cubby) "$(<wrapper)"; do
+        signal_own INT "$pid"
+    done
+    eventually test -e got
+}
+
 @test "darwin: a flag outlives the cleaner of TMPDIR" {
     only_on_darwin
     cubby flag set a
@@ -72,6 +87,53 @@ only_on_darwin() {
     export BSD_RULES_USER_TEMP_DIR=$SCRATCH/T/
     TMPDIR=$SCRATCH/T/ run -0 cubby spill -- env -u TMPDIR sh -c 'cubby path' {} </dev/null
     contains "$output" "another process uses $SCRATCH/T/"
+}
+
+@test "darwin: a name in another case is refused, and never taken for the first" {
+    only_on_darwin
+    export BSD_RULES_FOLD_CASE=1
+    cubby flag set a
+    run -77 cubby flag test A
+    contains "$output" "$ROOT/A.flag" "takes it for 'a.flag'"
+    run -77 cubby flag set A
+    run -77 cubby flag clear A
+    cubby flag test a
+    cubby spill a </dev/null
+    run -77 cubby spill A </dev/null
+    cubby once a -- true
+    run -77 cubby once A -- true
+    run -77 cubby lock a -- cubby lock A -- true
+    run -77 cubby -a Cubby path
+    cubby --scope boot path
+    run -77 cubby --scope boot -a Cubby path
+}
+
+@test "darwin: a volume that ignores owners gets no root" {
+    only_on_darwin
+    BSD_RULES_IGNORE_OWNERS=1 run -77 cubby --parent "$SCRATCH/run" path
+    contains "$output" "ignores owners"
+}
+
+@test "darwin: without the boot id, scope boot is the root that is open, or else an error" {
+    only_on_darwin
+    export CUBBY_SCOPE=boot
+    open_root=$(cubby path)
+    mkdir "${open_root%/*}/run-00000000"
+    BSD_RULES_SEATBELT=1 run -74 cubby path
+    contains "$output" "cannot read the boot id" CUBBY_PARENT
+    start hold_flock "${open_root%/*}/run-00000000" cleaning exclusive
+    eventually test -e cleaning
+    BSD_RULES_SEATBELT=1 run -74 cubby path
+    hold outside lock a
+    BSD_RULES_SEATBELT=1 run -0 cubby path
+    [ "$output" = "$open_root" ]
+    BSD_RULES_SEATBELT=1 run -75 cubby lock a --nowait -- true
+}
+
+@test "darwin freebsd: an inherited ACL does not reach into the root" {
+    setfacl -d -m u:61002:rwx run
+    cubby flag set a
+    [ -z "$(getfacl -Rs "$ROOT" 2>/dev/null)" ]
 }
 
 @test "freebsd: clean passes over a link in place of the app's state directory" {

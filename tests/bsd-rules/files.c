@@ -8,7 +8,9 @@
 /* Only the nine permission bits reach a new directory. XNU: mkdirat. FreeBSD: kern_mkdirat. */
 WRAP(int, mkdirat, (int dir, const char *path, mode_t mode))
 {
-    return linux_mkdirat(dir, path, mode & 0777);
+    char buffer[NAME_MAX + 1];
+
+    return linux_mkdirat(dir, stored_name(dir, path, buffer), mode & 0777);
 }
 
 /* On FreeBSD only root may make anything but a directory sticky: ufs_chmod, tmpfs_chmod. */
@@ -31,7 +33,8 @@ WRAP(int, fchmodat, (int dir, const char *path, mode_t mode, int flags))
 /* Unlinking a directory is EPERM. XNU: vn_authorize_unlink. FreeBSD: kern_funlinkat. */
 WRAP(int, unlinkat, (int dir, const char *path, int flags))
 {
-    int result = linux_unlinkat(dir, path, flags);
+    char buffer[NAME_MAX + 1];
+    int result = linux_unlinkat(dir, stored_name(dir, path, buffer), flags);
 
     return result < 0 && errno == EISDIR ? fail(EPERM) : result;
 }

@@ -14,7 +14,7 @@ static int control(int fd, int command, short type)
 /* What another process is told of the working directory. */
 static int seen_by_child(void)
 {
-    pid_t child = fork();
+    pid_t child = fork_child();
 
     if (child == 0)
         _exit(control(open(".", O_RDONLY), F_GETLK, F_WRLCK));

@@ -71,8 +71,10 @@ static int open_at(int dir, const char *path, int flags, va_list arguments)
     bool has_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
     /* A new file is never sticky. XNU: openat_internal. FreeBSD: kern_openat. */
     mode_t mode = has_mode ? va_arg(arguments, mode_t) & ~(mode_t)S_ISVTX : 0;
+    char buffer[NAME_MAX + 1];
     int fd;
 
+    path = stored_name(dir, path, buffer);
     if (strncmp(path, DEV_FD, strlen(DEV_FD)) == 0)
         return open_dev_fd(path + strlen(DEV_FD), flags);
     if ((flags & BSD_O_SEARCH) != 0)

@@ -55,7 +55,7 @@ START_TEST(darwin_fails_the_loser_of_a_race_to_create)
 
     for (int i = 0; i < MOST_RACES && losers == 0; i++) {
         const char *name = text("%d", i);
-        pid_t child = fork();
+        pid_t child = fork_child();
 
         if (child == 0)
             _exit(loses_race(dir, name));

@@ -10,7 +10,7 @@ mode_t type_at(int dir, const char *name)
 {
     int saved = errno;
     struct stat status;
-    bool found = fstatat(dir, name, &status, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH) == 0;
+    bool found = linux_fstatat64(dir, name, &status, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH) == 0;
 
     errno = saved;
     return found ? status.st_mode & S_IFMT : 0;

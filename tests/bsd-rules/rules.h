@@ -5,14 +5,11 @@
 #include "bsd-rules/include/bsd_rules.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <sys/stat.h>
 
-#ifdef BSD_RULES_DARWIN
-#define DARWIN true
-#else
-#define DARWIN false
-#endif
+#define DARWIN BSD_RULES_DARWIN
 #define FREEBSD (!DARWIN)
 
 /*
@@ -27,6 +24,8 @@
 /* For rules that need Linux's own answer to these. */
 int linux_fcntl64(int fd, int command, ...) __asm__("__real_fcntl64");
 int linux_openat64(int dir, const char *path, int flags, ...) __asm__("__real_openat64");
+int linux_fstatat64(int dir, const char *path, struct stat *status,
+                    int flags) __asm__("__real_fstatat64");
 
 static inline int fail(int code)
 {
@@ -36,6 +35,9 @@ static inline int fail(int code)
 
 /* The S_IFMT bits of a name, or of dir itself if the name is empty; 0 if it is missing. */
 mode_t type_at(int dir, const char *name);
+
+/* The name that a lookup of path finds, which may be in buffer. See names.c. */
+const char *stored_name(int dir, const char *path, char buffer[static NAME_MAX + 1]);
 
 /* False for a pipe. */
 bool is_named_fifo(int fd);

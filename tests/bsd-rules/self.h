@@ -3,6 +3,7 @@
 #define BSD_RULES_SELF_H
 
 #include "bsd-rules/rules.h"
+#include "support/child.h"
 #include "support/harness.h"
 
 #include <fcntl.h>

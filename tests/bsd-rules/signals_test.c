@@ -32,7 +32,7 @@ static int type_ctrl_c(void)
 
 START_TEST(on_darwin_ctrl_c_has_a_sender)
 {
-    pid_t child = fork();
+    pid_t child = fork_child();
 
     if (child == 0)
         _exit(type_ctrl_c());
@@ -47,7 +47,7 @@ START_TEST(the_old_handler_is_the_callers_own)
     assert_sys(sigaction(SIGUSR1, &action, NULL));
     assert_sys(sigaction(SIGUSR1, NULL, &old));
     ck_assert(old.sa_sigaction == note_sender);
-    assert_sys(kill(getpid(), SIGUSR1));
+    assert_sys(raise(SIGUSR1));
     ck_assert_int_eq(sender, getpid());
 }
 END_TEST

@@ -25,9 +25,9 @@ static int read_boot_id(char text[static UUID_LENGTH + 1])
     ssize_t length = read(fd, text, UUID_LENGTH);
 
     (void)close(fd);
-    if (length < 0)
-        return -1;
-    memset(text + length, 0, (size_t)(UUID_LENGTH + 1 - length));
+    if (length != UUID_LENGTH)
+        return length < 0 ? -1 : fail(ENXIO);
+    text[length] = '\0';
     return 0;
 }
 
@@ -114,6 +114,9 @@ int bsd_fstatfs(int fd, struct bsd_statfs *status)
         return -1;
     status->f_flags = ((volume.f_flags & ST_RDONLY) != 0 ? BSD_MNT_RDONLY : 0) |
                       (volume.f_type != NFS_SUPER_MAGIC ? BSD_MNT_LOCAL : 0);
+    /* XNU then shows each user as the owner: vnode_attr_handle_uid_and_gid. */
+    if (DARWIN && getenv("BSD_RULES_IGNORE_OWNERS") != NULL)
+        status->f_flags |= BSD_MNT_IGNORE_OWNERSHIP;
     (void)snprintf(status->f_fstypename, sizeof(status->f_fstypename), "%s", volume_name(&volume));
     return 0;
 }

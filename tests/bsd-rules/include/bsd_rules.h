@@ -1,5 +1,4 @@
-/* The calls and constants that the double adds to Linux. The other headers give them BSD's names.
- */
+/* The calls and constants that the rules add to Linux. Other headers give them BSD's names. */
 #ifndef BSD_RULES_H
 #define BSD_RULES_H
 
@@ -14,6 +13,8 @@
 #define BSD_RENAME_EXCL 0x4U
 #define BSD_MNT_RDONLY 0x1U
 #define BSD_MNT_LOCAL 0x1000U
+#define BSD_MNT_IGNORE_OWNERSHIP 0x200000U
+#define BSD_FWRITE 0x2U
 
 struct bsd_statfs {
     unsigned f_flags;

@@ -1,13 +1,17 @@
 /*
  * count_ctrl_c type WRAPPER... count_ctrl_c count: runs WRAPPER on a new terminal, types Ctrl-C
- * once, and exits with the number of times that WRAPPER's command got SIGINT.
+ * once, and exits with the number of times that WRAPPER's command got SIGINT. With
+ * `send` for `type`, it sends SIGINT to the wrapper alone instead.
  *
  * Two signals that are pending together merge, so the wrapper is kept stopped until the command
  * has taken the terminal's. SIGUSR2, which the wrapper passes on after SIGINT, ends the count.
  */
+#include "support/child.h"
+
 #include <err.h>
 #include <pty.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,7 +46,7 @@ static void wait_for_bell(int terminal)
     }
 }
 
-static int type(char **wrapper)
+static int interrupt(char **wrapper, bool by_typing)
 {
     int terminal, status;
     pid_t pid = forkpty(&terminal, NULL, NULL, NULL);
@@ -54,12 +58,20 @@ static int type(char **wrapper)
     if (pid <= 0)
         err(TROUBLE, "%s", *wrapper);
     wait_for_bell(terminal);
-    if (kill(pid, SIGSTOP) < 0 || waitpid(pid, &status, WUNTRACED) < 0 ||
-        write(terminal, "\3", 1) < 0)
-        err(TROUBLE, "cannot type");
+    if (by_typing) {
+        /* The wrapper may still be preparing when its command is ready. */
+        (void)sleep(1);
+        signal_child(pid, SIGSTOP);
+        if (waitpid(pid, &status, WUNTRACED) < 0 || write(terminal, "\3", 1) < 0)
+            err(TROUBLE, "cannot type");
+    } else {
+        signal_child(pid, SIGINT);
+    }
     wait_for_bell(terminal);
-    if (kill(pid, SIGCONT) < 0 || sleep(1) != 0 || kill(pid, SIGUSR2) < 0 ||
-        waitpid(pid, &status, 0) < 0)
+    signal_child(pid, SIGCONT);
+    (void)sleep(1);
+    signal_child(pid, SIGUSR2);
+    if (waitpid(pid, &status, 0) < 0)
         err(TROUBLE, "cannot end the command");
     return WIFEXITED(status) ? WEXITSTATUS(status) : TROUBLE;
 }
@@ -67,5 +79,7 @@ static int type(char **wrapper)
 int main(int argc, char **argv)
 {
     (void)alarm(LIFETIME_SECONDS);
-    return argc > 2 && strcmp(argv[1], "type") == 0 ? type(argv + 2) : count();
+    if (argc < 3 || strcmp(argv[1], "count") == 0)
+        return count();
+    return interrupt(argv + 2, strcmp(argv[1], "type") == 0);
 }
