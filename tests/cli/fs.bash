@@ -15,6 +15,8 @@ each_resolver() {
         [ "$(ls -A outside)" = secret ]
         [ "$(cat outside/secret)" = secret ]
         [ -z "$(find . -name '.cubby-*')" ]
+        # macOS and FreeBSD walk under any filter.
+        [ -z "${CUBBY_TEST_SYSTEM:-}" ] || break
     done
 }
 

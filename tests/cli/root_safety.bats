@@ -79,7 +79,9 @@ check_modes_under() {
         cubby lock l -- stat -c %a ../../.. ../.. .. . f.flag s.spill o.done l.lock l.lock/held' "$1"
     [ "$status" -eq 0 ]
     [ -z "$stderr" ]
-    [ "${lines[*]}" = "700 700 700 700 1600 600 1600 1700 600" ]
+    # Only Linux lets a user make a file sticky.
+    [ -z "${CUBBY_TEST_SYSTEM:-}" ] && flag=1600 || flag=600
+    [ "${lines[*]}" = "700 700 700 700 $flag 600 $flag 1700 600" ]
     [ "$(stat -c %g "$(home_root)")" = "$ALICE" ]
 }
 
@@ -159,6 +161,8 @@ check_modes_under() {
     own "shared/cubby-$ALICE" "$BOB" 700
     alice XDG_RUNTIME_DIR="$SCRATCH/bob" TMPDIR="$SCRATCH/shared" cubby doctor --json
     [ "$status" -eq 77 ]
+    # macOS and FreeBSD also list the guarantees that they lack.
+    [ -z "${CUBBY_TEST_SYSTEM:-}" ] || output=$(jq 'del(.items[] | select(.kind == "guarantee"))' <<<"$output")
     [ "$(jq -r '[.items[] | .kind + ":" + .state] | join(" ")' <<<"$output")" = \
         "step:skipped step:chosen root:failed filesystem:local step:unset step:unused step:unused" ]
     contains "$output" "uid $BOB" CUBBY_PARENT

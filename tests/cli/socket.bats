@@ -13,10 +13,11 @@ teardown() {
 }
 
 @test "a path fits up to the last byte, and beyond it is an error with both lengths" {
-    name=$(printf "%0$((107 - ${#ROOT} - 6))d" 0)
+    [ -z "${CUBBY_TEST_SYSTEM:-}" ] && most=107 || most=103
+    name=$(printf "%0$((most - ${#ROOT} - 6))d" 0)
     [ "$(cubby socket path "$name")" = "$ROOT/$name.sock" ]
     run -74 cubby socket path "x$name"
-    contains "$output" "has 108 bytes" "holds 107"
+    contains "$output" "has $((most + 1)) bytes" "holds $most"
     run -74 cubby socket ensure "x$name" -- plain_server starts
     [ ! -e starts ]
 }

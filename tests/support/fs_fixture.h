@@ -11,8 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define add_fs_test(tests, test) tcase_add_loop_test(tests, test, 0, RESOLVER_COUNT)
-#define add_root_fs_test(tests, test, why) add_root_loop_test(tests, test, RESOLVER_COUNT, why)
+#define add_fs_test(tests, test) tcase_add_loop_test(tests, test, 0, resolvers_here())
+#define add_root_fs_test(tests, test, why) add_root_loop_test(tests, test, resolvers_here(), why)
 
 /* The handle on "in", with options that count refusals and warnings. They end with the test. */
 extern cubby_dir *dir;

@@ -21,6 +21,9 @@ enum resolver {
 
 extern const char *const resolver_names[RESOLVER_COUNT];
 
+/* How many of them differ. macOS and FreeBSD walk under any filter. */
+int resolvers_here(void);
+
 /* RESOLVER_COUNT for an unknown name. */
 enum resolver resolver_named(const char *name);
 bool use_resolver(enum resolver resolver);

@@ -148,7 +148,7 @@ static int short_socket(cubby_error **error)
 
 static int long_socket(cubby_error **error)
 {
-    return serve(text("%0*d", CUBBY_NAME_MAX, 0), error);
+    return serve(text("%0*d", 98, 0), error);
 }
 
 /* The server ends at once, and we wait until its supervisor has let go. */

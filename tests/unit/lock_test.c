@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static cubby_lock *acquire(cubby_root *root, uint64_t flags)
@@ -225,6 +226,27 @@ START_TEST(a_flag_stirs_its_waiter)
 }
 END_TEST
 
+START_TEST(a_death_stirs_the_waiter_or_is_looked_for_soon)
+{
+    cubby_root *root = open_root();
+    cubby_wait *wait;
+    pid_t child = fork_child();
+    int status;
+
+    if (child == 0 && acquire(root, 0) != NULL)
+        _exit(raise(SIGSTOP));
+    assert_sys(waitpid(child, &status, WUNTRACED));
+    assert_ok(cubby_wait_for_lock(root, "x", 0, -1, &wait, NULL));
+    step_until_asleep(wait);
+    signal_child(child, SIGKILL);
+    ck_assert_int_eq(wait_for_child(child), 128 + SIGKILL);
+    ck_assert(is_stirred(wait) || cubby_wait_delay_ms(wait) <= 50);
+    assert_ok(cubby_wait_step(wait, NULL));
+    cubby_wait_close(&wait);
+    cubby_root_close(&root);
+}
+END_TEST
+
 /* Counted in wake-ups, which a loaded machine does not change. */
 START_TEST(an_idle_waiter_sleeps)
 {
@@ -273,6 +295,7 @@ void add_tests(TCase *tests)
                         COUNT(endings));
     tcase_add_test(tests, a_lock_that_is_not_taken_from_its_wait_keeps_the_news_of_a_death);
     tcase_add_test(tests, a_flag_stirs_its_waiter);
+    tcase_add_test(tests, a_death_stirs_the_waiter_or_is_looked_for_soon);
     tcase_add_test(tests, an_idle_waiter_sleeps);
     tcase_add_test(tests, only_a_committed_turn_ends_run_once);
 }

@@ -3,6 +3,7 @@
 #include "support/coord.h"
 
 #include "os/socket.h"
+#include "support/seccomp_filter.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -37,15 +38,8 @@ static void assert_reachable(cubby_root *root, const char *name, cubby_server *s
     assert_sys(close(peer));
 }
 
-/* Once with a short name, and once with one that alone is longer than sun_path. */
-static const char *name_for(int index)
+static void check_one_server(const char *name)
 {
-    return text("%0*d", index == 0 ? 1 : CUBBY_NAME_MAX, 0);
-}
-
-START_TEST(a_name_has_one_server_whatever_its_length)
-{
-    const char *name = name_for(_i);
     cubby_root *root = open_root();
     cubby_error *error = NULL;
     cubby_server *second;
@@ -66,11 +60,9 @@ START_TEST(a_name_has_one_server_whatever_its_length)
     ck_assert_int_eq(count_entries("app"), 0);
     cubby_root_close(&root);
 }
-END_TEST
 
-START_TEST(a_dead_servers_socket_is_recovered)
+static void check_recovery(const char *name)
 {
-    const char *name = name_for(_i);
     cubby_root *root = open_root();
     cubby_error *error = NULL;
     pid_t child = fork_child();
@@ -88,6 +80,58 @@ START_TEST(a_dead_servers_socket_is_recovered)
     assert_ok(cubby_server_close(&server, NULL));
     ck_assert_int_eq(count_entries("app"), 0);
     cubby_root_close(&root);
+}
+
+/* A short name, and two that make the path too long. The last fills macOS's sun_path. */
+static const int lengths[] = {1, 76, 98};
+
+START_TEST(a_name_has_one_server_whatever_the_length_of_its_path)
+{
+    check_one_server(text("%0*d", lengths[_i], 0));
+}
+END_TEST
+
+START_TEST(a_dead_servers_socket_is_recovered)
+{
+    check_recovery(text("%0*d", lengths[_i], 0));
+}
+END_TEST
+
+START_TEST(a_name_may_alone_be_longer_than_an_address)
+{
+    /* The second time as on NFS and 9p, whose rename cannot refuse to replace. */
+    ck_assert(_i == 0 || refuse_call("renameat2", EINVAL));
+    check_one_server(text("%0*d", CUBBY_NAME_MAX, 0));
+    check_recovery(text("%0*d", CUBBY_NAME_MAX, 0));
+}
+END_TEST
+
+START_TEST(a_full_queue_is_busy_and_not_dead)
+{
+    cubby_root *root = open_root();
+    int listener = cby_unix_bind("app/x.sock"), fd;
+    cubby_server *server;
+
+    assert_sys(listen(listener, 1));
+    while (cby_unix_connect("app/x.sock") >= 0)
+        continue;
+    ck_assert_int_eq(cubby_socket_connect(root, "x", 0, 0, &fd, NULL), -EWOULDBLOCK);
+    ck_assert_int_eq(cubby_socket_listen(root, "x", 0, 0, &server, NULL), -EWOULDBLOCK);
+    cubby_root_close(&root);
+}
+END_TEST
+
+START_TEST(a_connection_does_not_pass_for_a_listener)
+{
+    int listener = cby_unix_bind("x");
+
+    assert_sys(listen(listener, 1));
+    ck_assert(cby_unix_listens(listener));
+
+    int client = cby_unix_connect("x");
+
+    assert_sys(client);
+    ck_assert(!cby_unix_listens(client));
 }
 END_TEST
 
@@ -181,8 +225,12 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_name_has_one_server_whatever_its_length, 0, 2);
-    tcase_add_loop_test(tests, a_dead_servers_socket_is_recovered, 0, 2);
+    tcase_add_loop_test(tests, a_name_has_one_server_whatever_the_length_of_its_path, 0,
+                        COUNT(lengths));
+    tcase_add_loop_test(tests, a_dead_servers_socket_is_recovered, 0, COUNT(lengths));
+    tcase_add_loop_test(tests, a_name_may_alone_be_longer_than_an_address, 0, 2);
+    tcase_add_test(tests, a_full_queue_is_busy_and_not_dead);
+    tcase_add_test(tests, a_connection_does_not_pass_for_a_listener);
     tcase_add_test(tests, a_server_that_holds_no_lock_is_not_displaced);
     tcase_add_test(tests, a_deleted_socket_is_stale_at_both_ends);
     add_root_test(tests, another_users_client_is_dropped, "a second uid");
