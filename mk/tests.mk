@@ -93,6 +93,11 @@ check-platforms check-more-platforms: core $(call programs,tools)
 
 test-programs: $(foreach kind,unit stress tools,$(call programs,$(kind))) $(EXAMPLES) ## build what check runs
 
+# All that can be built for a system whose Check library is not at hand.
+.PHONY: cross-test-programs
+cross-test-programs: $(foreach kind,stress tools,$(call programs,$(kind))) $(EXAMPLES) \
+    $(patsubst $(BUILD)/%,$(BUILD)/obj/%.o,$(call programs,unit))
+
 model: ## search the lock's model, with Spin
 proofs: core ## check the policy's proofs, with Lean
 fuzz: core ## fuzz the parsers, with libFuzzer
