@@ -1,8 +1,10 @@
 # The checks of cubby's own source.
 
 PRODUCT_C = $(wildcard lib/*/*.c cli/*.c cli/*/*.c docs/examples/*.c)
-C_TESTS = $(filter-out tests/lint/% tests/lint-cli/%,$(wildcard tests/*/*.c))
-FORMATTED = $(C_TESTS) $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \
+C_TESTS = $(filter-out tests/lint/% tests/lint-cli/% tests/bsd-rules/%,$(wildcard tests/*/*.c))
+BSD_RULES_C = $(wildcard tests/bsd-rules/*.c tests/bsd-rules/tools/*.c)
+FORMATTED = $(C_TESTS) $(BSD_RULES_C) $(shell find tests/bsd-rules/include -name '*.h') \
+    $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \
     lint/*/*.cpp tests/*/*.h docs/examples/*.c bindings/*.h bindings/*/src/*.[ch])
 SCRIPTS = $(shell grep -rlIE '^.!.*(sh|bats)$$' .ci tools tests packaging docs/examples) \
     $(wildcard bindings/node/bin/*.sh tests/*/*.bash completions/*.bash)
@@ -13,7 +15,7 @@ TIDY = $$(tools/find-llvm $(LLVM))/bin/clang-tidy --quiet -load $(abspath $(PLUG
 tidy = $(Q)printf '%s\n' $(1) | xargs -P $(JOBS) -I FILE $(TIDY) $(3) FILE -- $(2) \
     -fno-caret-diagnostics
 
-LINTS := $(addprefix lint-,structure format shell c tests plugin)
+LINTS := $(addprefix lint-,structure format shell c tests plugin bsd workflows)
 .PHONY: lint $(LINTS) format
 lint: $(LINTS) ## all of the lint- targets below
 
@@ -29,6 +31,19 @@ lint-c: plugin ## clang-tidy, with cubby's own checks, on the product
 
 lint-tests: plugin ## the same on the tests
 	$(call tidy,$(filter-out $(NOT_HERE),$(C_TESTS)),-std=c11 $(DEFINES) $(TEST_FLAGS) -Icli)
+
+# $(call as,SYSTEM,IS_DARWIN): the flags with which tests/bsd-rules/cc compiles the product. It
+# borrows glibc's headers, which declare environ and have one number for ENOTSUP and EOPNOTSUPP.
+as = -std=c11 $(DEFINES) $(TEST_FLAGS) -DBSD_RULES_DARWIN=$(2) -isystem tests/bsd-rules/include \
+    -include prelude_$(1).h
+lint-bsd: plugin ## the same on the code for macOS and FreeBSD, and on the model of their kernels
+	$(call tidy,$(wildcard lib/os/*_bsd.c lib/os/*_darwin.c) $(filter %_test.c,$(BSD_RULES_C)), \
+	    $(call as,darwin,1),$(call globs,-readability-redundant-declaration -misc-redundant-expression))
+	$(call tidy,$(wildcard lib/os/*_freebsd.c),$(call as,freebsd,0))
+	$(call tidy,$(filter-out %_test.c,$(BSD_RULES_C)),-std=c11 $(DEFINES) $(TEST_FLAGS) -DBSD_RULES_DARWIN=1)
+
+lint-workflows: ## actionlint
+	$(Q)tools/actionlint .github/workflows/*.yml
 
 # Most checks walk all of LLVM's headers, so they run once, on the plugin as one unit. Those that
 # look only at the file that they are given, or that follow calls, still get each file alone.

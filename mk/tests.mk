@@ -76,6 +76,9 @@ check-abi: ## the library's interface against its baseline
 check-compat: lint-tool $(call programs,tools) $(EXAMPLES) ## this build against each release
 check-cross: ## compile for macOS and FreeBSD
 check-release: $(call programs,tools) ## make a release, and run and inspect its files
+.PHONY: check-bsd-rules
+check-bsd-rules: ## the code for macOS and FreeBSD, on a model of their kernels
+	+$(ISOLATED) tests/bsd-rules/run $(PARTS)
 check-packages: all ## make, install and use each package
 
 $(KILLING): check-%: core
