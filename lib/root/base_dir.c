@@ -198,11 +198,11 @@ static int check_volume(struct cby_base_dir *base, uid_t user, cubby_error **err
 {
     if (cby_volume_examine(base->fd, &base->volume) < 0)
         return fail_errno(base, errno, error);
-    if (base->volume.read_only)
-        return check_read_only(base, user, error);
     if (base->volume.ignores_owners)
         return unusable(base, EACCES, "it is on a volume (%s) that ignores owners",
                         base->volume.name);
+    if (base->volume.read_only)
+        return check_read_only(base, user, error);
 
     int keeps_modes = base->volume.kind == CBY_VOLUME_LOCAL ? 1 : cby_keeps_modes(base->fd);
 
