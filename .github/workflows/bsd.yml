@@ -29,7 +29,7 @@ jobs:
       - name: Install the tools
         # The test scripts need bash 4 and GNU's options.
         run: |
-          brew install bash bats-core check coreutils findutils flock gnu-sed jq make pkgconf
+          brew install bash bats-core check coreutils findutils flock gnu-sed jq make pkgconf utf8proc
           for formula in coreutils findutils gnu-sed make; do
             echo "$(brew --prefix "$formula")/libexec/gnubin" >>"$GITHUB_PATH"
           done
@@ -57,7 +57,7 @@ jobs:
         with:
           usesh: true
           copyback: false
-          prepare: pkg install -y bash bats-core check coreutils findutils flock git gmake gsed jq pkgconf
+          prepare: pkg install -y bash bats-core check coreutils findutils flock git gmake gsed jq pkgconf utf8proc
           # The test scripts need GNU's options. The packages install those tools as gNAME.
           run: |
             set -eu

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -86,6 +87,16 @@ WRAP(size_t, confstr, (int name, char *buffer, size_t size))
     if (path == NULL && ((path = getenv("TMPDIR")) == NULL || access(path, W_OK) < 0))
         path = "/var/tmp/";
     return (size_t)snprintf(buffer, size, "%s", path) + 1;
+}
+
+/* macOS counts the largest resident size in bytes. XNU: calcru. */
+WRAP(int, getrusage, (int who, struct rusage *usage))
+{
+    int result = linux_getrusage(who, usage);
+
+    if (DARWIN && result == 0)
+        usage->ru_maxrss *= 1024;
+    return result;
 }
 
 int issetugid(void)
