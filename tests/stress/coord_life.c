@@ -10,6 +10,7 @@
  */
 #include "support/child.h"
 #include "support/race.h"
+#include "support/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,7 +22,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
+#include <sys/select.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -105,10 +106,14 @@ static bool answer_one(cubby_server *server, int version)
 
 static bool awaits_client(const cubby_server *server, const sigset_t *unblocked)
 {
-    struct pollfd listener = {.fd = cubby_server_fd(server), .events = POLLIN};
+    int listener = cubby_server_fd(server);
+    fd_set readable;
     struct timespec idle = {0, 1000L * race_random(LONGEST_IDLE_MICROSECONDS)};
 
-    return ppoll(&listener, 1, record->mode == UPGRADE ? NULL : &idle, unblocked) != 0;
+    FD_ZERO(&readable);
+    FD_SET(listener, &readable);
+    return pselect(listener + 1, &readable, NULL, NULL, record->mode == UPGRADE ? NULL : &idle,
+                   unblocked) != 0;
 }
 
 /* The witness is a flock that the server and its worker keep until both have ended. */
@@ -309,6 +314,18 @@ static void play_kill(void)
         pause_and_check(record->answers);
 }
 
+/* On macOS and FreeBSD the library counts on orphans being reaped at once, as init does. */
+static void reap_like_init(void)
+{
+    const char *system = getenv("CUBBY_TEST_SYSTEM");
+
+    if (system == NULL || *system == '\0')
+        return;
+    (void)signal(SIGCHLD, SIG_IGN);
+    while (waitpid(-1, NULL, WNOHANG) > 0)
+        continue;
+}
+
 static void finish(void)
 {
     cubby_report *report;
@@ -316,6 +333,7 @@ static void finish(void)
     record->is_over = true;
     for (int i = 0; i < client_count; i++)
         race_reap(clients[i]);
+    reap_like_init();
     race_must(cubby_socket_stop(root, NAME, PATIENCE_MS, PATIENCE_MS, NULL));
     (void)alarm(PATIENCE_MS / 1000);
     while (wait(NULL) > 0)
@@ -332,8 +350,7 @@ static void play(enum mode mode, int rounds)
 {
     cubby_options *options;
 
-    if (getenv("CUBBY_PARENT") == NULL || prctl(PR_SET_CHILD_SUBREAPER, 1) < 0 ||
-        readlink("/proc/self/exe", program, sizeof(program) - 1) < 0)
+    if (getenv("CUBBY_PARENT") == NULL || (adopt_orphans() < 0 && errno != ENOSYS))
         race_cannot("prepare the rounds");
     race_must(cubby_options_new(&options, NULL));
     cubby_options_set_reporter(options, ignore_warning, NULL);
@@ -363,6 +380,8 @@ int main(int argc, char **argv)
     cubby_supervise(argc, argv);
     if (argc == 2 && strcmp(argv[1], "serve") == 0)
         return serve();
+    if (realpath(argv[0], program) == NULL)
+        race_cannot("find this program");
     race_seed((uint64_t)race_setting(argv, "seed"));
     flags = race_setting(argv, "activate") != 0 ? CUBBY_SOCKET_ACTIVATE : 0;
     for (enum mode mode = IDLE; argc > 1 && mode <= KILL; mode++) {

@@ -106,7 +106,7 @@ catch_mutants() {
     caught 'a client was lost' life idle activate=1 rounds=100000
     mutate 'the drain' daemon/server.c 'server->is_activated ? DRAINED : DRAINING' DRAINED
     caught 'a client was lost' life upgrade rounds=100000
-    mutate "the group's signals" daemon/group.c '(void)kill(-group->id, signal_number);' ';'
+    mutate "the group's signals" daemon/group.c '-group->id, signal_number' 'getpid(), 0'
     caught 'two servers|failed' life kill rounds=100000
 }
 
