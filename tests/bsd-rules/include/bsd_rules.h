@@ -2,7 +2,9 @@
 #ifndef BSD_RULES_H
 #define BSD_RULES_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 /* Each is a number that Linux does not use for the same argument. */
 #define BSD_O_SEARCH 0x40000000
@@ -22,6 +24,9 @@ struct bsd_statfs {
 };
 
 int bsd_fstatfs(int fd, struct bsd_statfs *status);
+ssize_t bsd_list_attributes(int fd, void *names, size_t size, bool as_freebsd);
+ssize_t bsd_get_attribute(int fd, const char *prefix, const char *name, void *value, size_t size);
+int bsd_set_attribute(int fd, const char *prefix, const char *name, const void *value, size_t size);
 int issetugid(void);
 int renameatx_np(int from, const char *source, int to, const char *destination, unsigned flags);
 int sysctlbyname(const char *name, void *old, size_t *old_size, void *new, size_t new_size);
