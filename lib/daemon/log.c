@@ -2,6 +2,7 @@
 #include "daemon/log.h"
 
 #include "os/bsd.h"
+#include "os/content.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/temp_dir.h"
@@ -12,9 +13,12 @@
 #define LARGEST_LOG ((off_t)2 << 20)
 #define KEPT_END ((off_t)512 << 10)
 #define CHUNK 16384
+#define COPY_TRIES 16
 
 #define PREFIX "cubby: "
-#define CUT_NOTICE PREFIX "earlier output was dropped, to keep this log small\n"
+#define CUT_NOTICE                                                                                 \
+    PREFIX "earlier output was dropped to keep this log small, as was any written during the "     \
+           "cut\n"
 #define ENDING_PATTERN PREFIX "[0-9]*T*Z: process [0-9]* ended with *"
 #define WITH_STATUS " ended with status "
 
@@ -79,25 +83,35 @@ static int find_last_ending(int fd, char line[static CBY_LOG_LINE_SIZE])
 
 /*
  * Copies the end to the front, following the server while it adds more. *size is how far that got.
- * What the server writes between the last read and the truncation is lost.
+ * Returns 1 if the server outran the copy. What it writes between the last read and the truncation
+ * is dropped, which the notice says.
  */
-static int move_end_to_front(int fd, off_t from, off_t *size)
+static int copy_end(int fd, const char *ending, off_t *size)
 {
-    char chunk[CHUNK], ending[CBY_LOG_LINE_SIZE];
-
-    if (find_last_ending(fd, ending) < 0)
-        return -1;
-
+    char chunk[CHUNK];
+    off_t from = cby_find_end(fd) - KEPT_END;
     ssize_t count = snprintf(chunk, sizeof(chunk), "%s%s" CUT_NOTICE, ending, *ending ? "\n" : "");
 
-    while (count > 0 && *size < 2 * KEPT_END) {
+    if (from < 0)
+        return -1;
+    for (*size = 0; count > 0 && *size < 2 * KEPT_END; from += count) {
         if (cby_write_all_at(fd, chunk, (size_t)count, *size) < 0)
             return -1;
         *size += count;
         count = cby_read_at(fd, chunk, sizeof(chunk), from);
-        from += count;
     }
-    return count < 0 ? -1 : 0;
+    return count < 0 ? -1 : count > 0;
+}
+
+/* The last output matters most, so a copy that was outrun starts again from the new end. */
+static int move_end_to_front(int fd, off_t *size)
+{
+    char ending[CBY_LOG_LINE_SIZE];
+    int result = find_last_ending(fd, ending) < 0 ? -1 : 1;
+
+    for (int left = COPY_TRIES; result > 0 && left > 0; left--)
+        result = copy_end(fd, ending, size);
+    return result;
 }
 
 off_t cby_log_trim(int editor)
@@ -111,7 +125,7 @@ off_t cby_log_trim(int editor)
         return status.size;
 
     /* The file is cut even if the copy fails, since a full disk may be the cause. */
-    int moved = move_end_to_front(editor, status.size - KEPT_END, &kept), code = errno;
+    int moved = move_end_to_front(editor, &kept), code = errno;
 
     if (cby_truncate(editor, kept) < 0)
         return -1;
