@@ -102,7 +102,8 @@ catch_mutants() {
         'cby_lockdir_init(&lockdir, root, entry, true);'
     caught 'two servers|did not answer|cubby_socket_ensure.* failed' start ensure rounds=10000
 
-    mutate 'restarts' daemon/supervisor.c 'return is_activated(s) && s->group.status <= 0' 'return 0'
+    mutate 'restarts' daemon/supervisor_restart.c \
+        'return cby_is_activated(s) && s->group.status <= 0' 'return 0'
     caught 'a client was lost' life idle activate=1 rounds=100000
     mutate 'the drain' daemon/server.c 'server->is_activated ? DRAINED : DRAINING' DRAINED
     caught 'a client was lost' life upgrade rounds=100000
