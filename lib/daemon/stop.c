@@ -94,6 +94,18 @@ int cby_stop_without_record(cubby_wait *wait, struct cby_doubt *doubt, const cha
                : 0;
 }
 
+/* A supervisor that leaves its record behind was killed, and its server may have outlived it. */
+static int check_ending(cubby_wait *wait, struct stop_wait *state, cubby_error **error)
+{
+    struct cby_record record;
+    int found = cby_record_read(wait->root, wait->entry, &record, error);
+
+    if (found <= 0 || record.token != state->request.token)
+        return found < 0 ? found : 0;
+    state->request.token = 0;
+    return cby_wait_transient(wait, ENDING);
+}
+
 static int attempt(cubby_wait *wait, cubby_error **error)
 {
     struct stop_wait *state = cby_wait_state(wait);
@@ -108,7 +120,10 @@ static int attempt(cubby_wait *wait, cubby_error **error)
                        : cby_stop_without_record(wait, &state->doubt, "stop the server", error);
         state->request.token = record.token;
     }
-    return cby_stop_attempt(wait, &state->request, error);
+
+    int result = cby_stop_attempt(wait, &state->request, error);
+
+    return result == 0 ? check_ending(wait, state, error) : result;
 }
 
 static const struct cby_wait_ops stop_ops = {

@@ -218,6 +218,19 @@ all_gone() {
     done
 }
 
+@test "a stop fails if both supervisors are killed before the server ends" {
+    server=$(ask -- life_server deaf)
+    supervisor=$(parent_of "$server")
+    start cubby socket stop s --grace 1h
+    eventually is_waiting "${STARTED[0]}"
+    signal_own KILL "$(pgrep -P "$supervisor" | grep -vx "$server")"
+    signal_own KILL "$supervisor"
+    status=0
+    wait "${STARTED[0]}" || status=$?
+    signal_own KILL "$server"
+    [ "$status" -eq 74 ]
+}
+
 @test "clean removes what is left when the server and both its supervisors are killed" {
     server=$(ask -- life_server)
     supervisor=$(parent_of "$server")
