@@ -78,6 +78,15 @@ static char *find_beside_library(void)
     return found;
 }
 
+/* Some package managers and archives drop the executable bit. A failure shows when it is run. */
+static void make_executable(const char *path)
+{
+    struct cby_stat status;
+
+    if (cby_stat_path(path, &status) == 0 && (status.mode & 0111) == 0)
+        (void)cby_chmod_at(AT_FDCWD, path, status.mode | (status.mode & 0444) >> 2);
+}
+
 void cby_command_find(const cubby_root *root, const char *given, struct cby_command *command)
 {
     command->path = *given != '\0' ? cby_realpath(given) : find_beside_library();
@@ -86,4 +95,6 @@ void cby_command_find(const cubby_root *root, const char *given, struct cby_comm
                            : check_owners(command->path, root->candidates.user.effective);
     if (command->refusal == NULL)
         command->refusal = check_version(command->path);
+    if (command->refusal == NULL)
+        make_executable(command->path);
 }

@@ -22,7 +22,8 @@ static const struct exception {
     {STARTING, "write", "ENOMEM", "pipe:*"},
     {STARTING, "fcntl", "EACCES", "*/run/app"},
     {STARTING, "@(linkat|unlinkat)", "*", "*/s.@(sock|server/staging)"},
-    {"cubby_socket_ensure_with", "@(realpath|lstat|open|pread|posix_spawn*)", "*", "!(*/run/*)"},
+    {"cubby_socket_ensure_with", "@(realpath|lstat|stat|open|pread|posix_spawn*)", "*",
+     "!(*/run/*)"},
     {"cubby_socket_ensure_with", "fcntl", "@(EMFILE|ENOMEM)", "*"},
     {"cubby_dir_chmod", "@(statx|fstat|openat)", "EACCES", "*"},
 

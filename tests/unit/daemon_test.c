@@ -118,9 +118,10 @@ static void grow(void)
     memset(memory, 1, LARGE);
 }
 
-START_TEST(a_command_of_this_version_is_tried)
+START_TEST(a_command_of_this_version_is_tried_even_if_it_has_lost_its_mode)
 {
     make_command(CBY_SUPERVISE_OPTION);
+    assert_sys(chmod("bin/cubby", 0644));
     start_and_stop();
     ck_assert(exists("ran"));
     ck_assert_str_eq(warning, "");
@@ -161,7 +162,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_drain_serves_the_queue_and_takes_no_more);
     tcase_add_test(tests, accept_learns_that_the_root_was_removed);
-    tcase_add_test(tests, a_command_of_this_version_is_tried);
+    tcase_add_test(tests, a_command_of_this_version_is_tried_even_if_it_has_lost_its_mode);
     tcase_add_test(tests, a_command_of_another_version_is_not_run_and_only_a_large_caller_is_told);
     tcase_add_loop_test(tests, a_command_that_others_can_write_is_not_run, 0, 2);
     add_root_test(tests, another_users_command_is_not_run, "a second uid");
