@@ -96,6 +96,18 @@ export interface ConnectOptions extends WaitOptions {
 export interface EnsureOptions extends ConnectOptions {
   /** Hands the server its listening socket as descriptor 3, with LISTEN_FDS. */
   activate?: boolean;
+  /** A server that was started with another version, or with none, is replaced. */
+  serverVersion?: string;
+  cwd?: string;
+  /** Variables for the server, besides this process's. */
+  env?: Readonly<Record<string, string | undefined>>;
+  /** Of this process's variables, passes on only those that choose the root. */
+  clearEnv?: boolean;
+}
+
+export interface StopOptions extends WaitOptions {
+  /** Milliseconds from TERM to KILL. The default is 10,000. */
+  grace?: number;
 }
 
 export interface Holding {
@@ -121,6 +133,8 @@ export interface Server extends EventEmitter {
   on(event: string | symbol, listener: (...args: any[]) => void): this;
   /** Removes the socket and lets another server start. Open connections stay open. */
   close(): void;
+  /** Removes the socket, emits 'connection' for each client that is queued, and then closes. */
+  drain(): void;
   ref(): this;
   /** Lets the process exit while the server is open. */
   unref(): this;
@@ -150,6 +164,20 @@ export interface Item {
   holders: number[];
   /** The errno's name, such as 'EACCES', if something is wrong with this item. */
   code: string | undefined;
+  /** For a socket, its started server; for a log, the last one that ended. */
+  run?: Run;
+}
+
+/** One run of a started server. */
+export interface Run {
+  pid: number;
+  version: string | undefined;
+  key: string | undefined;
+  /** In UTC, as 2000-01-31T23:59:59Z. */
+  started: string | undefined;
+  ended: string | undefined;
+  /** As a shell would give it. */
+  exitStatus: number | undefined;
 }
 
 export interface CleanOptions {
@@ -189,6 +217,10 @@ export interface Root {
   connect(name: string, options?: ConnectOptions): Promise<Socket>;
   /** Connects, first starting `argv`, detached, if nobody serves. */
   ensure(name: string, argv: readonly string[], options?: EnsureOptions): Promise<Socket>;
+  /** Ends a started server's process group, and resolves when the name is free. */
+  stop(name: string, options?: StopOptions): Promise<void>;
+  /** Where a started server's output is, or would be. */
+  logPath(name: string, options?: NameOptions): string;
   /** A path for other programs. */
   socketPath(name: string, options?: NameOptions): string;
 

@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""A daemon of which only one runs at a time, and a client that starts it when needed.
+"""A daemon that its clients start and upgrade, and that leaves without losing one.
 
-daemon.py serve       answers each line with "PID LINE", until the line "stop"
-daemon.py ask TEXT    prints the answer to TEXT
+daemon.py serve                 answers each line with "PID LINE", until the line "stop"
+daemon.py ask TEXT [VERSION]    prints the answer to TEXT, from a server of that version
+daemon.py stop                  ends a server that ask started
 """
 
 import os
+import signal
 import socket
 import sys
 import threading
@@ -13,6 +15,7 @@ import threading
 import cubby
 
 SOCKET = "daemon"
+IDLE_SECONDS = 600
 
 
 def converse(server: cubby.Server, client: socket.socket, stopped: threading.Event) -> None:
@@ -35,22 +38,37 @@ def converse(server: cubby.Server, client: socket.socket, stopped: threading.Eve
 
 def serve(root: cubby.Root) -> None:
     stopped = threading.Event()
+    threads: list[threading.Thread] = []
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])  # until it can start a drain
     with root.listen(SOCKET) as server:  # BusyError if another process is serving
+        signal.signal(signal.SIGTERM, lambda *_: None if server.closed else server.drain())
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
         while True:
+            threads = [thread for thread in threads if thread.is_alive()]
             try:
-                client = server.accept()
+                client = server.accept(timeout=IDLE_SECONDS)
+            except cubby.BusyError:
+                if not any(thread.is_alive() for thread in threads):
+                    server.drain()
             except PermissionError as error:  # another user's client was turned away
                 print(error, file=sys.stderr)
-                continue
+            except EOFError:  # the drain has given its last client
+                break
             except ValueError:  # converse closed the server
                 stopped.wait()
                 return
-            threading.Thread(target=converse, args=(server, client, stopped), daemon=True).start()
+            else:
+                arguments = (server, client, stopped)
+                threads.append(threading.Thread(target=converse, args=arguments, daemon=True))
+                threads[-1].start()
+        for thread in threads:
+            thread.join()
 
 
-def ask(root: cubby.Root, text: str) -> None:
+def ask(root: cubby.Root, text: str, version: str | None) -> None:
     command = [sys.executable, os.path.abspath(__file__), "serve"]
-    with root.ensure(SOCKET, command, timeout=30) as server, server.makefile("rb") as lines:
+    server = root.ensure(SOCKET, command, server_version=version, cwd="/", timeout=30)
+    with server, server.makefile("rb") as lines:
         server.sendall(os.fsencode(text) + b"\n")
         answer = lines.readline()
     if not answer:
@@ -59,15 +77,20 @@ def ask(root: cubby.Root, text: str) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if arguments != ["serve"] and (len(arguments) != 2 or arguments[0] != "ask"):
-        print("usage: daemon.py serve | daemon.py ask TEXT", file=sys.stderr)
-        return 2
     try:
         with cubby.Root(os.environ.get("CUBBY_APP") or "example") as root:
-            if arguments[0] == "serve":
-                serve(root)
-            else:
-                ask(root, arguments[1])
+            match arguments:
+                case ["serve"]:
+                    serve(root)
+                case ["ask", text]:
+                    ask(root, text, None)
+                case ["ask", text, version]:
+                    ask(root, text, version)
+                case ["stop"]:
+                    root.stop(SOCKET)
+                case _:
+                    print("usage: daemon.py serve | ask TEXT [VERSION] | stop", file=sys.stderr)
+                    return 2
     except OSError as error:
         print(error, file=sys.stderr)
         return 75 if isinstance(error, cubby.BusyError) else 1

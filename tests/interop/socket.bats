@@ -75,3 +75,20 @@ serves_every_language() {
     [ "$(cat answer.* | grep -cx "$SERVER together")" -eq 9 ]
     stop_from c
 }
+
+@test "each language upgrades another's server, which ends cleanly, and stops its own" {
+    local language version=0 answer last=
+    for language in "${LANGUAGES[@]}" c; do
+        version=$((version + 1))
+        answer=$(daemon "$language" ask hello "$version")
+        [ "${answer% hello}" != "$last" ]
+        last=${answer% hello}
+        DETACHED=("$last")
+    done
+    [ "$(grep -c 'ended with status 0, .* replaced' "$(cubby socket log daemon)")" -eq 3 ]
+    for language in "${LANGUAGES[@]}"; do
+        daemon "$language" stop
+        is_gone "${DETACHED[0]}"
+        [ "$language" = mjs ] || serve_in "$language"
+    done
+}

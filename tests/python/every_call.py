@@ -5,6 +5,7 @@ test_abi.py runs this on other Pythons, so it needs nothing but the package.
 
 import contextlib
 import gc
+import os
 import sys
 import tempfile
 import warnings
@@ -36,6 +37,13 @@ def coordinate(top: Path) -> None:
         with root.listen("n") as server, root.connect("n"), server.accept():
             assert server.fileno() >= 0
             assert root.socket_path("n").is_socket()
+            server.drain()
+            with contextlib.suppress(EOFError):
+                server.accept()
+        root.ensure("n", ["sleep", "60"], activate=True, env={"A": "1"}).close()
+        root.stop("n", grace=0)
+        assert any(item.run for item in root.status())
+        root.log_path("n").unlink()
         assert root.write_spill("n", b"a\0b").read_bytes() == b"a\0b"
         root.remove_spill("n")
         root.open_spill().close()
@@ -58,6 +66,10 @@ def confine(top: Path) -> None:
         (top / "a/link").symlink_to("file")
         assert box.readlink("a/link") == "file"
         box.copy("a", "c", sync=False, skip_unsafe=True, max_depth=9, progress=lambda *_: None)
+        box.copy("a/file", "owned", sync=False, owner=(os.getuid(), os.getgid()))
+        box.chmod("owned", 0o600)
+        assert list(box.find("a"))
+        box.unlink("owned")
         box.rename("c/file", "moved")
         assert (box.read_bytes("moved"), box.stat("moved").size) == (b"a\0b", 3)
         assert box.listdir("c") == [name for name, _ in box.scandir("c")]

@@ -14,7 +14,7 @@ from support import COMMAND, run
 
 def as_json(item: cubby.Item) -> dict[str, object]:
     changed = {"path": str(item.path or ""), "holders": [*item.holders], "errno": item.errno or 0}
-    return item._asdict() | changed
+    return {name: value for name, value in (item._asdict() | changed).items() if value is not None}
 
 
 def test_reports_are_the_commands(root: cubby.Root) -> None:

@@ -5,17 +5,14 @@ import { createInterface } from 'node:readline';
 
 import { createPolicy, CubbyError, doctor, openDir, openRoot } from 'libcubby';
 
-const SWITCHES = {
-  shared: 'shared',
-  activate: 'activate',
-  force: 'force',
-  'dry-run': 'dryRun',
-  edit: 'edit',
-  'in-place': 'inPlace',
-  'keep-links': 'keepLinks',
-  'keep-times': 'keepTimes',
-  'allow-hardlinks': 'allowHardlinks',
-  'skip-unreadable': 'skipUnreadable',
+const SWITCHES = [
+  ...['shared', 'activate', 'clear-env', 'force', 'dry-run'],
+  ...['edit', 'in-place', 'keep-links', 'keep-times', 'allow-hardlinks', 'skip-unreadable'],
+];
+const VALUES = {
+  timeout: Number,
+  grace: Number,
+  env: (pair) => Object.fromEntries([pair.split(':')]),
 };
 const POLICY_ORDERS = ['check', 'peek', 'touch'];
 const WORK_ERROR = new Error('the work failed');
@@ -53,10 +50,11 @@ function parse(words) {
 
   for (const [index, word] of words.entries()) {
     const [name, value] = word.split('=');
+    const option = name.replace(/-(.)/, (_, letter) => letter.toUpperCase());
 
     if (word === '--') return { ...order, command: words.slice(index + 1) };
-    if (value !== undefined) order.options[name] = name === 'timeout' ? Number(value) : value;
-    else if (Object.hasOwn(SWITCHES, word)) order.options[SWITCHES[word]] = true;
+    if (value !== undefined) order.options[option] = (VALUES[name] ?? String)(value);
+    else if (SWITCHES.includes(word)) order.options[option] = true;
     else order.operands.push(word);
   }
   return order;
@@ -77,6 +75,16 @@ async function obeyIn(root, { operands: [verb, name, times], options, command })
     case 'ensure':
       (await root.ensure(name, command, options)).destroy();
       return 'connected';
+    case 'stop':
+      await root.stop(name, options);
+      return 'stopped';
+    case 'log':
+      return basename(root.logPath(name, options));
+    case 'runs':
+      return (await root.status())
+        .filter(({ run }) => run !== undefined)
+        .map(({ kind, run }) => [kind, run.version, run.key, run.exitStatus].join(':'))
+        .join(' ');
     case 'status':
       return report(await root.status());
     case 'clean':

@@ -10,7 +10,7 @@ from typing import Any
 import cubby
 
 POLICY_ORDERS = {"check", "peek", "touch"}
-SWITCHES = {"shared", "activate", "force", "dry-run"}
+SWITCHES = {"shared", "activate", "clear-env", "force", "dry-run"}
 SWITCHES |= {"edit", "in-place", "keep-links", "keep-times", "allow-hardlinks", "skip-unreadable"}
 
 
@@ -40,6 +40,11 @@ def report(items: list[cubby.Item]) -> str:
     return " ".join(f"{item.kind}:{item.name}:{item.state}" for item in items)
 
 
+def describe(kind: str, run: cubby.Run) -> str:
+    fields = (kind, run.version, run.key, run.exit_status)
+    return ":".join("" if field is None else str(field) for field in fields)
+
+
 def parse(words: list[str]) -> tuple[list[str], dict[str, Any]]:
     operands: list[str] = []
     options: dict[str, Any] = {}
@@ -47,8 +52,12 @@ def parse(words: list[str]) -> tuple[list[str], dict[str, Any]]:
         name, equals, value = word.partition("=")
         if word == "--":
             return operands, {**options, "command": words[index + 1 :]}
-        if equals:
-            options[name] = int(value) / 1000 if name == "timeout" else value
+        if name in ("timeout", "grace"):
+            options[name] = int(value) / 1000
+        elif name == "env":
+            options[name] = dict([value.split(":")])
+        elif equals:
+            options[name.replace("-", "_")] = value
         elif word in SWITCHES:
             options[word.replace("-", "_")] = True
         else:
@@ -77,6 +86,13 @@ def obey_in(root: cubby.Root, words: list[str], options: dict[str, Any]) -> str:
         case ["ensure", name]:
             root.ensure(name, **options).close()
             return "connected"
+        case ["stop", name]:
+            root.stop(name, **options)
+            return "stopped"
+        case ["log", name]:
+            return root.log_path(name, **options).name
+        case ["runs"]:
+            return " ".join(describe(item.kind, item.run) for item in root.status() if item.run)
         case ["status"]:
             return report(root.status())
         case ["clean"]:

@@ -72,8 +72,10 @@ obey() {
     while shift && [ $# -gt 0 ]; do
         case $1 in
         --) command=("$@") && break ;;
-        timeout=*) options+=("--${1}ms") ;;
-        key=* | shared | activate | force | dry-run) options+=("--$1") ;;
+        timeout=* | grace=*) options+=("--${1}ms") ;;
+        env=*) options+=("--${1/:/=}") ;;
+        key=* | server-version=* | cwd=* | clear-env) options+=("--$1") ;;
+        shared | activate | force | dry-run) options+=("--$1") ;;
         glob=* | edit | in-place | keep-* | allow-hardlinks | skip-unreadable)
             options+=("--$1")
             ;;
@@ -88,6 +90,12 @@ obey() {
     ensure)
         cubby socket ensure "${operands[@]}" "${options[@]}" "${command[@]}" >/dev/null &&
             echo connected
+        ;;
+    stop) cubby socket stop "${operands[@]}" "${options[@]}" && echo stopped ;;
+    log) cubby socket log "${operands[@]}" "${options[@]}" | sed 's,.*/,,' ;;
+    runs)
+        cubby status --json | jq -r '[.items[] | select(.run) | .kind as $kind | .run |
+            "\($kind):\(.version):\(.key):\(.exit_status | select(. >= 0) // "")"] | join(" ")'
         ;;
     read) cubby fs --root "${operands[0]}" read -- "${operands[1]}" ;;
     write)

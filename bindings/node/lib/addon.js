@@ -73,12 +73,26 @@ function loadFrom(folder) {
 
 /** What build.js made comes first, since it may be there because the prebuilt addon failed. */
 function load() {
-  const found = loadFrom('build') ?? loadFrom(platform());
+  const built = loadFrom('build');
 
-  if (found === undefined) throw notBuilt(`there is no prebuilt addon for ${platform()}`);
-  return found;
+  if (built !== undefined) return { addon: built, folder: 'build' };
+
+  const name = platform();
+  const prebuilt = loadFrom(name);
+
+  if (prebuilt === undefined) throw notBuilt(`there is no prebuilt addon for ${name}`);
+  return { addon: prebuilt, folder: `prebuilds/${name}` };
 }
 
-const addon = load();
+const { addon, folder } = load();
 
-module.exports = { addon, constants: addon.constants };
+/** The path of the `cubby` that belongs to the addon. A bundle has none. */
+function findCommand() {
+  if (typeof __dirname !== 'string' || !/^\/.*\/lib$/.test(__dirname)) return undefined;
+
+  const command = __dirname.replace(/lib$/, `${folder}/cubby`);
+
+  return fs.existsSync(command) ? command : undefined;
+}
+
+module.exports = { addon, constants: addon.constants, findCommand };

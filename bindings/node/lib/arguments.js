@@ -52,6 +52,19 @@ function texts(value, name) {
   return Array.from(value, (each, index) => text(each, `${name}[${index}]`));
 }
 
+/** Gives NAME=VALUE for each property that is not undefined. @type {Check<string[]>} */
+function variables(value, name) {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    throw wrongType(name, 'an object', value);
+  }
+  return Object.entries(value)
+    .filter(([, each]) => each !== undefined)
+    .map(([key, each]) => {
+      if (key.includes('=')) throw wrongValue(`a name in ${name}`, "free of '='", key);
+      return `${text(key, `a name in ${name}`)}=${text(each, `${name}.${key}`)}`;
+    });
+}
+
 /** A buffer that was transferred looks empty, but cannot be viewed. @param {Uint8Array} view */
 function isDetached(view) {
   try {
@@ -186,6 +199,7 @@ module.exports = {
   text,
   texts,
   timeout,
+  variables,
   wrongType,
   wrongValue,
 };

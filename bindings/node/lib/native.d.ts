@@ -43,6 +43,15 @@ export interface Status {
   nanoseconds: number;
 }
 
+export interface Run {
+  pid: number;
+  version: string;
+  key: string;
+  started: string;
+  ended: string;
+  exitStatus: number;
+}
+
 export interface Item {
   kind: string;
   name: string;
@@ -51,6 +60,7 @@ export interface Item {
   detail: string;
   holders: number[];
   errno: number;
+  run?: Run;
 }
 
 export interface Operations {
@@ -61,6 +71,7 @@ export interface Operations {
   optionsSetFlags(options: Options, flags: number): void;
   optionsSetLimit(options: Options, limit: number, value: number): void;
   optionsSetOwner(options: Options, uid: number, gid: number): void;
+  optionsSetServer(options: Options, setting: number, value: string): void;
   optionsSetAudit(options: Options, auditor: number): void;
 
   rootOpen(app: string, options: Options): Root;
@@ -77,20 +88,25 @@ export interface Operations {
   flagTest(root: Root, name: string): boolean;
   flagClear(root: Root, name: string): void;
   socketPath(root: Root, name: string): string;
+  socketLogPath(root: Root, name: string): string;
   socketListen(root: Root, name: string): Server;
   serverFd(server: Server): number;
   serverAccept(server: Server): number;
+  serverDrain(server: Server): void;
   serverClose(server: Server): void;
   waitForLock(root: Root, name: string, flags: number, timeout: number): Wait;
   waitForFlag(root: Root, name: string, timeout: number): Wait;
   waitForOnce(root: Root, name: string, timeout: number): Wait;
-  waitForSocket(
+  waitForSocket(root: Root, name: string, timeout: number): Wait;
+  waitForSocketWith(
     root: Root,
     name: string,
-    argv: readonly string[] | null,
+    argv: readonly string[],
     flags: number,
+    options: Options,
     timeout: number,
   ): Wait;
+  waitForStop(root: Root, name: string, grace: number, timeout: number): Wait;
   waitStep(wait: Wait): boolean;
   waitFd(wait: Wait): number;
   waitDelay(wait: Wait): number;
@@ -200,8 +216,15 @@ type Constant =
   | 'LIMIT_BYTES'
   | 'LIMIT_ENTRIES'
   | 'LIMIT_DEPTH'
+  | 'SERVER_VERSION'
+  | 'SERVER_KEY'
+  | 'SERVER_CWD'
+  | 'SERVER_ENV'
+  | 'SERVER_SUPERVISOR'
   | 'LOCK_SHARED'
   | 'SOCKET_ACTIVATE'
+  | 'SOCKET_CLEAR_ENV'
+  | 'DEFAULT_GRACE_MS'
   | 'CLEAN_DRY_RUN'
   | 'CLEAN_FORCE'
   | 'GUARANTEE_KERNEL'

@@ -1,11 +1,11 @@
 // The library's options object. It holds only a little memory, so it is left to the collector.
 'use strict';
 
-const { constants } = require('./addon.js');
+const { constants, findCommand } = require('./addon.js');
 const check = require('./arguments.js');
 const { call } = require('./call.js');
 
-/** @import { Auditor } from './native.js' */
+/** @import { Auditor, Options } from './native.js' */
 
 const DIR_OPTIONS = {
   crossMounts: check.boolean,
@@ -61,4 +61,34 @@ function newOptions(settings) {
   return { handle, auditor };
 }
 
-module.exports = { DIR_OPTIONS, newOptions };
+/** @type {{ command: string | undefined, defaults?: Options } | undefined} */
+let known;
+
+/**
+ * @param {{ key?: string, serverVersion?: string, cwd?: string, env?: string[] }} settings
+ *   checked already
+ */
+function serverOptions({ key, serverVersion, cwd, env = [] }) {
+  known ??= { command: findCommand() };
+
+  const isDefault = (key ?? serverVersion ?? cwd ?? env[0]) === undefined;
+
+  if (isDefault && known.defaults !== undefined) return known.defaults;
+
+  const handle = call('optionsNew');
+  const values = new Map([
+    [constants.SERVER_SUPERVISOR, known.command],
+    [constants.SERVER_KEY, key],
+    [constants.SERVER_VERSION, serverVersion],
+    [constants.SERVER_CWD, cwd],
+  ]);
+
+  for (const [setting, value] of values) {
+    if (value !== undefined) call('optionsSetServer', handle, setting, value);
+  }
+  for (const assignment of env) call('optionsSetServer', handle, constants.SERVER_ENV, assignment);
+  if (isDefault) known.defaults = handle;
+  return handle;
+}
+
+module.exports = { DIR_OPTIONS, newOptions, serverOptions };

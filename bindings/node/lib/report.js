@@ -4,11 +4,25 @@
 const { codeOf, systemError } = require('./errors.js');
 
 /** @import * as api from '../index.js' */
-/** @import { Item, Steps } from './native.js' */
+/** @import { Item, Run, Steps } from './native.js' */
+
+/** @param {Run} run @returns {api.Run} */
+function runOf({ pid, version, key, started, ended, exitStatus }) {
+  return {
+    pid,
+    version: version || undefined,
+    key: key || undefined,
+    started: started || undefined,
+    ended: ended || undefined,
+    exitStatus: exitStatus < 0 ? undefined : exitStatus,
+  };
+}
 
 /** @param {Item} row @returns {api.Item} */
-function itemOf({ errno, ...row }) {
-  return { ...row, path: row.path || undefined, code: errno === 0 ? undefined : codeOf(errno) };
+function itemOf({ errno, run, ...row }) {
+  const code = errno === 0 ? undefined : codeOf(errno);
+
+  return { ...row, path: row.path || undefined, code, ...(run && { run: runOf(run) }) };
 }
 
 /** @param {Steps<Item[]>} steps @returns {Steps<api.Item[]>} */

@@ -9,7 +9,7 @@ const { fileFor, requireDescriptors, requireSockets, socketFor } = require('./de
 const { exportEnvironment } = require('./environment.js');
 const { thenCleanUp } = require('./errors.js');
 const { Lock } = require('./lock.js');
-const { newOptions } = require('./options.js');
+const { newOptions, serverOptions } = require('./options.js');
 const { checkedReport, report } = require('./report.js');
 const { Scratch } = require('./scratch.js');
 const { Server } = require('./server.js');
@@ -38,7 +38,15 @@ const SYNC_LOCK_OPTIONS = { ...TRY_OPTIONS, timeout: check.timeout };
 const LOCK_OPTIONS = { ...TRY_OPTIONS, ...WAIT_OPTIONS };
 const LISTEN_OPTIONS = { ...NAME_OPTIONS, allowHalfOpen: check.boolean };
 const CONNECT_OPTIONS = { ...LISTEN_OPTIONS, ...WAIT_OPTIONS };
-const ENSURE_OPTIONS = { ...CONNECT_OPTIONS, activate: check.boolean };
+const ENSURE_OPTIONS = {
+  ...CONNECT_OPTIONS,
+  activate: check.boolean,
+  serverVersion: check.text,
+  cwd: check.text,
+  env: check.variables,
+  clearEnv: check.boolean,
+};
+const STOP_OPTIONS = { ...WAIT_OPTIONS, grace: check.timeout };
 const CLEAN_OPTIONS = { dryRun: check.boolean, force: check.boolean };
 
 /** @param {unknown} name @param {string | undefined} key */
@@ -72,6 +80,15 @@ function* clean(root, options) {
   const flags = (dryRun ? constants.CLEAN_DRY_RUN : 0) | (force ? constants.CLEAN_FORCE : 0);
 
   return yield* checkedReport(step('rootClean', root, flags));
+}
+
+/**
+ * @param {native.Wait} wait
+ * @param {AbortSignal | undefined} signal
+ * @param {boolean | undefined} allowHalfOpen
+ */
+function finishConnecting(wait, signal, allowHalfOpen) {
+  return finishWait(wait, signal, () => socketFor(call('waitTakeConnection', wait), allowHalfOpen));
 }
 
 /** @implements {api.Root} */
@@ -198,26 +215,50 @@ class Root {
 
   /** @type {api.Root['connect']} */
   async connect(name, options) {
-    return this.#connect(name, null, { timeout: 0, ...check.options(options, CONNECT_OPTIONS) });
+    const { key, signal, timeout = 0, allowHalfOpen } = check.options(options, CONNECT_OPTIONS);
+
+    throwIfAborted(signal);
+    requireSockets();
+
+    const wait = call('waitForSocket', this.#handle, keyed(name, key), timeout);
+
+    return finishConnecting(wait, signal, allowHalfOpen);
   }
 
   /** @type {api.Root['ensure']} */
   async ensure(name, argv, options) {
-    return this.#connect(name, check.texts(argv, 'argv'), check.options(options, ENSURE_OPTIONS));
-  }
+    const words = check.texts(argv, 'argv');
+    const checked = check.options(options, ENSURE_OPTIONS);
+    const { signal, timeout = FOREVER, activate, clearEnv, allowHalfOpen } = checked;
+    const flags =
+      (activate ? constants.SOCKET_ACTIVATE : 0) | (clearEnv ? constants.SOCKET_CLEAR_ENV : 0);
 
-  /** @param {string} name @param {string[] | null} argv @param {api.EnsureOptions} checked */
-  #connect(name, argv, { key, signal, timeout = FOREVER, activate, allowHalfOpen }) {
     throwIfAborted(signal);
     requireSockets();
-    if (argv !== null) exportEnvironment();
+    exportEnvironment();
 
-    const flags = activate ? constants.SOCKET_ACTIVATE : 0;
-    const wait = call('waitForSocket', this.#handle, keyed(name, key), argv, flags, timeout);
+    const entry = check.text(name, 'name');
+    const settings = serverOptions(checked);
+    const wait = call('waitForSocketWith', this.#handle, entry, words, flags, settings, timeout);
 
-    return finishWait(wait, signal, () =>
-      socketFor(call('waitTakeConnection', wait), allowHalfOpen),
-    );
+    return finishConnecting(wait, signal, allowHalfOpen);
+  }
+
+  /** @type {api.Root['stop']} */
+  async stop(name, options) {
+    const checked = check.options(options, STOP_OPTIONS);
+    const { key, signal, grace = constants.DEFAULT_GRACE_MS, timeout = FOREVER } = checked;
+
+    throwIfAborted(signal);
+
+    const wait = call('waitForStop', this.#handle, keyed(name, key), grace, timeout);
+
+    await finishWait(wait, signal, () => {});
+  }
+
+  /** @type {api.Root['logPath']} */
+  logPath(name, options) {
+    return call('socketLogPath', this.#handle, named(name, options));
   }
 
   /** @type {api.Root['socketPath']} */

@@ -13,15 +13,22 @@ const { watch } = require('./watch.js');
 
 /** Milliseconds before the next accept. After EMFILE the client still waits, so we would spin. */
 const PAUSE_AFTER_ERROR = 100;
-const DAY = 24 * 3600 * 1000;
+/** Nothing wakes a server when its root is removed, so it tries to accept this often. */
+const CHECK_INTERVAL = 1000;
+/** A burst of clients can cause these, and they pass. */
+const SHORTAGES = ['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM'];
+const NO_CLIENT = -1;
+const TURNED_AWAY = -2;
 
 /** @implements {api.Server} */
 class Server extends EventEmitter {
   #handle;
   #allowHalfOpen;
   #open = true;
-  /** A watch does not keep the process alive, so this timer does. */
-  #keepAlive = setInterval(() => {}, DAY);
+  #isDraining = false;
+  #hasWarned = false;
+  /** A watch does not keep the process alive, so this timer does that too. */
+  #keepAlive = setInterval(() => this.#accept(), CHECK_INTERVAL);
   #stopWatching = () => {};
 
   /** @param {native.Server} handle @param {boolean | undefined} allowHalfOpen */
@@ -46,6 +53,14 @@ class Server extends EventEmitter {
     call('serverClose', this.#handle);
   }
 
+  drain() {
+    if (!this.#open || this.#isDraining) return;
+    this.#isDraining = true;
+    this.#stopWatching();
+    this.#startWatching();
+    call('serverDrain', this.#handle);
+  }
+
   ref() {
     this.#keepAlive.ref();
     return this;
@@ -60,9 +75,16 @@ class Server extends EventEmitter {
     this.close();
   }
 
+  /** A socket that is draining never has to be waited for. */
   #startWatching() {
+    if (this.#isDraining) {
+      const next = setImmediate(() => this.#accept());
+
+      this.#stopWatching = () => clearImmediate(next);
+      return;
+    }
     this.#stopWatching = watch(call('serverFd', this.#handle), (error) =>
-      error ? this.#pauseAfter(error) : this.#accept(),
+      error ? this.#fail(error) : this.#accept(),
     );
   }
 
@@ -70,13 +92,16 @@ class Server extends EventEmitter {
   #accept() {
     let socket;
 
+    this.#stopWatching();
     try {
       const fd = this.#acceptOwnUser();
 
       if (fd >= 0) socket = socketFor(fd, this.#allowHalfOpen);
-      this.#startWatching();
+      if (fd === NO_CLIENT) this.#hasWarned = false;
+      if (fd === NO_CLIENT && this.#isDraining) this.close();
+      else this.#startWatching();
     } catch (error) {
-      this.#pauseAfter(error);
+      this.#fail(error);
     }
     if (socket !== undefined) this.emit('connection', socket);
   }
@@ -88,16 +113,35 @@ class Server extends EventEmitter {
       if (!(error instanceof CubbyError && error.reason === 'peer')) throw error;
       // Warn instead of emitting 'error', which if unhandled lets another user end the process.
       warn(error);
-      return -1;
+      return TURNED_AWAY;
     }
   }
 
   /** @param {unknown} error */
-  #pauseAfter(error) {
-    const pause = setTimeout(() => this.#accept(), PAUSE_AFTER_ERROR).unref();
+  #fail(error) {
+    const known = error instanceof CubbyError ? error : undefined;
 
-    this.#stopWatching = () => clearTimeout(pause);
-    this.emit('error', error);
+    if (known?.reason === 'stale') this.#closeUnreachable();
+    if (this.#open) {
+      const pause = setTimeout(() => this.#accept(), PAUSE_AFTER_ERROR).unref();
+
+      this.#stopWatching = () => clearTimeout(pause);
+    }
+    if (known === undefined || !SHORTAGES.includes(known.code) || this.listenerCount('error') > 0) {
+      this.emit('error', error);
+    } else if (!this.#hasWarned) {
+      this.#hasWarned = true;
+      warn(known);
+    }
+  }
+
+  #closeUnreachable() {
+    try {
+      this.close();
+    } catch (error) {
+      // The 'error' event is about to say the same.
+      if (!(error instanceof CubbyError && error.reason === 'stale')) throw error;
+    }
   }
 }
 

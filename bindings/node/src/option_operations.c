@@ -50,6 +50,11 @@ static int set_owner(struct call *call)
     return 0;
 }
 
+static int set_server(struct call *call)
+{
+    return cubby_options_set_server(OBJECT(0), (cubby_server_setting)NUMBER(1), TEXT(2), ERROR);
+}
+
 /* The context is the number by which JavaScript knows the auditor, so it can never dangle. */
 static int set_audit(struct call *call)
 {
@@ -73,6 +78,7 @@ const struct operation option_operations[] = {
     {"optionsSetFlags", "on", set_flags, NULL, NULL},
     {"optionsSetLimit", "onn", set_limit, NULL, NULL},
     {"optionsSetOwner", "onn", set_owner, NULL, NULL},
+    {"optionsSetServer", "ons", set_server, NULL, NULL},
     {"optionsSetAudit", "on", set_audit, NULL, NULL},
     {"close", "*", close_handle, NULL, NULL},
     {0},

@@ -48,7 +48,20 @@ static napi_value new_holders(napi_env env, const cubby_item *item)
     return array;
 }
 
-static napi_value new_item(napi_env env, const cubby_item *item)
+static napi_value new_run(napi_env env, const cubby_run *run)
+{
+    napi_value value = new_object(env);
+    bool done = set_field(env, value, "pid", new_number(env, run->pid)) &&
+                set_field(env, value, "version", new_string(env, run->version)) &&
+                set_field(env, value, "key", new_string(env, run->key)) &&
+                set_field(env, value, "started", new_string(env, run->started)) &&
+                set_field(env, value, "ended", new_string(env, run->ended)) &&
+                set_field(env, value, "exitStatus", new_number(env, run->exit_status));
+
+    return done ? value : NULL;
+}
+
+static napi_value new_item(napi_env env, const cubby_item *item, const cubby_run *run)
 {
     napi_value value = new_object(env);
     bool done = set_field(env, value, "kind", new_string(env, item->kind)) &&
@@ -57,7 +70,8 @@ static napi_value new_item(napi_env env, const cubby_item *item)
                 set_field(env, value, "path", new_string(env, item->path)) &&
                 set_field(env, value, "detail", new_string(env, item->detail)) &&
                 set_field(env, value, "holders", new_holders(env, item)) &&
-                set_field(env, value, "errno", new_number(env, item->error));
+                set_field(env, value, "errno", new_number(env, item->error)) &&
+                (run == NULL || set_field(env, value, "run", new_run(env, run)));
 
     return done ? value : NULL;
 }
@@ -68,7 +82,7 @@ static napi_value report_to_js(napi_env env, struct call *call)
     const cubby_item *item;
 
     for (uint32_t i = 0; (item = cubby_report_next(call->out.object)) != NULL; i++) {
-        if (!set_element(env, array, i, new_item(env, item)))
+        if (!set_element(env, array, i, new_item(env, item, cubby_report_run(call->out.object))))
             return NULL;
     }
     return array;

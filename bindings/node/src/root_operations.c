@@ -145,6 +145,11 @@ static int socket_path(struct call *call)
     return cubby_socket_path(OBJECT(0), TEXT(1), &call->out.text, ERROR);
 }
 
+static int socket_log_path(struct call *call)
+{
+    return cubby_socket_log_path(OBJECT(0), TEXT(1), &call->out.text, ERROR);
+}
+
 static int socket_listen(struct call *call)
 {
     cubby_server *server = NULL;
@@ -163,6 +168,11 @@ static int server_fd(struct call *call)
 static int server_accept(struct call *call)
 {
     return ignore_errno(EWOULDBLOCK, call, cubby_server_accept(OBJECT(0), 0, &call->out.fd, ERROR));
+}
+
+static int server_drain(struct call *call)
+{
+    return cubby_server_drain(OBJECT(0), ERROR);
 }
 
 static int server_close(struct call *call)
@@ -199,8 +209,25 @@ static int wait_for_once(struct call *call)
 static int wait_for_socket(struct call *call)
 {
     cubby_wait *wait = NULL;
-    int result = cubby_wait_for_socket(OBJECT(0), TEXT(1), (const char *const *)call->in[2].words,
-                                       FLAGS(3), NUMBER(4), &wait, ERROR);
+    int result = cubby_wait_for_socket(OBJECT(0), TEXT(1), NULL, 0, NUMBER(2), &wait, ERROR);
+
+    return store_object(call, result, wait);
+}
+
+static int wait_for_socket_with(struct call *call)
+{
+    cubby_wait *wait = NULL;
+    int result =
+        cubby_wait_for_socket_with(OBJECT(0), TEXT(1), (const char *const *)call->in[2].words,
+                                   FLAGS(3), OBJECT(4), NUMBER(5), &wait, ERROR);
+
+    return store_object(call, result, wait);
+}
+
+static int wait_for_stop(struct call *call)
+{
+    cubby_wait *wait = NULL;
+    int result = cubby_wait_for_stop(OBJECT(0), TEXT(1), NUMBER(2), NUMBER(3), &wait, ERROR);
 
     return store_object(call, result, wait);
 }
@@ -302,14 +329,18 @@ const struct operation root_operations[] = {
     {"flagTest", "rs", flag_test, flag_to_js, NULL},
     {"flagClear", "rs", flag_clear, NULL, NULL},
     {"socketPath", "rs", socket_path, text_to_js, NULL},
+    {"socketLogPath", "rs", socket_log_path, text_to_js, NULL},
     {"socketListen", "rs", socket_listen, handle_to_js, &server_kind},
     {"serverFd", "a", server_fd, number_to_js, NULL},
     {"serverAccept", "a", server_accept, fd_to_js, NULL},
+    {"serverDrain", "a", server_drain, NULL, NULL},
     {"serverClose", "A", server_close, NULL, NULL},
     {"waitForLock", "rsnn", wait_for_lock, handle_to_js, &wait_kind},
     {"waitForFlag", "rsn", wait_for_flag, handle_to_js, &wait_kind},
     {"waitForOnce", "rsn", wait_for_once, handle_to_js, &wait_kind},
-    {"waitForSocket", "rsvnn", wait_for_socket, handle_to_js, &wait_kind},
+    {"waitForSocket", "rsn", wait_for_socket, handle_to_js, &wait_kind},
+    {"waitForSocketWith", "rsvnon", wait_for_socket_with, handle_to_js, &wait_kind},
+    {"waitForStop", "rsnn", wait_for_stop, handle_to_js, &wait_kind},
     {"waitStep", "w", wait_step, flag_to_js, NULL},
     {"waitFd", "w", wait_fd, number_to_js, NULL},
     {"waitDelay", "w", wait_delay, number_to_js, NULL},

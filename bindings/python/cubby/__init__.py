@@ -9,7 +9,7 @@ from ._dir import Dir, Guarantees, Stat
 from ._errors import BusyError, CubbyWarning, Error, InvalidError, RefusedError
 from ._lock import Lock, Turn
 from ._policy import Decision, Policy
-from ._report import Item
+from ._report import Item, Run
 from ._root import Root, Scratch, doctor
 from ._socket import Server
 
@@ -28,6 +28,7 @@ __all__ = [
     "Policy",
     "RefusedError",
     "Root",
+    "Run",
     "Scratch",
     "Server",
     "Stat",

@@ -20,14 +20,14 @@ NO_LIMIT = 2**64 - 1
 _CENTURY = 100 * 365 * 24 * 3600
 
 
-def milliseconds(timeout: float | None) -> int:
+def milliseconds(timeout: float | None, name: str = "timeout") -> int:
     """Rounds up, so that a short timeout never becomes "do not wait"."""
     if timeout is None:
         return FOREVER
     if isinstance(timeout, bool) or not isinstance(timeout, (int, float)):
-        raise TypeError(f"cubby: timeout must be seconds or None, not {type(timeout).__name__}")
+        raise TypeError(f"cubby: {name} must be seconds or None, not {type(timeout).__name__}")
     if not timeout >= 0:
-        raise ValueError(f"cubby: timeout must be 0 or more, or None for ever, not {timeout!r}")
+        raise ValueError(f"cubby: {name} must be 0 or more, or None for ever, not {timeout!r}")
     return FOREVER if timeout > _CENTURY else math.ceil(timeout * 1000)
 
 

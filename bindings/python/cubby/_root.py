@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import socket
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal
@@ -17,7 +17,7 @@ from ._files import atomic_file
 from ._lock import Lock, Turn, acquire, lock_steps, once_steps
 from ._report import Item, items
 from ._resource import HeldResource, Resource
-from ._socket import Server, command_words, connect_steps, listen_steps
+from ._socket import Server, command_words, connect_steps, listen_steps, server_options
 from ._wait import Pending, Steps, pauses, run, run_async
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ Key = PathArgument | None
 Timeout = float | None
 Scope = Literal["auto", "boot", "persistent"] | None
 
+_GRACE = _native.DEFAULT_GRACE_MS / 1000
 _SCOPES = {
     "auto": _native.SCOPE_AUTO,
     "boot": _native.SCOPE_BOOT,
@@ -161,13 +162,16 @@ class Root(Resource):
 
     def connect(self, name: Name, *, key: Key = None, timeout: Timeout = 0) -> socket.socket:
         """With timeout 0, no server is FileNotFoundError or ConnectionRefusedError."""
-        return run(connect_steps(self._socket_wait(name, key, None, False, timeout), True))
+        return run(connect_steps(self._socket_wait(name, key, timeout), True))
 
     def connect_async(
         self, name: Name, *, key: Key = None, timeout: Timeout = 0
     ) -> Pending[socket.socket]:
         """connect, for `async with` or `await`. The socket is non-blocking."""
-        return Pending(connect_steps(self._socket_wait(name, key, None, False, timeout), False))
+        return Pending(connect_steps(self._socket_wait(name, key, timeout), False))
+
+    def _socket_wait(self, name: Name, key: Key, timeout: Timeout) -> _native.Handle:
+        return _native.wait_for_socket(self._handle, entry_name(name, key), milliseconds(timeout))
 
     def ensure(
         self,
@@ -176,10 +180,19 @@ class Root(Resource):
         *,
         key: Key = None,
         activate: bool = False,
+        server_version: str | None = None,
+        cwd: PathArgument | None = None,
+        env: Mapping[str, str] | None = None,
+        clear_env: bool = False,
         timeout: Timeout = None,
     ) -> socket.socket:
-        """Connects, first starting command, detached, if nobody serves."""
-        wait = self._socket_wait(name, key, command_words(command), activate, timeout)
+        """Connects, first starting command, detached, if nobody serves.
+
+        A server that has another server_version is replaced. env adds to this process's variables,
+        or with clear_env, to just those that choose the root.
+        """
+        options = server_options(key, server_version, cwd, env)
+        wait = self._ensure_wait(name, command, activate, clear_env, options, timeout)
         return run(connect_steps(wait, True))
 
     def ensure_async(
@@ -189,18 +202,58 @@ class Root(Resource):
         *,
         key: Key = None,
         activate: bool = False,
+        server_version: str | None = None,
+        cwd: PathArgument | None = None,
+        env: Mapping[str, str] | None = None,
+        clear_env: bool = False,
         timeout: Timeout = None,
     ) -> Pending[socket.socket]:
         """ensure, for `async with` or `await`. The socket is non-blocking."""
-        wait = self._socket_wait(name, key, command_words(command), activate, timeout)
+        options = server_options(key, server_version, cwd, env)
+        wait = self._ensure_wait(name, command, activate, clear_env, options, timeout)
         return Pending(connect_steps(wait, False))
 
-    def _socket_wait(
-        self, name: Name, key: Key, argv: tuple[bytes, ...] | None, activate: bool, timeout: Timeout
+    def _ensure_wait(
+        self,
+        name: Name,
+        command: Sequence[PathArgument],
+        activate: bool,
+        clear_env: bool,
+        options: _native.Handle,
+        timeout: Timeout,
     ) -> _native.Handle:
-        flags = bit(_native.SOCKET_ACTIVATE, activate)
-        entry = entry_name(name, key)
-        return _native.wait_for_socket(self._handle, entry, argv, flags, milliseconds(timeout))
+        flags = bit(_native.SOCKET_ACTIVATE, activate) | bit(_native.SOCKET_CLEAR_ENV, clear_env)
+        argv, timeout_ms = command_words(command), milliseconds(timeout)
+        return _native.wait_for_socket_with(
+            self._handle, os.fsencode(name), argv, flags, options, timeout_ms
+        )
+
+    def stop(
+        self, name: Name, *, key: Key = None, grace: Timeout = _GRACE, timeout: Timeout = None
+    ) -> None:
+        """Sends TERM to a started server's process group, and KILL after grace.
+
+        It returns when the name is free. No server is no error.
+        """
+        run(self._stop(name, key, grace, timeout))
+
+    async def stop_async(
+        self, name: Name, *, key: Key = None, grace: Timeout = _GRACE, timeout: Timeout = None
+    ) -> None:
+        """stop for asyncio."""
+        await run_async(self._stop(name, key, grace, timeout))
+
+    def _stop(self, name: Name, key: Key, grace: Timeout, timeout: Timeout) -> Steps[None]:
+        entry, grace_ms = entry_name(name, key), milliseconds(grace, "grace")
+        wait = _native.wait_for_stop(self._handle, entry, grace_ms, milliseconds(timeout))
+        try:
+            yield from pauses(wait)
+        finally:
+            wait.close()
+
+    def log_path(self, name: Name, *, key: Key = None) -> Path:
+        """Where a started server's output is, or would be."""
+        return Path(_native.socket_log_path(self._handle, entry_name(name, key)))
 
     def open_spill(self) -> io.BufferedRandom:
         """A private file with no name, gone with its last descriptor."""

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import errno
+import functools
 import math
 import os
 import socket
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from . import _native
 from ._arguments import FOREVER, PathArgument, milliseconds
@@ -41,11 +42,21 @@ class Server(HeldResource):
         """accept for asyncio. The socket is non-blocking."""
         return Pending(self._accept_steps(milliseconds(timeout), blocking=False))
 
+    def drain(self) -> None:
+        """Takes no new clients. accept then gives those that are queued, and raises EOFError."""
+        _native.server_drain(self._handle)
+
+    def _accept_queued(self, blocking: bool) -> socket.socket:
+        fd = _native.server_accept(self._handle)
+        if fd is None:
+            raise EOFError(f"cubby: the server {self._label!r} has drained")
+        return _adopt(fd, blocking)
+
     def _accept_steps(self, timeout_ms: int, blocking: bool) -> Steps[socket.socket]:
         deadline = _deadline(timeout_ms)
         while True:
             try:
-                return _adopt(_native.server_accept(self._handle), blocking)
+                return self._accept_queued(blocking)
             except BusyError:
                 if timeout_ms == 0:
                     raise
@@ -81,6 +92,44 @@ def command_words(command: Sequence[PathArgument]) -> tuple[bytes, ...]:
     if isinstance(command, (str, bytes, os.PathLike)):
         raise TypeError("cubby: command must be a list of arguments; no shell splits it")
     return tuple(os.fsencode(word) for word in command)
+
+
+def server_options(
+    key: PathArgument | None,
+    version: str | None,
+    cwd: PathArgument | None,
+    env: Mapping[str, str] | None,
+) -> _native.Handle:
+    if key is None and version is None and cwd is None and env is None:
+        return _default_options()
+    options = _new_options()
+    settings = {_native.SERVER_KEY: key, _native.SERVER_VERSION: version, _native.SERVER_CWD: cwd}
+    for setting, value in settings.items():
+        if value is not None:
+            _native.options_set_server(options, setting, os.fsencode(value))
+    for name, text in () if env is None else env.items():
+        if b"=" in os.fsencode(name):
+            raise ValueError(f"cubby: the name of a variable cannot contain '=', as {name!r} does")
+        assignment = os.fsencode(name) + b"=" + os.fsencode(text)
+        _native.options_set_server(options, _native.SERVER_ENV, assignment)
+    return options
+
+
+@functools.cache
+def _find_command() -> bytes | None:
+    """The package's own `cubby`. A program that was bundled may have left it out."""
+    path = os.path.join(os.path.dirname(os.path.abspath(_native.__file__)), "cubby")
+    return os.fsencode(path) if os.path.isfile(path) else None
+
+
+def _new_options() -> _native.Handle:
+    options = _native.options_new(0, None, None)
+    if (command := _find_command()) is not None:
+        _native.options_set_server(options, _native.SERVER_SUPERVISOR, command)
+    return options
+
+
+_default_options = functools.cache(_new_options)
 
 
 def listen_steps(root: _native.Handle, name: bytes, timeout_ms: int) -> Steps[Server]:

@@ -102,7 +102,27 @@ static PyObject *options_set_owner(PyObject *Py_UNUSED(module), PyObject *args)
     return call_end_none(&call, 0);
 }
 
+static PyObject *options_set_server(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *options;
+    int setting;
+    const char *value;
+
+    if (!PyArg_ParseTuple(args, "O&iy", as_options, &options, &setting, &value))
+        return NULL;
+
+    struct call call = call_begin_with_gil(options);
+    int result = cubby_options_set_server(options->pointer, setting, value, &call.error);
+
+    return call_end_none(&call, result);
+}
+
 PyMethodDef options_functions[] = {
-    FUNCTION(options_new),       FUNCTION(options_set_scope), FUNCTION(options_set_parent),
-    FUNCTION(options_set_limit), FUNCTION(options_set_owner), {0},
+    FUNCTION(options_new),
+    FUNCTION(options_set_scope),
+    FUNCTION(options_set_parent),
+    FUNCTION(options_set_limit),
+    FUNCTION(options_set_owner),
+    FUNCTION(options_set_server),
+    {0},
 };

@@ -26,11 +26,23 @@ static PyObject *holders_to_python(void *address)
     return list;
 }
 
-static PyObject *item_to_python(const cubby_item *item)
+/* An "O&" builder: a cubby_run as a tuple, or None for NULL. */
+static PyObject *run_to_python(void *address)
 {
-    return Py_BuildValue("sO&sO&O&O&i", item->kind, text_to_python, item->name, item->state,
+    const cubby_run *run = address;
+
+    if (run == NULL)
+        return Py_NewRef(Py_None);
+    return Py_BuildValue("LO&O&O&O&i", (long long)run->pid, text_to_python, run->version,
+                         text_to_python, run->key, text_to_python, run->started, text_to_python,
+                         run->ended, run->exit_status);
+}
+
+static PyObject *item_to_python(const cubby_item *item, const cubby_run *run)
+{
+    return Py_BuildValue("sO&sO&O&O&iO&", item->kind, text_to_python, item->name, item->state,
                          text_to_python, item->path, text_to_python, item->detail,
-                         holders_to_python, item, item->error);
+                         holders_to_python, item, item->error, run_to_python, run);
 }
 
 static PyObject *call_end_report(struct call *call, int result, cubby_report *report)
@@ -38,7 +50,7 @@ static PyObject *call_end_report(struct call *call, int result, cubby_report *re
     PyObject *list = call_end(call, result) ? PyList_New(0) : NULL;
 
     for (const cubby_item *item; list != NULL && (item = cubby_report_next(report)) != NULL;)
-        list = append(list, item_to_python(item));
+        list = append(list, item_to_python(item, cubby_report_run(report)));
     cubby_report_free(&report);
     return list;
 }

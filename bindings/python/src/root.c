@@ -142,6 +142,11 @@ static PyObject *socket_path(PyObject *Py_UNUSED(module), PyObject *args)
     return name_to_path(args, cubby_socket_path);
 }
 
+static PyObject *socket_log_path(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    return name_to_path(args, cubby_socket_log_path);
+}
+
 static PyObject *spill_path(PyObject *Py_UNUSED(module), PyObject *args)
 {
     return name_to_path(args, cubby_spill_path);
@@ -205,11 +210,9 @@ static PyObject *scratch_path(PyObject *Py_UNUSED(module), PyObject *args)
 }
 
 PyMethodDef root_functions[] = {
-    FUNCTION(root_open),     FUNCTION(root_path),
-    FUNCTION(name_with_key), FUNCTION(flag_set),
-    FUNCTION(flag_test),     FUNCTION(flag_clear),
-    FUNCTION(socket_path),   FUNCTION(spill_path),
-    FUNCTION(spill_remove),  FUNCTION(spill_open),
-    FUNCTION(spill_begin),   FUNCTION(scratch_open),
-    FUNCTION(scratch_path),  {0},
+    FUNCTION(root_open),    FUNCTION(root_path),       FUNCTION(name_with_key),
+    FUNCTION(flag_set),     FUNCTION(flag_test),       FUNCTION(flag_clear),
+    FUNCTION(socket_path),  FUNCTION(socket_log_path), FUNCTION(spill_path),
+    FUNCTION(spill_remove), FUNCTION(spill_open),      FUNCTION(spill_begin),
+    FUNCTION(scratch_open), FUNCTION(scratch_path),    {0},
 };

@@ -140,22 +140,55 @@ static PyObject *wait_for_socket(PyObject *Py_UNUSED(module), PyObject *args)
 {
     struct handle *root;
     const char *name;
-    PyObject *command;
-    unsigned long long flags;
     long long timeout_ms;
-    char **argv = NULL;
     cubby_wait *wait = NULL;
 
-    if (!PyArg_ParseTuple(args, "O&yOKL", as_root, &root, &name, &command, &flags, &timeout_ms))
-        return NULL;
-    if (command != Py_None && (argv = borrow_argv(command)) == NULL)
+    if (!PyArg_ParseTuple(args, "O&yL", as_root, &root, &name, &timeout_ms))
         return NULL;
 
     struct call call = call_begin_with_gil(root);
-    int result = cubby_wait_for_socket(root->pointer, name, (const char *const *)argv, flags,
-                                       timeout_ms, &wait, &call.error);
+    int result =
+        cubby_wait_for_socket(root->pointer, name, NULL, 0, timeout_ms, &wait, &call.error);
+
+    return call_end_handle(&call, result, &wait_kind, wait);
+}
+
+static PyObject *wait_for_socket_with(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *root, *options;
+    const char *name;
+    PyObject *command;
+    unsigned long long flags;
+    long long timeout_ms;
+    char **argv;
+    cubby_wait *wait = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&yOKO&L", as_root, &root, &name, &command, &flags, as_options,
+                          &options, &timeout_ms) ||
+        (argv = borrow_argv(command)) == NULL)
+        return NULL;
+
+    struct call call = call_begin_with_gil(root);
+    int result = cubby_wait_for_socket_with(root->pointer, name, (const char *const *)argv, flags,
+                                            options->pointer, timeout_ms, &wait, &call.error);
 
     free(argv);
+    return call_end_handle(&call, result, &wait_kind, wait);
+}
+
+static PyObject *wait_for_stop(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *root;
+    const char *name;
+    long long grace_ms, timeout_ms;
+    cubby_wait *wait = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&yLL", as_root, &root, &name, &grace_ms, &timeout_ms))
+        return NULL;
+
+    struct call call = call_begin_with_gil(root);
+    int result = cubby_wait_for_stop(root->pointer, name, grace_ms, timeout_ms, &wait, &call.error);
+
     return call_end_handle(&call, result, &wait_kind, wait);
 }
 
@@ -265,6 +298,7 @@ static PyObject *server_fd(PyObject *Py_UNUSED(module), PyObject *args)
     return PyLong_FromLong(cubby_server_fd(server->pointer));
 }
 
+/* Returns None after the last client of a server that is draining. */
 static PyObject *server_accept(PyObject *Py_UNUSED(module), PyObject *args)
 {
     struct handle *server;
@@ -277,7 +311,19 @@ static PyObject *server_accept(PyObject *Py_UNUSED(module), PyObject *args)
     struct call call = call_begin_with_gil(NULL);
     int result = cubby_server_accept(server->pointer, 0, &fd, &call.error);
 
-    return call_end_fd(&call, result, fd);
+    return result == 0 && fd < 0 ? call_end_none(&call, 0) : call_end_fd(&call, result, fd);
+}
+
+static PyObject *server_drain(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *server;
+
+    if (!PyArg_ParseTuple(args, "O&", as_server, &server) || !handle_require_owner(server))
+        return NULL;
+
+    struct call call = call_begin_with_gil(NULL);
+
+    return call_end_none(&call, cubby_server_drain(server->pointer, &call.error));
 }
 
 PyMethodDef wait_functions[] = {
@@ -285,6 +331,8 @@ PyMethodDef wait_functions[] = {
     FUNCTION(wait_for_flag),
     FUNCTION(wait_for_once),
     FUNCTION(wait_for_socket),
+    FUNCTION(wait_for_socket_with),
+    FUNCTION(wait_for_stop),
     FUNCTION(wait_step),
     FUNCTION(wait_take_lock),
     FUNCTION(wait_take_connection),
@@ -294,5 +342,6 @@ PyMethodDef wait_functions[] = {
     FUNCTION(socket_listen),
     FUNCTION(server_fd),
     FUNCTION(server_accept),
+    FUNCTION(server_drain),
     {0},
 };
