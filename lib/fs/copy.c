@@ -28,22 +28,34 @@ static int copy_top(struct cby_copy *copy, const struct cby_lookup *from,
     return cby_copy_file(copy, &pair);
 }
 
-static int copy_paths(struct cby_copy *copy, cubby_dir *from, const char *source, cubby_dir *to,
-                      const char *destination)
+/* The audited handle may be a lookup's own, so this must come before the lookups are closed. */
+static void audit_if_refused(const struct cby_copy *copy, int result)
 {
-    struct cby_lookup source_lookup, destination_lookup;
-    int result = cby_lookup_open(&source_lookup, from, source, CBY_FOLLOW_ALLOWED, copy->error);
+    if (result < 0 && cby_error_is_refusal(*copy->error))
+        cby_copy_audit(copy, *copy->error);
+}
 
-    if (result == 0) {
-        copy->audited = to;
-        result =
-            cby_lookup_open(&destination_lookup, to, destination, CBY_FOLLOW_ALLOWED, copy->error);
-        if (result == 0)
-            result = copy_top(copy, &source_lookup, &destination_lookup);
-        cby_lookup_close(&destination_lookup);
-    }
-    cby_lookup_close(&source_lookup);
-    return result;
+static void copy_to(struct cby_copy *copy, const struct cby_lookup *from, cubby_dir *to,
+                    const char *destination)
+{
+    struct cby_lookup lookup;
+    int result = cby_lookup_open(&lookup, to, destination, CBY_FOLLOW_ALLOWED, copy->error);
+
+    copy->audited = to;
+    audit_if_refused(copy, result == 0 ? copy_top(copy, from, &lookup) : result);
+    cby_lookup_close(&lookup);
+}
+
+static void copy_paths(struct cby_copy *copy, cubby_dir *from, const char *source, cubby_dir *to,
+                       const char *destination)
+{
+    struct cby_lookup lookup;
+    int result = cby_lookup_open(&lookup, from, source, CBY_FOLLOW_ALLOWED, copy->error);
+
+    audit_if_refused(copy, result);
+    if (result == 0)
+        copy_to(copy, &lookup, to, destination);
+    cby_lookup_close(&lookup);
 }
 
 int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const char *destination,
@@ -70,9 +82,8 @@ int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const cha
     reporter.strict = copy.options->reporter.strict || (from != NULL && from->reporter.strict);
     copy.reporter = &reporter;
     if (cby_check_flags(flags, KNOWN_FLAGS, &failure) == 0 && cby_require(&failure, from) == 0 &&
-        cby_require(&failure, to) == 0 && copy_paths(&copy, from, source, to, destination) < 0 &&
-        cby_error_is_refusal(failure))
-        cby_copy_audit(&copy, failure);
+        cby_require(&failure, to) == 0)
+        copy_paths(&copy, from, source, to, destination);
     cby_dir_explain_missing(from, &failure);
     cby_dir_explain_missing(to, &failure);
     return cby_api_return(&reporter, failure, error);
