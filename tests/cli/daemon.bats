@@ -129,11 +129,11 @@ all_gone() {
     began=$(run_of socket 'started | fromdate')
     ((before <= began && began <= $(date +%s)))
     contains "$(cubby status)" "pid $server, version 1.0 beta, key /a\\tproject\\n, started 2"
-    signal_own SEGV "$server"
+    signal_own KILL "$server"
     eventually is_gone "$server"
     ask --key "$key" -- life_server
-    [ "$(run_of log pid) $(run_of log exit_status)" = "$server 139" ]
-    grep -q "process $server ended with status 139" "$(cubby socket log s --key "$key")"
+    [ "$(run_of log pid) $(run_of log exit_status)" = "$server 137" ]
+    grep -q "process $server ended with status 137" "$(cubby socket log s --key "$key")"
     cubby socket stop s --key "$key"
 }
 
@@ -260,7 +260,9 @@ is_small() {
 @test "the log is cut while the server runs, and keeps its end and the last ending" {
     first=$(ask -- life_server)
     cubby socket stop s
-    ask -- sh -c 'head -c 9000000 /dev/zero; seq 50000; exec life_server'
+    { head -c 9000000 /dev/zero && seq 50000; } >output
+    # One write, so that none can fall between the cut's last read and its truncation.
+    ask -- sh -c 'dd if=output bs=10000k 2>/dev/null; exec life_server'
     log=$(cubby socket log s)
     eventually is_small "$log"
     grep -qa "earlier output was dropped" "$log"
