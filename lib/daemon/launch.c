@@ -9,6 +9,7 @@
 #include "os/child.h"
 #include "os/file.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
@@ -130,7 +131,13 @@ int cby_launch(const cubby_root *root, struct cby_launch *launch, cubby_error **
 
     if (self != NULL && run(self, launch))
         return 0;
-    cby_command_find(root, launch->command, &command);
+
+    /* Our own path may by now lead to another file, so it is checked as any other command is. */
+    char own[PATH_MAX];
+    bool is_own =
+        *launch->command == '\0' && atomic_load(&can_supervise) && cby_own_path(own, sizeof(own));
+
+    cby_command_find(root, is_own ? own : launch->command, &command);
 
     int result = 0;
 

@@ -5,6 +5,14 @@
 
 #include <dlfcn.h>
 #include <string.h>
+#include <unistd.h>
+
+#if CBY_DARWIN
+#include <libproc.h>
+#else
+#include <sys/sysctl.h>
+#include <sys/user.h>
+#endif
 
 void cby_adopt_orphans(void)
 {
@@ -19,6 +27,17 @@ bool cby_is_zombie(pid_t pid)
 const char *cby_own_program(void)
 {
     return NULL;
+}
+
+bool cby_own_path(char *path, size_t size)
+{
+#if CBY_DARWIN
+    return proc_pidpath(getpid(), path, (uint32_t)size) > 0;
+#else
+    const int name[] = {CTL_KERN, KERN_PROC, KERN_PROC_PATHNAME, getpid()};
+
+    return sysctl(name, 4, path, &size, NULL, 0) == 0 && size > 1;
+#endif
 }
 
 const char *cby_own_library(void)

@@ -42,6 +42,13 @@ const char *cby_own_program(void)
     return cby_fd_path_checked(path, 0) == 0 ? "/proc/self/exe" : NULL;
 }
 
+bool cby_own_path(char *path, size_t size)
+{
+    if (size > 0)
+        *path = '\0';
+    return false;
+}
+
 static int take_if_ours(struct dl_phdr_info *object, size_t size, void *path)
 {
     (void)size;

@@ -86,6 +86,21 @@ static int examine(int pid, int fd, struct stat *status, bool *writes)
     return stat(path, status) < 0 ? fail(EBADF) : 0;
 }
 
+/* Writes the program's path with a NUL, and returns its length. */
+static int program_path(int pid, char *path, size_t size)
+{
+    char link[32];
+
+    (void)snprintf(link, sizeof(link), "/proc/%d/exe", pid);
+
+    ssize_t length = readlink(link, path, size);
+
+    if (length < 0 || (size_t)length == size)
+        return fail(length < 0 ? ESRCH : ENOMEM);
+    path[length] = '\0';
+    return (int)length;
+}
+
 /* ---- macOS. A failure is 0, with errno: libproc.c. A list is cut to fit: proc_pidfdlist. ---- */
 
 static int finish_list(int result, const struct output *output, size_t record)
@@ -121,6 +136,16 @@ int proc_pidinfo(int pid, int flavor, uint64_t argument, void *buffer, int size)
                      : each_descriptor(pid, put_fdinfo, &output);
 
     return finish_list(result, &output, sizeof(struct proc_fdinfo));
+}
+
+/* libproc.c: proc_pidpath wants room for 1 to 4 times MAXPATHLEN. */
+int proc_pidpath(int pid, void *buffer, uint32_t size)
+{
+    int length = size < 1024   ? fail(ENOMEM)
+                 : size > 4096 ? fail(EOVERFLOW)
+                               : program_path(pid, buffer, size);
+
+    return length < 0 ? 0 : length;
 }
 
 /* XNU: pid_vnodeinfo, fill_fileinfo. */
@@ -162,6 +187,13 @@ int sysctl(const int *name, unsigned length, void *old, size_t *old_size, const 
 {
     struct output output = {.buffer = old, .room = old != NULL ? *old_size : 0};
 
+    /* FreeBSD: sysctl_kern_proc_pathname. The size counts the NUL. */
+    if (length == 4 && name[1] == KERN_PROC && name[2] == KERN_PROC_PATHNAME && old != NULL) {
+        int found = program_path(name[3], old, *old_size);
+
+        *old_size = (size_t)found + 1;
+        return found < 0 ? -1 : 0;
+    }
     if (length != 4 || name[0] != CTL_KERN || name[1] != KERN_PROC || new != NULL ||
         new_size != 0 || (name[2] != KERN_PROC_UID && name[2] != KERN_PROC_FILEDESC))
         return fail(ENOENT);

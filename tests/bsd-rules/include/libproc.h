@@ -32,6 +32,7 @@ struct vnode_fdinfo {
 
 int proc_listpids(uint32_t type, uint32_t uid, void *buffer, int size);
 int proc_pidinfo(int pid, int flavor, uint64_t argument, void *buffer, int size);
+int proc_pidpath(int pid, void *buffer, uint32_t size);
 int proc_pidfdinfo(int pid, int fd, int flavor, void *buffer, int size);
 
 #endif

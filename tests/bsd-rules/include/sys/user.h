@@ -8,6 +8,7 @@
 #define CTL_KERN 1
 #define KERN_PROC 14
 #define KERN_PROC_UID 5
+#define KERN_PROC_PATHNAME 12
 #define KERN_PROC_FILEDESC 33
 #define KF_TYPE_VNODE 1
 #define KF_TYPE_FIFO 4
