@@ -4,8 +4,8 @@
 
 #include "root/root.h"
 
-/* Nothing is checked, made or locked. *root must be closed even after a failure. */
+/* Nothing is checked, made or locked. *opened must be closed even after a failure. */
 int cby_root_open_path(const char *path, const struct cby_candidates *candidates,
-                       enum cby_step step, cubby_root **root, cubby_error **error);
+                       enum cby_step step, cubby_root **opened, cubby_error **error);
 
 #endif
