@@ -270,6 +270,15 @@ static pid_t fork_client(int index)
 static pid_t clients[CLIENTS + BYSTANDERS];
 static int client_count;
 
+static bool is_client(pid_t pid)
+{
+    for (int i = 0; i < client_count; i++) {
+        if (clients[i] == pid)
+            return true;
+    }
+    return false;
+}
+
 /* Orphans come to the judge, and so do supervisors. A client that ends early has found a fault. */
 static void pause_and_check(long progress)
 {
@@ -278,10 +287,8 @@ static void pause_and_check(long progress)
     race_sleep(1000);
     race_expect_progress(progress);
     while ((ended = waitpid(-1, NULL, WNOHANG)) > 0) {
-        for (int i = 0; i < client_count; i++) {
-            if (clients[i] == ended)
-                race_broken("a client gave up");
-        }
+        if (is_client(ended))
+            race_broken("a client gave up");
     }
     if (record->overlaps != 0)
         race_broken("two servers");
@@ -326,13 +333,29 @@ static void reap_like_init(void)
         continue;
 }
 
+/* Orphans are reaped meanwhile, since a client may be waiting for a server that is one. */
+static void reap_clients(void)
+{
+    siginfo_t ended;
+
+    for (int left = client_count; left > 0;) {
+        if (waitid(P_ALL, 0, &ended, WEXITED | WNOWAIT) < 0)
+            race_cannot("wait for a child");
+        if (is_client(ended.si_pid)) {
+            race_reap(ended.si_pid);
+            left--;
+        } else {
+            (void)waitpid(ended.si_pid, NULL, 0);
+        }
+    }
+}
+
 static void finish(void)
 {
     cubby_report *report;
 
     record->is_over = true;
-    for (int i = 0; i < client_count; i++)
-        race_reap(clients[i]);
+    reap_clients();
     reap_like_init();
     race_must(cubby_socket_stop(root, NAME, PATIENCE_MS, PATIENCE_MS, NULL));
     (void)alarm(PATIENCE_MS / 1000);
