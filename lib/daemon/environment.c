@@ -3,6 +3,7 @@
 
 #include "base/layout.h"
 #include "os/bsd.h"
+#include "root/candidates.h"
 
 /* These describe the caller's own locks and sockets, so the server must not get them. */
 static const char *const reserved[] = {CBY_HELD_VARIABLE,
@@ -12,9 +13,6 @@ static const char *const reserved[] = {CBY_HELD_VARIABLE,
                                        "LISTEN_PID",
                                        "LISTEN_FDNAMES",
                                        NULL};
-/* Without these, a server that opens the root itself would listen in another. */
-static const char *const choose_root[] = {"CUBBY_APP", "CUBBY_PARENT",    "CUBBY_SCOPE", "HOME",
-                                          "TMPDIR",    "XDG_RUNTIME_DIR", NULL};
 static const char *const name_directory[] = {"PWD", "OLDPWD", NULL};
 
 /* Each list holds names or assignments. */
@@ -27,6 +25,16 @@ static bool is_among(const char *assignment, const char *const *list)
             return true;
     }
     return false;
+}
+
+/* Without these variables, a server that opens the root itself would listen in another. */
+static bool chooses_root(const char *assignment)
+{
+    const char *names[CBY_STEP_COUNT + 4] = {[CBY_STEP_COUNT] = "CUBBY_APP", "CUBBY_SCOPE", "HOME"};
+
+    for (enum cby_step step = 0; step < CBY_STEP_COUNT; step++)
+        names[step] = cby_step_name(step);
+    return is_among(assignment, names);
 }
 
 static size_t count_of(char *const *list)
@@ -58,7 +66,7 @@ char **cby_environment_new(bool clear, bool moves, char *const *given, char *con
     for (size_t i = 0; i < inherited; i++) {
         const char *variable = environ[i];
 
-        if ((!clear || is_among(variable, choose_root)) && !is_among(variable, reserved) &&
+        if ((!clear || chooses_root(variable)) && !is_among(variable, reserved) &&
             !(moves && is_among(variable, name_directory)) &&
             !is_among(variable, (const char *const *)given))
             all[count++] = environ[i];

@@ -150,6 +150,18 @@ all_gone() {
     [ "$(grep -zE '^(A|KEPT)=' "/proc/$server/environ" | sort -z | xargs -0)" = "A=new KEPT=x" ]
 }
 
+@test "--clear-env leaves the server in its starter's root, whichever variable chose that" {
+    for variable in CUBBY_PARENT XDG_RUNTIME_DIR TMPDIR XDG_STATE_HOME HOME; do
+        mkdir -m 700 "$variable"
+        in_root=(env -u XDG_RUNTIME_DIR -u TMPDIR "$variable=$PWD/$variable" cubby)
+        "${in_root[@]}" socket ensure s --activate --clear-env --env "PATH=$PATH" -- \
+            sh -c 'cubby path >"$0.found"; exec life_server' "$variable"
+        eventually test -s "$variable.found"
+        "${in_root[@]}" socket stop s
+        [ "$(<"$variable.found")" = "$("${in_root[@]}" path)" ]
+    done
+}
+
 @test "a wrong setting is refused" {
     run -66 cubby socket ensure s --cwd missing -- life_server
     contains "$output" missing "directory of the server"
