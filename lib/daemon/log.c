@@ -196,11 +196,9 @@ bool cby_ending_is_replacement(const struct cby_ending *ending, const char *old,
 static int log_path(cubby_root *root, const char *name, char **path, cubby_error **error)
 {
     char entry[CBY_ENTRY_SIZE];
-    struct cby_stat status;
 
     *path = NULL;
-    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, CBY_SUFFIX_LOG, error) < 0 ||
-        cby_root_find(root, entry, CUBBY_TYPE_FILE, &status, error) < 0)
+    if (cby_root_locate(root, name, CBY_SUFFIX_LOG, CUBBY_TYPE_FILE, entry, error) < 0)
         return cby_error_result(error);
     return cby_root_entry_path(root, entry, path, error);
 }

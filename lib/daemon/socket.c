@@ -203,11 +203,9 @@ int cby_socket_bind(const cubby_root *root, const char *entry, int *fd, cubby_er
 static int socket_path(cubby_root *root, const char *name, char **path, cubby_error **error)
 {
     char entry[CBY_ENTRY_SIZE];
-    struct cby_stat status;
 
     *path = NULL;
-    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, CBY_SUFFIX_SOCKET, error) < 0 ||
-        cby_root_find(root, entry, CUBBY_TYPE_SOCKET, &status, error) < 0)
+    if (cby_root_locate(root, name, CBY_SUFFIX_SOCKET, CUBBY_TYPE_SOCKET, entry, error) < 0)
         return cby_error_result(error);
     if (path_length(root, entry) > CBY_SOCKET_PATH_MAX)
         return fail_too_long(root, entry, error);

@@ -88,6 +88,17 @@ int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
                                     : cby_root_fail_errno(root, entry, "examine it", error);
 }
 
+int cby_root_locate(const cubby_root *root, const char *name, const char *suffix, cubby_type type,
+                    char entry[static CBY_ENTRY_SIZE], cubby_error **error)
+{
+    struct cby_stat status;
+
+    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, suffix, error) < 0 ||
+        cby_root_find(root, entry, type, &status, error) < 0)
+        return cby_error_result(error);
+    return 0;
+}
+
 int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type, cubby_error **error)
 {
     struct cby_stat status;

@@ -3,6 +3,7 @@
 #define CBY_ROOT_ENTRY_H
 
 #include "os/stat.h"
+#include "root/name.h"
 #include "root/root.h"
 
 /* 0, or -ESTALE if the root has been removed. */
@@ -25,6 +26,10 @@ int cby_root_fail_open(const cubby_root *root, const char *entry, cubby_type typ
 /* 1 if entry is there and right, 0 if it is absent from a root that still exists. */
 int cby_root_find(const cubby_root *root, const char *entry, cubby_type type,
                   struct cby_stat *status, cubby_error **error);
+
+/* Writes the entry for a caller's name, and refuses a wrong one that is there. root may be NULL. */
+int cby_root_locate(const cubby_root *root, const char *name, const char *suffix, cubby_type type,
+                    char entry[static CBY_ENTRY_SIZE], cubby_error **error);
 
 /* Unlinks entry, if it is there and right. */
 int cby_root_remove(const cubby_root *root, const char *entry, cubby_type type,

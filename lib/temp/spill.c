@@ -63,18 +63,6 @@ int cubby_spill_open(cubby_root *root, int *fd, cubby_error **error)
     return cby_root_return(root, failure, error);
 }
 
-/* Names the entry, and refuses one of the wrong type. */
-static int locate(const cubby_root *root, const char *name, char entry[static CBY_ENTRY_SIZE],
-                  cubby_error **error)
-{
-    struct cby_stat status;
-
-    if (cby_require(error, root) < 0 || cby_name_entry(entry, name, CBY_SUFFIX_SPILL, error) < 0 ||
-        cby_root_find(root, entry, CUBBY_TYPE_FILE, &status, error) < 0)
-        return cby_error_result(error);
-    return 0;
-}
-
 static int begin(const cubby_root *root, const char *name, cubby_writer **writer,
                  cubby_error **error)
 {
@@ -82,7 +70,7 @@ static int begin(const cubby_root *root, const char *name, cubby_writer **writer
     cubby_dir *dir;
 
     *writer = NULL;
-    if (locate(root, name, entry, error) < 0 ||
+    if (cby_root_locate(root, name, CBY_SUFFIX_SPILL, CUBBY_TYPE_FILE, entry, error) < 0 ||
         cby_dir_adopt(root->fd, root->path, &root->reporter, &dir, error) < 0)
         return cby_error_result(error);
 
@@ -113,7 +101,7 @@ int cubby_spill_path(cubby_root *root, const char *name, char **path, cubby_erro
 
     if (cby_require(&failure, path) == 0) {
         *path = NULL;
-        if (locate(root, name, entry, &failure) == 0)
+        if (cby_root_locate(root, name, CBY_SUFFIX_SPILL, CUBBY_TYPE_FILE, entry, &failure) == 0)
             (void)cby_root_entry_path(root, entry, path, &failure);
     }
     return cby_root_return(root, failure, error);
