@@ -43,12 +43,6 @@ void cby_group_inherit(struct cby_group *group)
     group->is_inherited = true;
 }
 
-static void send_all(int fd, const void *data, size_t size)
-{
-    while (cby_write_all(fd, data, size) < 0 && errno == ENOMEM)
-        (void)cby_sleep(-1, CBY_MILLISECOND);
-}
-
 /* The server waits until the standby has left the group, or that could never be seen to empty. */
 _Noreturn static void run_child(int *go, int failures, cby_become_fn *become, const void *context)
 {
@@ -61,7 +55,7 @@ _Noreturn static void run_child(int *go, int failures, cby_become_fn *become, co
     if (cby_read(go[0], &byte, 1) == 1)
         become(context, &report[0]);
     report[1] = errno;
-    send_all(failures, report, sizeof(report));
+    (void)cby_write_retrying(failures, report, sizeof(report));
     _exit(127);
 }
 
@@ -71,7 +65,7 @@ static int await_exec(const struct cby_group *group, pid_t server, int *go, int 
     int report[2];
 
     if (setpgid(server, group->id) == 0 && setpgid(group->standby, getpgrp()) == 0)
-        send_all(go[1], "", 1);
+        (void)cby_write_retrying(go[1], "", 1);
     cby_close(&go[1]);
     if (cby_read(failures, report, sizeof(report)) != (ssize_t)sizeof(report))
         return 0;

@@ -5,6 +5,7 @@
 #include "daemon/launch.h"
 
 #include "daemon/command.h"
+#include "daemon/supervisor_state.h"
 #include "os/bsd.h"
 #include "os/child.h"
 #include "os/file.h"
@@ -37,7 +38,7 @@ _Noreturn static void detach(char *const *arguments)
 
         /* An activated socket listens until we exit, and a retrying starter must not reach it. */
         (void)cby_unlink_at(CBY_FD_ROOT, arguments[CBY_ARG_SOCKET]);
-        cby_supervisor_report(CBY_FD_STATUS, (struct cby_start_status){CBY_START_FAULT, code});
+        (void)cby_send_report(CBY_FD_STATUS, (struct cby_start_status){CBY_START_FAULT, code});
     }
     _exit(0);
 }
@@ -76,7 +77,7 @@ _Noreturn static void supervise_in_fork(struct cby_launch *launch)
         int code = errno;
 
         (void)cby_unlink_at(launch->fds[CBY_FD_ROOT], launch->arguments[CBY_ARG_SOCKET]);
-        cby_supervisor_report(launch->fds[CBY_FD_STATUS],
+        (void)cby_send_report(launch->fds[CBY_FD_STATUS],
                               (struct cby_start_status){CBY_START_FAULT, code});
         _exit(0);
     }

@@ -25,11 +25,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void cby_supervisor_report(int fd, struct cby_start_status report)
-{
-    (void)cby_send_report(fd, report);
-}
-
 static void read_arguments(struct cby_supervisor *s, char *const *arguments)
 {
     uint64_t flags = strtoull(arguments[CBY_ARG_FLAGS], NULL, 16);

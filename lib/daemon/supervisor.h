@@ -4,9 +4,7 @@
 
 #include "daemon/handover.h"
 
-void cby_supervisor_report(int fd, struct cby_start_status report);
-
-/* Needs those descriptors, the server's environment, and every signal blocked. */
+/* Needs handover.h's descriptors, the server's environment, and every signal blocked. */
 _Noreturn void cby_supervise(char *const *arguments);
 
 #endif

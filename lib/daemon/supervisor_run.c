@@ -99,16 +99,16 @@ static void end_leftovers(struct cby_supervisor *s, int64_t now)
 
 void cby_run_watch(struct cby_supervisor *s)
 {
-    int64_t ended_at = CBY_NEVER;
+    bool has_ended = false;
 
     for (;;) {
         int64_t now = cby_now(), delay = CBY_LONGEST_PAUSE;
 
         cby_group_update(&s->group);
-        if (ended_at == CBY_NEVER)
+        if (!has_ended)
             watch_socket(s);
-        if (s->group.server == 0 && ended_at == CBY_NEVER) {
-            ended_at = now;
+        if (s->group.server == 0 && !has_ended) {
+            has_ended = true;
             end_leftovers(s, now);
         }
         if (s->group.server == 0 && (s->group.id == 0 || now - KILL_TIME > s->kill_at))

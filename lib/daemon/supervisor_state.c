@@ -7,12 +7,7 @@
 
 bool cby_send_report(int fd, struct cby_start_status report)
 {
-    while (cby_write_all(fd, &report, sizeof(report)) < 0) {
-        if (errno != ENOMEM)
-            return false;
-        (void)cby_sleep(-1, CBY_SHORTEST_PAUSE);
-    }
-    return true;
+    return cby_write_retrying(fd, &report, sizeof(report)) == 0;
 }
 
 void cby_log_fault(struct cby_supervisor *s, cubby_error **error)

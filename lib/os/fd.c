@@ -1,5 +1,6 @@
 /* Descriptors. */
 #include "os/fd.h"
+#include "os/clock.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -53,6 +54,15 @@ int cby_write_all(int fd, const void *data, size_t size)
 int cby_write_all_at(int fd, const void *data, size_t size, off_t offset)
 {
     return CBY_RETRY(lseek(fd, offset, SEEK_SET)) < 0 ? -1 : cby_write_all(fd, data, size);
+}
+
+int cby_write_retrying(int fd, const void *data, size_t size)
+{
+    int result;
+
+    while ((result = cby_write_all(fd, data, size)) < 0 && errno == ENOMEM)
+        (void)cby_sleep(-1, CBY_MILLISECOND);
+    return result;
 }
 
 int cby_dup(int fd)

@@ -20,6 +20,9 @@ ssize_t cby_read_at(int fd, void *data, size_t size, off_t offset);
 int cby_write_all(int fd, const void *data, size_t size);
 int cby_write_all_at(int fd, const void *data, size_t size, off_t offset);
 
+/* cby_write_all for a short message that someone waits for, so ENOMEM is retried. */
+int cby_write_retrying(int fd, const void *data, size_t size);
+
 int cby_dup(int fd);
 /* A copy, numbered lowest or above, that stays open across exec. */
 int cby_dup_inheritable(int fd, int lowest);
