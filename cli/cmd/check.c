@@ -236,13 +236,8 @@ static int run(struct cli *cli)
 }
 
 static const struct option options[] = {
-    {"allow", required_argument, NULL, RULE_ALLOW},
     {"allow-all", no_argument, NULL, ALLOW_ALL},
-    {"deny", required_argument, NULL, RULE_DENY},
-    {"deny-glob", required_argument, NULL, RULE_DENY_GLOB},
-    {"read-only", required_argument, NULL, RULE_READ_ONLY},
-    {"read-only-glob", required_argument, NULL, RULE_READ_ONLY_GLOB},
-    {"follow-allowed", no_argument, NULL, RULE_FOLLOW_ALLOWED},
+    RULE_OPTIONS,
     {"write", no_argument, NULL, WRITE},
     {"on-disk", no_argument, NULL, ON_DISK},
     {"base", required_argument, NULL, BASE},

@@ -176,12 +176,7 @@ static int run(struct cli *cli)
 
 static const struct option options[] = {
     {"root", required_argument, NULL, FS_ROOT},
-    {"deny", required_argument, NULL, RULE_DENY},
-    {"deny-glob", required_argument, NULL, RULE_DENY_GLOB},
-    {"read-only", required_argument, NULL, RULE_READ_ONLY},
-    {"read-only-glob", required_argument, NULL, RULE_READ_ONLY_GLOB},
-    {"follow-allowed", no_argument, NULL, RULE_FOLLOW_ALLOWED},
-    {"allow", required_argument, NULL, RULE_ALLOW},
+    RULE_OPTIONS,
     {"audit", required_argument, NULL, FS_AUDIT},
     {"cross-mounts", no_argument, NULL, FS_CROSS_MOUNTS},
     {"follow-symlinks", no_argument, NULL, FS_FOLLOW_SYMLINKS},

@@ -14,6 +14,17 @@ enum {
     RULE_FOLLOW_ALLOWED,
 };
 
+/* Their rows in a command's table of options. */
+/* clang-format off */
+#define RULE_OPTIONS \
+    {"deny", required_argument, NULL, RULE_DENY}, \
+    {"deny-glob", required_argument, NULL, RULE_DENY_GLOB}, \
+    {"read-only", required_argument, NULL, RULE_READ_ONLY}, \
+    {"read-only-glob", required_argument, NULL, RULE_READ_ONLY_GLOB}, \
+    {"follow-allowed", no_argument, NULL, RULE_FOLLOW_ALLOWED}, \
+    {"allow", required_argument, NULL, RULE_ALLOW}
+/* clang-format on */
+
 static inline bool is_rule_option(int code)
 {
     return code >= RULE_DENY && code <= RULE_FOLLOW_ALLOWED;
