@@ -2,6 +2,7 @@
 #ifndef CBY_BASE_UTF8_H
 #define CBY_BASE_UTF8_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +27,15 @@ static inline size_t cby_utf8_decode(const unsigned char *text, size_t available
     if (*character < smallest[length] || *character > 0x10ffff || *character >> 11 == 0xd800 >> 11)
         return 0;
     return length;
+}
+
+static inline bool cby_is_ascii(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if ((unsigned char)text[i] >= 0x80)
+            return false;
+    }
+    return true;
 }
 
 #endif

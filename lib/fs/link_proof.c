@@ -14,9 +14,9 @@
 
 #include "base/array.h"
 #include "base/pathbuf.h"
+#include "base/utf8.h"
 #include "os/fd.h"
 #include "os/file.h"
-#include "policy/fold.h"
 #include "resolve/walk.h"
 
 #include <stdio.h>

@@ -3,19 +3,14 @@
 
 #if CBY_DARWIN
 
+#include "base/utf8.h"
 #include "os/bsd.h"
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 #include <strings.h>
 #include <sys/attr.h>
-
-static bool is_ascii(const char *text)
-{
-    while (*text != '\0' && (unsigned char)*text < 0x80)
-        text++;
-    return *text == '\0';
-}
 
 int cby_other_spelling(int dir, const char *name, char stored[static CBY_SPELLING_SIZE])
 {
@@ -31,7 +26,8 @@ int cby_other_spelling(int dir, const char *name, char stored[static CBY_SPELLIN
     (void)strlcpy(stored, (const char *)&reply.name + reply.name.attr_dataoffset,
                   CBY_SPELLING_SIZE);
     /* A mount point gives its volume's name, and a hard link may give one of its others. */
-    if (is_ascii(name) && is_ascii(stored) && strcasecmp(name, stored) != 0)
+    if (cby_is_ascii(name, strlen(name)) && cby_is_ascii(stored, strlen(stored)) &&
+        strcasecmp(name, stored) != 0)
         return 0;
     return strcmp(name, stored) != 0;
 }

@@ -2,6 +2,7 @@
 #include "policy/fold.h"
 
 #include "base/array.h"
+#include "base/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>

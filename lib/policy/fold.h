@@ -10,13 +10,4 @@
  */
 int cby_fold(const char *path, size_t length, char **folded, cubby_error **error);
 
-static inline bool cby_is_ascii(const char *text, size_t length)
-{
-    for (size_t i = 0; i < length; i++) {
-        if ((unsigned char)text[i] >= 0x80)
-            return false;
-    }
-    return true;
-}
-
 #endif

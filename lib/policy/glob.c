@@ -6,7 +6,7 @@
  */
 #include "policy/glob.h"
 
-#include "policy/fold.h"
+#include "base/utf8.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
  * tries every way, and checks that folding never loses a match.
  */
 #include "policy/glob.h"
+#include "base/utf8.h"
 #include "fuzz.h"
 #include "policy/fold.h"
 
