@@ -59,7 +59,7 @@ lint-plugin: plugin ## the same on the plugin
 # The bindings have builds of their own. These objects serve only to show which file calls which.
 $(BUILD)/obj/bindings/python/%.o: FLAGS = -Iinclude -Ibindings \
     $(patsubst -I%,-isystem %,$(call pkg,--cflags,python3))
-$(BUILD)/obj/bindings/node/%.o: FLAGS = -Iinclude -Ibindings -DNAPI_VERSION=8 \
+$(BUILD)/obj/bindings/node/%.o: FLAGS = -Iinclude -Ilib -Ibindings -DNAPI_VERSION=8 \
     -isystem $(shell node -p 'path.resolve(process.execPath, "../../include/node")')
 LINKED = $(call objects,lib/*/*.c cli/*.c cli/*/*.c lint/launcher/*.c bindings/*/src/*.c)
 lint-structure: $(LINKED) ## system conditionals, circles, and the arrows between folders

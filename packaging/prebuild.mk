@@ -14,7 +14,7 @@ LDFLAGS += -Wl,--gc-sections
 endif
 
 # NAPI_MODULE_INIT defines a function that node-api-headers does not declare.
-$(BUILD)/obj/bindings/node/%.o: FLAGS = -Iinclude -Ibindings -DNAPI_VERSION=8 \
+$(BUILD)/obj/bindings/node/%.o: FLAGS = -Iinclude -Ilib -Ibindings -DNAPI_VERSION=8 \
     -Wno-missing-prototypes -isystem '$(NODE_HEADERS)'
 $(BUILD)/obj/bindings/python/%.o: FLAGS = -Iinclude -Ibindings -isystem '$(PYTHON_HEADERS)'
 

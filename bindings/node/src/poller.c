@@ -4,6 +4,8 @@
  */
 #include "poller.h"
 
+#include "base/array.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -12,8 +14,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#define FIRST_CAPACITY 8
 
 struct watch {
     int fd;
@@ -59,25 +59,15 @@ static void drop(struct poller *poller, size_t index)
     poller->watches[index] = poller->watches[--poller->count];
 }
 
-static bool reserve(struct poll_set *set, size_t count)
-{
-    if (set->fds != NULL && count <= set->capacity)
-        return true;
-
-    struct pollfd *fds = realloc(set->fds, 2 * count * sizeof(*fds));
-
-    if (fds != NULL)
-        *set = (struct poll_set){fds, 2 * count};
-    return fds != NULL;
-}
-
 /* Polls with the mutex released, and returns 0 or an errno. */
 static int poll_watches(struct poller *poller, struct poll_set *set)
 {
     size_t count = poller->count;
+    struct pollfd *fds = cby_array_grow(set->fds, &set->capacity, count + 1, sizeof(*fds));
 
-    if (!reserve(set, count + 1))
+    if (fds == NULL)
         return ENOMEM;
+    set->fds = fds;
     for (size_t i = 0; i < count; i++)
         set->fds[i] = (struct pollfd){.fd = poller->watches[i].fd, .events = POLLIN};
     set->fds[count] = (struct pollfd){.fd = poller->wake[0], .events = POLLIN};
@@ -196,33 +186,20 @@ int poller_start(poller_fn *on_ready, void *context, struct poller **poller)
     return code;
 }
 
-static bool make_room(struct poller *poller)
-{
-    if (poller->count < poller->capacity)
-        return true;
-
-    size_t capacity = 2 * poller->capacity + FIRST_CAPACITY;
-    struct watch *watches = realloc(poller->watches, capacity * sizeof(*watches));
-
-    if (watches == NULL)
-        return false;
-    poller->watches = watches;
-    poller->capacity = capacity;
-    return true;
-}
-
 int poller_add(struct poller *poller, int fd, uint32_t id)
 {
     (void)pthread_mutex_lock(&poller->mutex);
 
-    bool has_room = make_room(poller);
+    struct watch *watches =
+        cby_array_grow(poller->watches, &poller->capacity, poller->count + 1, sizeof(*watches));
 
-    if (has_room) {
+    if (watches != NULL) {
+        poller->watches = watches;
         poller->watches[poller->count++] = (struct watch){fd, id};
         announce_change(poller);
     }
     (void)pthread_mutex_unlock(&poller->mutex);
-    return has_room ? 0 : ENOMEM;
+    return watches != NULL ? 0 : ENOMEM;
 }
 
 void poller_remove(struct poller *poller, uint32_t id)
