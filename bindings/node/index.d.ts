@@ -253,7 +253,7 @@ export interface Root {
 
 export function openRoot(app: string, options?: RootOptions): Root;
 
-/** The verdict of each step that `openRoot` would take. It changes nothing. */
+/** The verdict of each step that `openRoot` would take, and a trial of the one chosen. */
 export function doctor(app: string, options?: RootOptions): Item[];
 
 // ---- Confined directories ----

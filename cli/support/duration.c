@@ -1,4 +1,4 @@
-/* Parses the value of --timeout. */
+/* Parses the value of --timeout and of --grace. */
 #include "support/duration.h"
 
 #include <stdlib.h>

@@ -23,9 +23,7 @@
 #define CBY_SUFFIX_SERVER ".server" /* the lock of the socket's server */
 #define CBY_SUFFIX_LOG ".log"
 #define CBY_SUFFIX_CONTROL ".sv-ctl" /* the FIFO of a server's supervisor */
-#define CBY_SUFFIX_RECORD                                                                          \
-    ".sv-run" /* a symbolic link, whose text says what that supervisor runs                        \
-               */
+#define CBY_SUFFIX_RECORD ".sv-run"  /* a symlink that says what that supervisor runs */
 #define CBY_SUFFIX_SPILL ".spill"
 #define CBY_LONGEST_SUFFIX CBY_SUFFIX_SERVER
 

@@ -24,8 +24,7 @@ struct cby_stat {
     int64_t mtime_seconds, mtime_nanoseconds;
     /* From cby_stat_with_mount. Without an id, a bind mount of the same file system goes unseen. */
     bool has_mount_id;
-    bool is_mount_by_path; /* the id was found by the path, so a rename meanwhile could hide a mount
-                            */
+    bool is_mount_by_path; /* so a rename meanwhile could have hidden a mount */
     uint64_t mount_id;
 };
 

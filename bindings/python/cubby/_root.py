@@ -50,7 +50,7 @@ def _options(scope: Scope, parent: PathArgument | None, strict: bool) -> _native
 def doctor(
     app: Name, *, scope: Scope = None, parent: PathArgument | None = None, strict: bool = False
 ) -> list[Item]:
-    """The verdict of each step that Root would take with these arguments. It changes nothing."""
+    """The verdict of each step that Root would take, and a trial of the one chosen."""
     return items(_native.root_diagnose(os.fsencode(app), _options(scope, parent, strict)))
 
 
