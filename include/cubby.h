@@ -182,9 +182,27 @@ CUBBY_CHECKED int cubby_name_with_key(const char *name, const char *key, char **
 
 #define CUBBY_LOCK_SHARED UINT64_C(0x1)
 
-/* Locks are not re-entrant: a second acquisition contends even within one thread. */
+#define CUBBY_SLOTS_MAX 1024
+
+/*
+ * Waiters are served in order of arrival. Locks are not re-entrant: a second acquisition contends
+ * even within one thread.
+ */
 CUBBY_CHECKED int cubby_lock_acquire(cubby_root *root, const char *name, uint64_t flags,
                                      int64_t timeout_ms, cubby_lock **lock, cubby_error **error);
+/*
+ * Shares the lock among at most `slots` callers of this function, and keeps exclusive holders out.
+ * While a holder gave another number, it is -EINVAL. flags must be 0.
+ */
+CUBBY_CHECKED int cubby_lock_slot(cubby_root *root, const char *name, uint32_t slots,
+                                  uint64_t flags, int64_t timeout_ms, cubby_lock **lock,
+                                  cubby_error **error);
+/*
+ * flock(2) on the file at path, which is made if it is missing. It needs no root and excludes other
+ * users too, but keeps no order and tells of no death. options gives only the reporter.
+ */
+CUBBY_CHECKED int cubby_lock_file(const char *path, uint64_t flags, const cubby_options *options,
+                                  int64_t timeout_ms, cubby_lock **lock, cubby_error **error);
 /* Whether the last exclusive holder died holding the lock, so that its work may be half done. */
 bool cubby_lock_owner_died(const cubby_lock *lock);
 /* 0 while the lock is still held; -ESTALE once it has been removed from under its holder. */
@@ -200,6 +218,8 @@ CUBBY_CHECKED int cubby_lock_bequeath(cubby_lock *lock, const char **assignment,
 CUBBY_CHECKED int cubby_lock_release(cubby_lock **lock, cubby_error **error);
 /* Lets go as a dying holder would: the next holder learns that the work may be half done. */
 CUBBY_CHECKED int cubby_lock_abandon(cubby_lock **lock, cubby_error **error);
+/* Ends this process's copy of a lock after a fork. The other process goes on holding it. */
+void cubby_lock_forget(cubby_lock **lock);
 
 /* ---- Flags ---- */
 
@@ -222,6 +242,9 @@ CUBBY_CHECKED int cubby_flag_wait(cubby_root *root, const char *name, int64_t ti
 CUBBY_CHECKED int cubby_once_begin(cubby_root *root, const char *name, int64_t timeout_ms,
                                    cubby_lock **turn, cubby_error **error);
 CUBBY_CHECKED int cubby_once_commit(cubby_lock **turn, cubby_error **error);
+/* Waits for a turn that is under way, and then forgets that the work was done, if it was. */
+CUBBY_CHECKED int cubby_once_reset(cubby_root *root, const char *name, int64_t timeout_ms,
+                                   cubby_error **error);
 
 /* ---- Sockets ---- */
 
@@ -280,10 +303,18 @@ CUBBY_CHECKED int cubby_server_close(cubby_server **server, cubby_error **error)
  */
 CUBBY_CHECKED int cubby_wait_for_lock(cubby_root *root, const char *name, uint64_t flags,
                                       int64_t timeout_ms, cubby_wait **wait, cubby_error **error);
+CUBBY_CHECKED int cubby_wait_for_slot(cubby_root *root, const char *name, uint32_t slots,
+                                      uint64_t flags, int64_t timeout_ms, cubby_wait **wait,
+                                      cubby_error **error);
+CUBBY_CHECKED int cubby_wait_for_file(const char *path, uint64_t flags,
+                                      const cubby_options *options, int64_t timeout_ms,
+                                      cubby_wait **wait, cubby_error **error);
 CUBBY_CHECKED int cubby_wait_for_flag(cubby_root *root, const char *name, int64_t timeout_ms,
                                       cubby_wait **wait, cubby_error **error);
 CUBBY_CHECKED int cubby_wait_for_once(cubby_root *root, const char *name, int64_t timeout_ms,
                                       cubby_wait **wait, cubby_error **error);
+CUBBY_CHECKED int cubby_wait_for_reset(cubby_root *root, const char *name, int64_t timeout_ms,
+                                       cubby_wait **wait, cubby_error **error);
 /* cubby_socket_ensure, or cubby_socket_connect when argv is NULL. */
 CUBBY_CHECKED int cubby_wait_for_socket(cubby_root *root, const char *name, const char *const *argv,
                                         uint64_t flags, int64_t timeout_ms, cubby_wait **wait,

@@ -15,7 +15,9 @@
 /* The entries of a name. A key turns NAME into NAME-DIGITS. */
 #define CBY_KEY_DIGITS 16
 #define CBY_SUFFIX_LOCK ".lock"
-#define CBY_SUFFIX_GATE ".gate" /* the lock of a writer that waits for readers */
+#define CBY_SUFFIX_GATE ".gate"   /* the lock of a writer that waits for readers */
+#define CBY_SUFFIX_QUEUE ".queue" /* a directory with a FIFO for each of a lock's waiters */
+#define CBY_SUFFIX_SLOTS ".slots" /* a directory with a lock for each slot that is taken */
 #define CBY_SUFFIX_FLAG ".flag"
 #define CBY_SUFFIX_ONCE ".once" /* the lock of a run-once attempt */
 #define CBY_SUFFIX_DONE ".done" /* the record of its success */
@@ -46,6 +48,10 @@
 #define CBY_SHARED "shared"   /* the readers' FIFO */
 #define CBY_STAGING "staging" /* something about to be renamed into place */
 #define CBY_DOMAIN "domain"   /* a symlink that says where the holder is; see root/domain.h */
+
+/* A slot is NAME.slots/INDEX-of-COUNT, counted from 1. */
+#define CBY_SLOT_INFIX "-of-"
+#define CBY_LONGEST_SLOT "/1024" CBY_SLOT_INFIX "1024"
 
 /* This byte is locked while a root or scratch directory is open, or a server's socket is bound. */
 #define CBY_BYTE_IN_USE 0

@@ -70,9 +70,30 @@ int cby_dup(int fd)
     return CBY_RETRY(fcntl(fd, F_DUPFD_CLOEXEC, 0));
 }
 
+/* fcntl says EINVAL when the limit on descriptors is not above lowest. */
+static int dup_from(int fd, int command, int lowest)
+{
+    int copy = CBY_RETRY(fcntl(fd, command, lowest));
+
+    if (copy < 0 && errno == EINVAL)
+        errno = EMFILE;
+    return copy;
+}
+
+int cby_above_stdio(int fd)
+{
+    if (fd < 0 || fd > STDERR_FILENO)
+        return fd;
+
+    int copy = dup_from(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+
+    cby_close(&fd);
+    return copy;
+}
+
 int cby_dup_inheritable(int fd, int lowest)
 {
-    return CBY_RETRY(fcntl(fd, F_DUPFD, lowest));
+    return dup_from(fd, F_DUPFD, lowest);
 }
 
 int cby_set_inheritable(int fd, bool inheritable)

@@ -24,6 +24,11 @@ int cby_write_all_at(int fd, const void *data, size_t size, off_t offset);
 int cby_write_retrying(int fd, const void *data, size_t size);
 
 int cby_dup(int fd);
+/*
+ * Gives fd, or if that is 0, 1 or 2, closes it and gives a higher copy. A program that was started
+ * with one of those closed would print into a lock, or lose it to a redirection. -1 passes through.
+ */
+int cby_above_stdio(int fd);
 /* A copy, numbered lowest or above, that stays open across exec. */
 int cby_dup_inheritable(int fd, int lowest);
 int cby_set_inheritable(int fd, bool inheritable);

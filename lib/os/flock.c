@@ -8,6 +8,11 @@ int cby_flock(int fd, enum cby_flock_mode mode)
     return CBY_RETRY(flock(fd, (mode == CBY_FLOCK_SHARED ? LOCK_SH : LOCK_EX) | LOCK_NB));
 }
 
+int cby_flock_blocking(int fd, enum cby_flock_mode mode)
+{
+    return CBY_RETRY(flock(fd, mode == CBY_FLOCK_SHARED ? LOCK_SH : LOCK_EX));
+}
+
 int cby_flock_release(int fd)
 {
     return CBY_RETRY(flock(fd, LOCK_UN));

@@ -1,4 +1,4 @@
-/* flock(2), without waiting: a lock that another descriptor is in the way of is EWOULDBLOCK. */
+/* flock(2). */
 #ifndef CBY_OS_FLOCK_H
 #define CBY_OS_FLOCK_H
 
@@ -9,7 +9,10 @@ enum cby_flock_mode {
     CBY_FLOCK_EXCLUSIVE,
 };
 
+/* A lock that another descriptor is in the way of is EWOULDBLOCK. */
 int cby_flock(int fd, enum cby_flock_mode mode);
+/* Sleeps until it has the lock. */
+int cby_flock_blocking(int fd, enum cby_flock_mode mode);
 int cby_flock_release(int fd);
 
 #endif

@@ -14,7 +14,9 @@ int cby_open_owned(int parent, const char *name, int flags)
 {
     int fd = cby_open_at(parent, name, flags | O_NOFOLLOW, 0);
 
-    return fd < 0 && errno == EACCES ? cby_repair_and_open(parent, name, flags | O_NOFOLLOW) : fd;
+    if (fd < 0 && errno == EACCES)
+        fd = cby_repair_and_open(parent, name, flags | O_NOFOLLOW);
+    return cby_above_stdio(fd);
 }
 
 int cby_make_private(int fd, const struct cby_stat *status)

@@ -9,7 +9,8 @@
 
 /*
  * Opens an entry without following a link. If a umask left the user's own directory or FIFO without
- * its owner's permissions, which would wedge every later caller, they are put back first.
+ * its owner's permissions, which would wedge every later caller, they are put back first. The
+ * descriptor is never 0, 1 or 2.
  */
 int cby_open_owned(int parent, const char *name, int flags);
 

@@ -25,6 +25,8 @@ int cby_other_spelling(int dir, const char *name, char stored[static CBY_SPELLIN
         return -1;
     (void)strlcpy(stored, (const char *)&reply.name + reply.name.attr_dataoffset,
                   CBY_SPELLING_SIZE);
+    if (strchr(name, '/') != NULL)
+        name = strrchr(name, '/') + 1;
     /* A mount point gives its volume's name, and a hard link may give one of its others. */
     if (cby_is_ascii(name, strlen(name)) && cby_is_ascii(stored, strlen(stored)) &&
         strcasecmp(name, stored) != 0)

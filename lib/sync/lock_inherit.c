@@ -52,12 +52,33 @@ static int make_inheritable(int source, int *fd)
     return 0;
 }
 
+static int make_lockdir_inheritable(struct cby_lockdir *lockdir)
+{
+    return make_inheritable(lockdir->dir, &lockdir->dir) < 0
+               ? -1
+               : make_inheritable(lockdir->fifo, &lockdir->fifo);
+}
+
+/* A file gets no token: a byte lock would get in the way of its other users' record locks. */
+static int prepare_file_inheritance(cubby_lock *lock, cubby_error **error)
+{
+    const char *enclosing = cby_getenv(CBY_HELD_VARIABLE);
+
+    if (make_inheritable(lock->file.fd, &lock->file.fd) < 0)
+        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, lock->path, "cannot pass the lock on");
+    if (asprintf(&lock->assignment, CBY_HELD_VARIABLE "=%s", enclosing != NULL ? enclosing : "") >=
+        0)
+        return 0;
+    lock->assignment = NULL;
+    return cby_fail_memory(error);
+}
+
 static int prepare_inheritance(cubby_lock *lock, cubby_error **error)
 {
     struct cby_lockdir *lockdir = &lock->lockdir;
 
-    if (make_inheritable(lockdir->dir, &lockdir->dir) < 0 ||
-        make_inheritable(lockdir->fifo, &lockdir->fifo) < 0 ||
+    if (make_lockdir_inheritable(lockdir) < 0 ||
+        (lock->slot != NULL && make_lockdir_inheritable(lock->slot) < 0) ||
         make_inheritable(lock->root->fd, &lock->inherited_root) < 0)
         return cby_root_fail_errno(lock->root, lockdir->entry, "pass the lock on", error);
     if (cby_lock_set_token(lock, cby_getenv(CBY_HELD_VARIABLE), error) < 0)
@@ -79,7 +100,7 @@ int cubby_lock_bequeath(cubby_lock *lock, const char **assignment, cubby_error *
     if (cby_require(&failure, lock) < 0 || cby_require(&failure, assignment) < 0)
         return cby_api_return(NULL, failure, error);
     if (lock->assignment == NULL)
-        (void)prepare_inheritance(lock, &failure);
+        (void)(lock->root != NULL ? prepare_inheritance : prepare_file_inheritance)(lock, &failure);
     *assignment = lock->assignment;
-    return cby_root_return(lock->root, failure, error);
+    return cby_api_return(&lock->reporter, failure, error);
 }

@@ -184,10 +184,8 @@ int cby_lock_wait_blocking(const struct cby_wait_ops *ops, cubby_root *root, con
     cubby_wait *wait;
 
     if (cby_require(&failure, lock) == 0) {
-        if (cby_wait_new(&wait, ops, root, name, flags, timeout_ms, &failure) == 0)
-            (void)cby_wait_run(wait, &failure);
-        *lock = cubby_wait_take_lock(wait);
-        cby_wait_free(&wait, &failure);
+        (void)cby_wait_new(&wait, ops, root, name, flags, timeout_ms, &failure);
+        *lock = cby_wait_run_for_lock(&wait, &failure);
     }
     return cby_root_return(root, failure, error);
 }

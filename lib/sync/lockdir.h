@@ -13,9 +13,12 @@
     "it is held through another mount or sandbox, which locks do not reach from here; if that "    \
     "holder has died, remove the directory"
 
+/* A slot's lock lies one directory below the root. */
+#define CBY_LOCK_ENTRY_SIZE (CBY_ENTRY_SIZE + sizeof(CBY_LONGEST_SLOT))
+
 struct cby_lockdir {
     const cubby_root *root;
-    char entry[CBY_ENTRY_SIZE];
+    char entry[CBY_LOCK_ENTRY_SIZE];
     bool shared;
     int dir, fifo;
     int token_fifo, in_use_fifo; /* of the holder's byte locks, or -1; see os/byte_lock.h */
@@ -54,6 +57,9 @@ int cby_lockdir_release(struct cby_lockdir *lockdir, cubby_error **error);
 int cby_lockdir_abandon(struct cby_lockdir *lockdir, cubby_error **error);
 /* Releases a lock that was never used. If its last holder died, the next one is still told. */
 int cby_lockdir_release_unused(struct cby_lockdir *lockdir, cubby_error **error);
+
+/* cby_lockdir_release, or another way to give the lockdir up. */
+typedef int cby_release_fn(struct cby_lockdir *lockdir, cubby_error **error);
 
 /* Closes the descriptors and nothing else. */
 void cby_lockdir_close(struct cby_lockdir *lockdir);

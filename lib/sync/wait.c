@@ -8,6 +8,7 @@
 #include "sync/lock.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define FIRST_BACKOFF INT64_C(20)
 #define LONGEST_BACKOFF (50 * CBY_MILLISECOND)
@@ -23,14 +24,42 @@ int cby_timeout_check(int64_t timeout_ms, cubby_error **error)
                             (long long)timeout_ms);
 }
 
+static int fail_busy(const char *path, const char *entry, int64_t timeout_ms,
+                     const char *busy_reason, cubby_error **error)
+{
+    if (timeout_ms == 0)
+        return cby_fail_at(error, EWOULDBLOCK, CUBBY_REASON_BUSY, path, entry, "busy: %s",
+                           busy_reason);
+    return cby_fail_at(error, ETIMEDOUT, CUBBY_REASON_BUSY, path, entry,
+                       "gave up after %lld ms: %s", (long long)timeout_ms, busy_reason);
+}
+
 int cby_fail_busy(const cubby_root *root, const char *entry, int64_t timeout_ms,
                   const char *busy_reason, cubby_error **error)
 {
-    if (timeout_ms == 0)
-        return cby_fail_at(error, EWOULDBLOCK, CUBBY_REASON_BUSY, root->path, entry, "busy: %s",
-                           busy_reason);
-    return cby_fail_at(error, ETIMEDOUT, CUBBY_REASON_BUSY, root->path, entry,
-                       "gave up after %lld ms: %s", (long long)timeout_ms, busy_reason);
+    return fail_busy(root->path, entry, timeout_ms, busy_reason, error);
+}
+
+/* Gives a wait with `spare` bytes after its state, or NULL. */
+static cubby_wait *allocate(const struct cby_wait_ops *ops, size_t spare, uint64_t flags,
+                            int64_t timeout_ms, cubby_error **error)
+{
+    if (cby_check_flags(flags, ops->known_flags, error) < 0 ||
+        cby_timeout_check(timeout_ms, error) < 0)
+        return NULL;
+
+    cubby_wait *made = calloc(1, sizeof(*made) + ops->state_size + spare);
+
+    if (made == NULL) {
+        (void)cby_fail_memory(error);
+        return NULL;
+    }
+    made->ops = ops;
+    made->flags = flags;
+    made->timeout_ms = timeout_ms;
+    made->deadline = cby_deadline_after(timeout_ms);
+    made->fd = -1;
+    return made;
 }
 
 int cby_wait_new(cubby_wait **wait, const struct cby_wait_ops *ops, cubby_root *root,
@@ -39,27 +68,38 @@ int cby_wait_new(cubby_wait **wait, const struct cby_wait_ops *ops, cubby_root *
     if (cby_require(error, wait) < 0)
         return cby_error_result(error);
     *wait = NULL;
-    if (cby_require(error, root) < 0 || cby_check_flags(flags, ops->known_flags, error) < 0 ||
-        cby_timeout_check(timeout_ms, error) < 0)
+    if (cby_require(error, root) < 0)
         return cby_error_result(error);
 
-    cubby_wait *made = calloc(1, sizeof(*made) + ops->state_size);
+    cubby_wait *made = allocate(ops, 0, flags, timeout_ms, error);
 
-    if (made == NULL)
-        return cby_fail_memory(error);
-    if (cby_name_entry(made->entry, name, ops->suffix, error) < 0) {
+    if (made == NULL || cby_name_entry(made->entry, name, ops->suffix, error) < 0) {
         free(made);
         return cby_error_result(error);
     }
-    made->ops = ops;
     made->root = cby_root_ref(root);
-    made->flags = flags;
-    made->timeout_ms = timeout_ms;
-    made->deadline = cby_deadline_after(timeout_ms);
-    made->fd = -1;
+    made->path = root->path;
+    made->reporter = root->reporter;
     if (ops->init != NULL)
         ops->init(made);
     *wait = made;
+    return 0;
+}
+
+int cby_wait_new_at_path(cubby_wait **wait, const struct cby_wait_ops *ops,
+                         const struct cby_reporter *reporter, const char *path, uint64_t flags,
+                         int64_t timeout_ms, cubby_error **error)
+{
+    size_t path_size = strlen(path) + 1;
+    cubby_wait *made = allocate(ops, path_size, flags, timeout_ms, error);
+
+    *wait = made;
+    if (made == NULL)
+        return cby_error_result(error);
+    made->path = memcpy((char *)made->state + ops->state_size, path, path_size);
+    made->reporter = *reporter;
+    if (ops->init != NULL)
+        ops->init(made);
     return 0;
 }
 
@@ -95,6 +135,12 @@ int cby_wait_transient(cubby_wait *wait, const char *busy_reason)
 {
     wait->is_transient = true;
     return cby_wait_backoff(wait, busy_reason);
+}
+
+void cby_wait_at_most(cubby_wait *wait, int64_t delay)
+{
+    if (wait->delay > delay)
+        wait->delay = delay;
 }
 
 bool cby_wait_is_late(const cubby_wait *wait)
@@ -133,7 +179,7 @@ static int apply_deadline(cubby_wait *wait, cubby_error **error)
         wait->delay = left;
     if (left > 0 || (wait->is_transient && left > -TRANSIENT_GRACE))
         return CBY_PENDING;
-    return cby_fail_busy(wait->root, wait->entry, wait->timeout_ms, wait->busy_reason, error);
+    return fail_busy(wait->path, wait->entry, wait->timeout_ms, wait->busy_reason, error);
 }
 
 static int step(cubby_wait *wait, cubby_error **error)
@@ -162,7 +208,8 @@ int cby_wait_run(cubby_wait *wait, cubby_error **error)
         if (wait->delay == 0)
             cby_yield();
         else if (cby_sleep(wait->fd, wait->delay) < 0)
-            return cby_root_fail_errno(wait->root, wait->entry, "wait", error);
+            return cby_fail_at(error, errno, CUBBY_REASON_SYSTEM, wait->path, wait->entry,
+                               "cannot wait");
     }
     return result;
 }
@@ -178,6 +225,25 @@ void cby_wait_free(cubby_wait **wait, cubby_error **error)
     *wait = NULL;
 }
 
+cubby_lock *cby_wait_run_for_lock(cubby_wait **wait, cubby_error **error)
+{
+    if (*wait != NULL)
+        (void)cby_wait_run(*wait, error);
+
+    cubby_lock *lock = cubby_wait_take_lock(*wait);
+
+    cby_wait_free(wait, error);
+    return lock;
+}
+
+void cby_wait_drop_lock(cubby_wait *wait, cubby_error **error)
+{
+    cubby_lock *lock = cubby_wait_take_lock(wait);
+
+    if (lock != NULL)
+        (void)cby_lock_end(&lock, cby_lockdir_release_unused, error);
+}
+
 int cubby_wait_step(cubby_wait *wait, cubby_error **error)
 {
     cubby_error *failure = NULL;
@@ -190,7 +256,7 @@ int cubby_wait_step(cubby_wait *wait, cubby_error **error)
         errno = EINPROGRESS;
         return -EINPROGRESS;
     }
-    return cby_root_return(wait->root, failure, error);
+    return cby_api_return(&wait->reporter, failure, error);
 }
 
 int cubby_wait_fd(const cubby_wait *wait)
@@ -224,7 +290,7 @@ void cubby_wait_close(cubby_wait **wait)
         return;
 
     int saved = errno;
-    struct cby_reporter reporter = (*wait)->root->reporter;
+    struct cby_reporter reporter = (*wait)->reporter;
 
     cby_wait_free(wait, &failure);
     (void)cby_api_return(&reporter, failure, NULL);

@@ -32,7 +32,9 @@ struct cby_wait_ops {
 
 struct cubby_wait {
     const struct cby_wait_ops *ops;
-    cubby_root *root;
+    cubby_root *root; /* NULL when the wait is for a file outside any root */
+    const char *path; /* of the root, or of that file */
+    struct cby_reporter reporter;
     char entry[CBY_ENTRY_SIZE];
     uint64_t flags;
     int64_t timeout_ms, deadline;
@@ -58,8 +60,16 @@ static inline void *cby_wait_state(cubby_wait *wait)
 /* Leaves *wait NULL on failure. Nothing is attempted yet. */
 int cby_wait_new(cubby_wait **wait, const struct cby_wait_ops *ops, cubby_root *root,
                  const char *name, uint64_t flags, int64_t timeout_ms, cubby_error **error);
+/* The same for the file at path, which is copied. */
+int cby_wait_new_at_path(cubby_wait **wait, const struct cby_wait_ops *ops,
+                         const struct cby_reporter *reporter, const char *path, uint64_t flags,
+                         int64_t timeout_ms, cubby_error **error);
 /* Attempts and sleeps until the wait is over. */
 int cby_wait_run(cubby_wait *wait, cubby_error **error);
+/* Runs and frees a wait whose result is a lock, and gives that lock or NULL. *wait may be NULL. */
+cubby_lock *cby_wait_run_for_lock(cubby_wait **wait, cubby_error **error);
+/* The drop_result of such a wait. */
+void cby_wait_drop_lock(cubby_wait *wait, cubby_error **error);
 /* Releases all that the wait has, its result included. *wait may be NULL. */
 void cby_wait_free(cubby_wait **wait, cubby_error **error);
 
@@ -73,6 +83,8 @@ int cby_wait_backoff(cubby_wait *wait, const char *busy_reason);
  * The same for a state that is about to pass. That is not "busy", so it may outlast the deadline.
  */
 int cby_wait_transient(cubby_wait *wait, const char *busy_reason);
+/* After any of the calls above: attempt again within this delay at the latest. */
+void cby_wait_at_most(cubby_wait *wait, int64_t delay);
 
 bool cby_wait_is_late(const cubby_wait *wait);
 
