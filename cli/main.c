@@ -4,6 +4,7 @@
 #include "support/command.h"
 #include "support/exit_status.h"
 #include "support/message.h"
+#include "support/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -55,5 +56,7 @@ int main(int argc, char **argv)
     if (status == PARSED)
         status = cli.command->run(&cli);
     cli_free(&cli);
-    return finish_output(status);
+    status = finish_output(status);
+    signals_die_if_interrupted(status);
+    return status;
 }

@@ -1,91 +1,99 @@
-/* Spawns CMD, forwards signals to it, and waits for it to end. */
+/* Starts CMD and waits for it to end. */
 #include "support/child.h"
 
-#include "os/terminal.h"
+#include "os/vfork.h"
+#include "support/exec.h"
 #include "support/exit_status.h"
 #include "support/message.h"
-#include "support/witness.h"
+#include "support/signals.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-/* POSIX has the program declare environ. Only some C libraries declare it too. */
-extern char **environ; /* NOLINT(readability-redundant-declaration) */
+/* Memory that the child shares with us until it execs. A pipe could fail for lack of descriptors.
+ */
+struct launch {
+    int exec_errno;
+    char *words[]; /* for exec_command */
+};
 
-static const int forwarded[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2};
-static volatile sig_atomic_t child;
-
-static void forward(int signal_number, siginfo_t *info, void *context)
+static struct launch *map_launch(char **argv, size_t *size)
 {
-    int saved = errno;
+    size_t count = 0;
 
-    (void)context;
-    /* Do not forward a signal from the terminal: CMD is in our process group, and got it too. */
-    if (child > 0 && !cby_signal_is_from_terminal(info) &&
-        !witnesses_saw_group_signal(signal_number))
-        (void)kill(child, signal_number);
-    errno = saved;
+    while (argv[count] != NULL)
+        count++;
+    *size = sizeof(struct launch) + (EXEC_SPARE_WORDS + count + 1) * sizeof(*argv);
+
+    struct launch *launch = mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+
+    if (launch == MAP_FAILED)
+        return NULL;
+    memcpy(launch->words + EXEC_SPARE_WORDS, argv, count * sizeof(*argv));
+    return launch;
 }
 
-/* Installs the handler, except for signals that were ignored at start-up, as under nohup(1). */
-static void start_forwarding(void)
+_Noreturn static void become_command(struct launch *launch)
 {
-    struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART}, old;
-
-    if (!CBY_KERNEL_MARKS_TERMINAL_SIGNALS && child > 0) {
-        (void)sigfillset(&action.sa_mask);
-        witnesses_start();
-    }
-    for (size_t i = 0; i < sizeof(forwarded) / sizeof(*forwarded); i++) {
-        if (sigaction(forwarded[i], &action, &old) == 0 && old.sa_handler == SIG_IGN)
-            (void)sigaction(forwarded[i], &old, NULL);
-    }
+    signals_reset_in_child();
+    launch->exec_errno = exec_command(launch->words);
+    _exit(EXIT_CANNOT_RUN);
 }
 
-/* Blocks signals until there is a child to forward them to. Returns 0 or an errno. */
-static int spawn(char **argv)
+/* posix_spawn(3) blocks signals meanwhile, which could lose a Ctrl-C: see signals.c. */
+static pid_t start(struct launch *launch)
 {
-    posix_spawnattr_t attributes;
-    sigset_t all, before;
-    pid_t pid = 0;
-    int code = posix_spawnattr_init(&attributes);
+    signals_catch();
 
-    if (code != 0)
-        return code;
-    (void)sigfillset(&all);
-    (void)sigprocmask(SIG_SETMASK, &all, &before);
-    /* Reset SIGCHLD: while it is ignored, the kernel discards CMD's exit status. */
-    (void)signal(SIGCHLD, SIG_DFL);
-    (void)posix_spawnattr_setsigmask(&attributes, &before);
-    (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    code = posix_spawnp(&pid, argv[0], NULL, &attributes, argv, environ);
-    child = code == 0 ? pid : 0;
-    start_forwarding();
-    (void)sigprocmask(SIG_SETMASK, &before, NULL);
-    (void)posix_spawnattr_destroy(&attributes);
-    return code;
+    pid_t pid = CBY_VFORK(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+
+    if (pid == 0)
+        become_command(launch); /* NOLINT(clang-analyzer-unix.Vfork) */
+    return pid;
+}
+
+static struct child_result fail_to_run(const char *name, int code)
+{
+    errno = code;
+    if (code == EAGAIN)
+        (void)cli_fail_errno("cannot run '%s': " OUT_OF_PROCESSES, name);
+    else
+        (void)cli_fail_errno("cannot run '%s'", name);
+    return (struct child_result){code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
+                                 CHILD_NEVER_RAN};
+}
+
+static struct child_result wait_for(pid_t pid, const char *name)
+{
+    int status;
+
+    signals_forward_to(pid);
+
+    pid_t waited = CBY_RETRY(waitpid(pid, &status, 0));
+
+    signals_stop_forwarding();
+    if (waited < 0)
+        return (struct child_result){cli_fail_errno("cannot wait for '%s'", name), CHILD_DIED};
+    return WIFSIGNALED(status)
+               ? (struct child_result){EXIT_SIGNAL_BASE + WTERMSIG(status), CHILD_DIED}
+               : (struct child_result){WEXITSTATUS(status), CHILD_EXITED};
 }
 
 struct child_result child_run(char **argv)
 {
-    int code = spawn(argv), status;
+    size_t size;
+    struct launch *launch = map_launch(argv, &size);
 
-    if (code != 0) {
-        errno = code;
-        (void)cli_fail_errno("cannot run '%s'", argv[0]);
-        return (struct child_result){code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
-                                     CHILD_NEVER_RAN};
-    }
-    while (waitpid(child, &status, 0) < 0) {
-        if (errno != EINTR)
-            return (struct child_result){cli_fail_errno("cannot wait for '%s'", argv[0]),
-                                         CHILD_DIED};
-    }
-    child = 0;
-    return WIFSIGNALED(status)
-               ? (struct child_result){EXIT_SIGNAL_BASE + WTERMSIG(status), CHILD_DIED}
-               : (struct child_result){WEXITSTATUS(status), CHILD_EXITED};
+    if (launch == NULL)
+        return fail_to_run(argv[0], errno);
+
+    pid_t pid = start(launch);
+    struct child_result result = pid < 0 ? fail_to_run(argv[0], errno) : wait_for(pid, argv[0]);
+
+    if (launch->exec_errno != 0)
+        result = fail_to_run(argv[0], launch->exec_errno);
+    (void)munmap(launch, size);
+    return result;
 }

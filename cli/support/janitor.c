@@ -52,7 +52,9 @@ int janitor_start(struct janitor *janitor, cubby_scratch *scratch)
     if (janitor->lifeline >= 0)
         janitor->pid = fork_janitor(ends[0], janitor->lifeline, scratch);
 
-    int status = janitor->pid > 0 ? EXIT_YES : cli_fail_errno("cannot start a process");
+    int status = janitor->pid > 0  ? EXIT_YES
+                 : errno == EAGAIN ? cli_fail_errno("cannot start a process: " OUT_OF_PROCESSES)
+                                   : cli_fail_errno("cannot start a process");
 
     (void)close(ends[0]);
     return status;
