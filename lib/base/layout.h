@@ -12,6 +12,15 @@
 #define CBY_BOOT_ID_LENGTH 8
 #define CBY_PERSISTENT_ROOT "keep"
 
+/*
+ * The registry of open roots, in HOME/.local/state. No app's name starts with a dot. A root's byte
+ * is so many hex digits for its app and boot, and then so many for its directory.
+ */
+#define CBY_REGISTRY ".cubby-roots"
+#define CBY_REGISTRY_APP_DIGITS 8
+#define CBY_REGISTRY_ROOT_DIGITS 7
+#define CBY_REGISTRY_LINK_PREFIX "root-" /* and the byte in hex: a symlink to the root */
+
 /* The entries of a name. A key turns NAME into NAME-DIGITS. */
 #define CBY_KEY_DIGITS 16
 #define CBY_SUFFIX_LOCK ".lock"

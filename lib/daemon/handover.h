@@ -15,6 +15,7 @@ enum {
     CBY_FD_LOCK,
     CBY_FD_LOCK_FIFO,
     CBY_FD_LOG_EDITOR,
+    CBY_FD_ANNOUNCEMENT, /* a copy of the root, if that is not announced */
     CBY_FD_COUNT,
 };
 

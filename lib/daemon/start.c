@@ -216,6 +216,8 @@ static int hand_over(const struct cby_start *start, const cubby_lock *lock, cons
     if (opened[CBY_ACTIVATED_FD] < 0)
         launch.fds[CBY_ACTIVATED_FD] = opened[CBY_FD_INPUT];
     launch.fds[CBY_FD_ROOT] = start->root->fd;
+    launch.fds[CBY_FD_ANNOUNCEMENT] =
+        start->root->announcement >= 0 ? start->root->announcement : start->root->fd;
     launch.fds[CBY_FD_LOCK] = lock->lockdir.dir;
     launch.fds[CBY_FD_LOCK_FIFO] = lock->lockdir.fifo;
     return launch_supervisor(start, &launch, error);

@@ -32,6 +32,7 @@ static void read_arguments(struct cby_supervisor *s, char *const *arguments)
 
     s->arguments = arguments;
     s->root.fd = CBY_FD_ROOT;
+    s->root.announcement = CBY_FD_ANNOUNCEMENT;
     s->root.path = arguments[CBY_ARG_ROOT];
     (void)strlcpy(s->root.domain, arguments[CBY_ARG_DOMAIN], sizeof(s->root.domain));
     s->root.candidates.user.effective = geteuid();

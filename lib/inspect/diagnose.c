@@ -205,17 +205,51 @@ static int add_step(struct diagnosis *diagnosis, enum cby_step step, cubby_error
     return result;
 }
 
+static bool warns_of_split(const struct diagnosis *diagnosis)
+{
+    return diagnosis->candidates.scope == CUBBY_SCOPE_AUTO && diagnosis->candidates.parent == NULL;
+}
+
 static int add_other_root(void *context, const char *path, bool in_use, cubby_error **error)
 {
     const struct diagnosis *diagnosis = context;
     cubby_item item = {"other-root", diagnosis->app, in_use ? "live" : "idle", .path = path};
 
-    if (in_use && diagnosis->candidates.scope == CUBBY_SCOPE_AUTO &&
-        diagnosis->candidates.parent == NULL) {
+    if (in_use && warns_of_split(diagnosis)) {
         item.detail = "processes there and here do not meet, and " CBY_SPLIT_CURE;
         item.error = warning_errno(diagnosis);
     }
     return cby_report_add(diagnosis->report, item, error);
+}
+
+static int add_registry(const struct diagnosis *diagnosis, const struct cby_registry *registry,
+                        cubby_error **error)
+{
+    cubby_item item = {"guarantee", "split-warning", "missing", .path = registry->path};
+    int is_usable = warns_of_split(diagnosis) ? cby_registry_is_usable(registry, error) : 1;
+
+    if (is_usable != 0)
+        return is_usable < 0 ? is_usable : 0;
+    item.error = registry->is_wrong ? warning_errno(diagnosis) : 0;
+    item.detail =
+        registry->is_wrong
+            ? "open roots cannot be announced here: " CBY_WRONG_REGISTRY
+            : "open roots cannot be announced without a writable home and the boot id, so "
+              "one under another TMPDIR or XDG_RUNTIME_DIR would go unseen";
+    return cby_report_add(diagnosis->report, item, error);
+}
+
+static int add_other_roots(struct diagnosis *diagnosis, cubby_error **error)
+{
+    struct cby_registry registry;
+    int result = cby_registry_open(&registry, &diagnosis->candidates, error);
+
+    if (result == 0)
+        result = add_registry(diagnosis, &registry, error);
+    if (result == 0)
+        result = cby_other_roots(&registry, &diagnosis->root, add_other_root, diagnosis, error);
+    cby_registry_close(&registry);
+    return result;
 }
 
 static int fill(const void *context, cubby_report *report, cubby_error **error)
@@ -233,10 +267,7 @@ static int fill(const void *context, cubby_report *report, cubby_error **error)
     if (result == 0 && !diagnosis.is_decided && cby_fail_no_home(&failure) < 0)
         result = cby_report_add_failure(
             report, (cubby_item){"root", diagnosis.app, .state = "failed"}, &failure, error);
-    if (result < 0)
-        return result;
-    return cby_other_roots(&diagnosis.candidates, &diagnosis.root, add_other_root, &diagnosis,
-                           error);
+    return result < 0 ? result : add_other_roots(&diagnosis, error);
 }
 
 int cubby_root_diagnose(const char *app, const cubby_options *options, cubby_report **report,

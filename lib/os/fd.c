@@ -91,6 +91,11 @@ int cby_above_stdio(int fd)
     return copy;
 }
 
+int cby_dup_onto(int fd, int target)
+{
+    return CBY_RETRY(dup2(fd, target)) < 0 ? -1 : cby_set_inheritable(target, false);
+}
+
 int cby_dup_inheritable(int fd, int lowest)
 {
     return dup_from(fd, F_DUPFD, lowest);

@@ -24,6 +24,8 @@ int cby_write_all_at(int fd, const void *data, size_t size, off_t offset);
 int cby_write_retrying(int fd, const void *data, size_t size);
 
 int cby_dup(int fd);
+/* dup2(2). Another thread that execs at this moment may inherit target. */
+int cby_dup_onto(int fd, int target);
 /*
  * Gives fd, or if that is 0, 1 or 2, closes it and gives a higher copy. A program that was started
  * with one of those closed would print into a lock, or lose it to a redirection. -1 passes through.

@@ -14,5 +14,7 @@ int cby_ofd_set(int fd, int64_t byte);
 int cby_ofd_clear(int fd, int64_t byte);
 /* 1 if the byte is locked through another open description than fd's, else 0. */
 int cby_ofd_test(int fd, int64_t byte);
+/* The same for any byte from first to last, and *byte is one that is locked. */
+int cby_ofd_find(int fd, int64_t first, int64_t last, int64_t *byte);
 
 #endif

@@ -19,4 +19,10 @@ int cby_ofd_test(int fd, int64_t byte)
     return cby_ofd_set(fd, byte);
 }
 
+int cby_ofd_find(int fd, int64_t first, int64_t last, int64_t *byte)
+{
+    *byte = last;
+    return cby_ofd_set(fd, first);
+}
+
 #endif

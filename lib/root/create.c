@@ -65,11 +65,11 @@ static int fail_open(int parent, const char *path, uid_t user, mode_t forbidden,
 }
 
 /* Moves base->fd down to the last name of path, making it if need be. */
-static int descend(struct cby_base_dir *base, const char *path, bool is_app, uid_t user,
+static int descend(struct cby_base_dir *base, const char *path, bool is_last, uid_t user,
                    cubby_error **error)
 {
     const char *name = strrchr(path, '/') + 1;
-    int flags = CBY_O_SEARCH | O_DIRECTORY | (is_app ? O_NOFOLLOW : 0);
+    int flags = CBY_O_SEARCH | O_DIRECTORY | (is_last ? O_NOFOLLOW : 0);
     int fd = cby_open_at(base->fd, name, flags, 0);
     struct cby_stat status;
 
@@ -81,7 +81,7 @@ static int descend(struct cby_base_dir *base, const char *path, bool is_app, uid
     if (fd < 0)
         return fail_open(base->fd, path, user, 002, error);
 
-    int spelled = is_app ? cby_spelling_check(base->fd, base->path, name, error) : 1;
+    int spelled = is_last ? cby_spelling_check(base->fd, base->path, name, error) : 1;
 
     cby_close(&base->fd);
     base->fd = fd;
@@ -92,19 +92,34 @@ static int descend(struct cby_base_dir *base, const char *path, bool is_app, uid
     return check_directory(path, &status, user, 002, error);
 }
 
+int cby_make_state_directory(struct cby_base_dir *base, char *path, uid_t user, cubby_error **error)
+{
+    char *end = path + strlen(path), *at = path + base->existing;
+    int result = 0;
+
+    while (result == 0 && at < end) {
+        at += strspn(at, "/");
+        at += strcspn(at, "/");
+
+        char cut = *at;
+
+        *at = '\0';
+        result = descend(base, path, at == end, user, error);
+        *at = cut;
+    }
+    return result;
+}
+
 /* Opens or makes the missing state directories, and then BASE/APP. */
 static int descend_to_app(struct cby_base_dir *base, uid_t user, cubby_error **error)
 {
-    char *last = strrchr(base->root, '/'), *at = base->root + base->existing;
-    int result = 0;
+    char *last = strrchr(base->root, '/');
 
-    while (result == 0 && at < last) {
-        at += strspn(at, "/");
-        at += strcspn(at, "/");
-        *at = '\0';
-        result = descend(base, base->root, at == last, user, error);
-        *at = '/';
-    }
+    *last = '\0';
+
+    int result = cby_make_state_directory(base, base->root, user, error);
+
+    *last = '/';
     return result;
 }
 
@@ -119,26 +134,37 @@ static int make_private(int fd, const char *path, const struct cby_stat *status,
     return cby_make_private(fd, status) < 0 ? fail_errno(path, "set the mode of", error) : 0;
 }
 
-/* systemd-tmpfiles leaves alone a directory that is locked, and all beneath it. */
-static int mark_in_use(int fd, const char *path, cubby_error **error)
+int cby_flock_shared_patiently(int fd)
 {
     int64_t deadline = cby_now() + CLEANER_TIMEOUT;
 
     while (cby_flock(fd, CBY_FLOCK_SHARED) < 0) {
         if (errno != EWOULDBLOCK || cby_sleep(-1, 5 * CBY_MILLISECOND) < 0)
-            return fail_errno(path, "lock", error);
-        if (cby_now() > deadline)
-            return cby_fail(error, EBUSY, CUBBY_REASON_SYSTEM, path,
-                            "another process keeps the root itself locked with flock(2)");
+            return -1;
+        if (cby_now() > deadline) {
+            errno = EBUSY;
+            return -1;
+        }
     }
-    return cby_in_use_set(fd) < 0 ? fail_errno(path, "lock", error) : 0;
+    return 0;
+}
+
+/* systemd-tmpfiles leaves alone a directory that is locked, and all beneath it. */
+static int mark_in_use(int fd, const char *path, cubby_error **error)
+{
+    if (cby_flock_shared_patiently(fd) == 0 && cby_in_use_set(fd) == 0)
+        return 0;
+    return errno == EBUSY ? cby_fail(error, EBUSY, CUBBY_REASON_SYSTEM, path,
+                                     "another process keeps the root itself locked with flock(2)")
+                          : fail_errno(path, "lock", error);
 }
 
 static int try_create(const struct cby_base_dir *base, uid_t user,
-                      const struct cby_reporter *reporter, int *fd, cubby_error **error)
+                      const struct cby_reporter *reporter, int *fd, struct cby_stat *status,
+                      cubby_error **error)
 {
     const char *path = base->root, *name = strrchr(path, '/') + 1;
-    struct cby_stat status, named;
+    struct cby_stat named;
 
     *fd = cby_open_owned(base->fd, name, O_RDONLY | O_DIRECTORY);
     if (*fd < 0 && errno != ENOENT)
@@ -147,20 +173,21 @@ static int try_create(const struct cby_base_dir *base, uid_t user,
         return cby_mkdir_at(base->fd, name, 0700) == 0 || errno == EEXIST
                    ? TRY_AGAIN
                    : fail_errno(path, "make", error);
-    if (cby_stat_fd(*fd, &status) < 0)
+    if (cby_stat_fd(*fd, status) < 0)
         return fail_errno(path, "examine", error);
-    if (check_directory(path, &status, user, 022, error) < 0 ||
+    if (check_directory(path, status, user, 022, error) < 0 ||
         cby_spelling_check(base->fd, base->path, name, error) < 0 ||
-        make_private(*fd, path, &status, reporter, error) < 0 || mark_in_use(*fd, path, error) < 0)
+        make_private(*fd, path, status, reporter, error) < 0 || mark_in_use(*fd, path, error) < 0)
         return cby_error_result(error);
     /* The cleaner that was waited for may have removed it. */
     if (cby_stat_at(base->fd, name, &named) < 0)
         return errno == ENOENT ? TRY_AGAIN : fail_errno(path, "examine", error);
-    return cby_same_inode(&status, &named) ? 0 : TRY_AGAIN;
+    return cby_same_inode(status, &named) ? 0 : TRY_AGAIN;
 }
 
 int cby_root_create(struct cby_base_dir *base, const struct cby_candidates *candidates,
-                    const struct cby_reporter *reporter, int *fd, cubby_error **error)
+                    const struct cby_reporter *reporter, int *fd, struct cby_stat *status,
+                    cubby_error **error)
 {
     uid_t user = candidates->user.effective;
 
@@ -168,7 +195,7 @@ int cby_root_create(struct cby_base_dir *base, const struct cby_candidates *cand
     if (cby_step_is_state(base->step) && descend_to_app(base, user, error) < 0)
         return cby_error_result(error);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        int result = try_create(base, user, reporter, fd, error);
+        int result = try_create(base, user, reporter, fd, status, error);
 
         if (result != 0)
             cby_close(fd);

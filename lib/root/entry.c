@@ -7,12 +7,15 @@
 #include "os/in_use.h"
 #include "os/owned.h"
 #include "os/random.h"
+#include "root/announce.h"
 #include "root/spelling.h"
 
 #include <stdio.h>
 
+/* The caller is told to open the root again, and must not then be warned of this handle. */
 static int fail_stale(const cubby_root *root, cubby_error **error)
 {
+    cby_announcement_withdraw(root);
     return cby_fail(error, ESTALE, CUBBY_REASON_STALE, root->path,
                     "the root was removed, perhaps at logout or by a cleaner; open it again, and "
                     "use scope boot for what must outlive a login");

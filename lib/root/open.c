@@ -3,6 +3,7 @@
 
 #include "os/file.h"
 #include "os/stat.h"
+#include "root/announce.h"
 #include "root/base_dir.h"
 #include "root/create.h"
 #include "root/domain.h"
@@ -34,14 +35,15 @@ int cby_root_open_path(const char *path, const struct cby_candidates *candidates
     return examine_volume(root, error);
 }
 
-static int use_base_dir(cubby_root *root, struct cby_base_dir *base, cubby_error **error)
+static int use_base_dir(cubby_root *root, struct cby_base_dir *base, struct cby_stat *status,
+                        cubby_error **error)
 {
     if (base->step == CBY_STEP_TMP &&
         cby_warn(&root->reporter, error, CUBBY_REASON_UNSAFE, base->root,
                  "there is no usable home, so the root is in /tmp, where another user could take "
                  "its name first; set HOME, or pick a place with CUBBY_PARENT") < 0)
         return cby_error_result(error);
-    if (cby_root_create(base, &root->candidates, &root->reporter, &root->fd, error) < 0)
+    if (cby_root_create(base, &root->candidates, &root->reporter, &root->fd, status, error) < 0)
         return cby_error_result(error);
     root->path = base->root;
     root->step = base->step;
@@ -49,7 +51,7 @@ static int use_base_dir(cubby_root *root, struct cby_base_dir *base, cubby_error
     return examine_volume(root, error);
 }
 
-static int resolve(cubby_root *root, cubby_error **error)
+static int resolve(cubby_root *root, struct cby_stat *status, cubby_error **error)
 {
     for (enum cby_step step = 0; step < CBY_STEP_COUNT; step++) {
         struct cby_base_dir base;
@@ -61,7 +63,7 @@ static int resolve(cubby_root *root, cubby_error **error)
 
         if (result == 0)
             result = base.state == CBY_BASE_USABLE
-                         ? use_base_dir(root, &base, error)
+                         ? use_base_dir(root, &base, status, error)
                          : cby_base_dir_skip(&base, &root->reporter, error);
         cby_base_dir_free(&base);
         if (result < 0 || root->path != NULL)
@@ -76,34 +78,45 @@ static int warn_if_in_use(void *context, const char *other, bool in_use, cubby_e
 
     if (!in_use)
         return 0;
+    if (other == NULL)
+        other = "a root whose path is not recorded";
+    else if (strcmp(other, root->path) == 0)
+        other = "a different directory of this path (in another mount namespace, or since removed)";
     return cby_warn(&root->reporter, error, CUBBY_REASON_SPLIT, root->path,
                     "another process uses %s for the same app, and " CBY_SPLIT_CURE, other);
 }
 
 /*
- * Our root is already marked as in use, so of two processes that open at once, at least one sees
- * the other.
+ * Our root is marked as in use and announced before the search, so of two processes that open at
+ * once, at least one sees the other.
  */
-static int warn_of_split(cubby_root *root, cubby_error **error)
+static int warn_of_split(cubby_root *root, const struct cby_stat *status, cubby_error **error)
 {
-    struct cby_stat status;
+    struct cby_registry registry;
 
     if (root->candidates.scope != CUBBY_SCOPE_AUTO || root->step == CBY_STEP_PARENT)
         return 0;
-    if (cby_stat_fd(root->fd, &status) < 0)
-        return cby_root_fail_errno(root, "", "examine the root", error);
-    return cby_other_roots(&root->candidates, &status, warn_if_in_use, root, error);
+
+    int result = cby_registry_open(&registry, &root->candidates, error);
+
+    if (result == 0)
+        result = cby_announce(root, status, &registry, error);
+    if (result == 0)
+        result = cby_other_roots(&registry, status, warn_if_in_use, root, error);
+    cby_registry_close(&registry);
+    return result;
 }
 
 static int open_root(const char *app, const cubby_options *options, cubby_root **opened,
                      cubby_error **error)
 {
     cubby_root *root = *opened = cby_root_new(&options->reporter);
+    struct cby_stat status;
 
     if (root == NULL)
         return cby_fail_memory(error);
     if (cby_candidates_init(&root->candidates, app, options, error) < 0 ||
-        resolve(root, error) < 0 || warn_of_split(root, error) < 0) {
+        resolve(root, &status, error) < 0 || warn_of_split(root, &status, error) < 0) {
         cubby_root_close(opened);
         return cby_error_result(error);
     }

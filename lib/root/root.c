@@ -11,7 +11,7 @@ cubby_root *cby_root_new(const struct cby_reporter *reporter)
 
     if (root == NULL)
         return NULL;
-    root->fd = -1;
+    root->fd = root->announcement = -1;
     root->reporter = *reporter;
     atomic_init(&root->references, 1);
     atomic_init(&root->watchers, 0);
@@ -37,6 +37,7 @@ void cubby_root_close(cubby_root **root)
     int saved = errno;
 
     if (atomic_fetch_sub(&(*root)->references, 1) == 1) {
+        cby_close(&(*root)->announcement);
         cby_close(&(*root)->fd);
         free((*root)->path);
         free(*root);

@@ -10,6 +10,7 @@
 
 struct cubby_root {
     int fd;
+    int announcement; /* -1, or a descriptor that must go wherever fd goes; see announce.h */
     char *path;
     struct cby_reporter reporter;
     struct cby_candidates candidates; /* without its parent, which was only borrowed */

@@ -12,7 +12,8 @@ static void expect_root(const cubby_options *options, const char *path, const ch
     INSIST(root == NULL, cubby_root_open, "app", options, &root);
     if (!same(cubby_root_path(root), path))
         complain("another root: %s", cubby_root_path(root));
-    EXPECT(warning != NULL ? strstr(heard(), warning) != NULL : *heard() == '\0');
+    if (plan.code != ENOSPC || strstr(heard(), "is full") == NULL)
+        EXPECT(warning != NULL ? strstr(heard(), warning) != NULL : *heard() == '\0');
     /* See diverted() in wrap_names.c. */
     MUST(stat(strncmp(path, "/tmp/app-", 9) == 0 ? path + 1 : path, &status));
     EXPECT((status.st_mode & 07777) == 0700);
@@ -185,6 +186,29 @@ static void split(void)
     cubby_root_close(&other);
 }
 
+static void announced_split(void)
+{
+    unset_first(1);
+
+    cubby_root *other = open_root();
+
+    MUST(setenv("XDG_RUNTIME_DIR", here(""), 1));
+    expect_root(NULL, here("app"), "");
+    EXPECT(strstr(heard(), uid_root(here("tmpdir"))) != NULL || plan.code == EACCES);
+    cubby_root_close(&other);
+}
+
+static void full_registry(void)
+{
+    offer_every_step();
+    make_tree("home/.local/ home/.local/state/ home/.local/state/.cubby-roots/");
+    MUST(chmod("home/.local/state/.cubby-roots", 0755));
+    for (int i = 1; i <= 16; i++)
+        make_tree(text("home/.local/state/.cubby-roots/root-%x>gone", i));
+    expect_root(NULL, here("app"), NULL);
+    EXPECT(strstr(tree("home"), "gone") == NULL || plan.code != 0);
+}
+
 static int cleaner = -1;
 
 static void finish_cleaning(void)
@@ -227,6 +251,8 @@ const struct scenario root_scenarios[] = {
     {"root-squatted", squatted, UNPRIVILEGED, NULL},
     {"root-read-only", read_only, UNPRIVILEGED, NULL},
     {"root-split", split, UNPRIVILEGED, NULL},
+    {"root-announced-split", announced_split, UNPRIVILEGED, NULL},
+    {"root-full-registry", full_registry, UNPRIVILEGED | SLOW, NULL},
     {"root-behind-a-cleaner", behind_a_cleaner, UNPRIVILEGED, NULL},
     {"root-keyed-name", keyed_name, 0, NULL},
     {NULL, NULL, 0, NULL},

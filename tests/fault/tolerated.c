@@ -29,11 +29,16 @@ static const struct exception {
 
     /* A warning names what was left out, and the scenario requires it. */
     {"cubby_file_write", "fgetxattr", "EACCES", "*/f"},
+    {"cubby_root_open", "*", "ENOSPC", "*/@(home|passwd)/.@(cubby-|local)*"},
     {"cubby_list_next", "@(openat|statx|fstat|fstatat)", "EACCES", "*/t/*"},
 
     /* What a process may not see is not there for it. */
     {"*root_@(open|diagnose)", "open", "EACCES", "*/@(boot_id|app|app-+([0-9])|app/run-*)"},
     {"*root_@(open|diagnose)", "@(stat|lstat)", "EACCES", "*"},
+    {"*root_@(open|diagnose)", "*", "EACCES", "*/@(home|passwd)?(/.|/.cubby-*|/.local*)"},
+    {"*root_@(open|diagnose)", "open", "EACCES",
+     "@(/|/dev?(/shm)|/tmp|*/@(cubby-fault|tmp).+([!/])?(/run))"},
+    {"cubby_root_open", "@(open|chmod)", "EACCES", "/proc/thread-self/fd/*"},
     {"@(root_status|count_runs)", "@(opendir|readlinkat|fstatat)", "EACCES", "/proc*"},
     {"*", "open", "EACCES", "/proc/thread-self/fdinfo/*"},
     {"cubby_policy_*", "realpath", "EACCES", "*"},
