@@ -55,6 +55,8 @@ int main(int argc, char **argv)
 
     if (status == PARSED)
         status = cli.command->run(&cli);
+    if (cli.gave_up && cli.has_busy_exit)
+        status = cli.busy_exit;
     cli_free(&cli);
     status = finish_output(status);
     signals_die_if_interrupted(status);

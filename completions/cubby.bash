@@ -3,11 +3,11 @@
 # Prints what may follow the option $1: "files", "directories", "scope" or "text". Fails for a switch.
 _cubby_value_of() {
     case $1 in
-    --audit | --deny | --read-only) echo files ;;
+    --audit | --deny | --read-only | --file) echo files ;;
     --parent | --root | --from | --to | --allow | --base | --cwd) echo directories ;;
     --scope) echo scope ;;
     -a | --app | --key | --timeout | --sha256 | -m | --mode | --*-glob | --max-*) echo text ;;
-    --server-version | --env | --grace | --glob | --owner) echo text ;;
+    --server-version | --env | --grace | --glob | --owner | --slots | --busy-exit) echo text ;;
     *) return 1 ;;
     esac
 }
@@ -19,8 +19,8 @@ _cubby_options() {
 
     echo -a --app --scope --parent --strict -q --quiet -h --help -V --version
     case $1 in
-    lock) echo --key --timeout --nowait --shared ;;
-    once) echo --key --timeout ;;
+    lock) echo --key --timeout --busy-exit --nowait --shared --slots --file ;;
+    once) echo --key --timeout --busy-exit --reset ;;
     flag | socket) echo --key ;;
     spill) echo --key --remove ;;
     status | doctor) echo --json ;;
@@ -34,9 +34,11 @@ _cubby_options() {
     check) echo "$rules" --allow-all --write --on-disk --base --verify-roots --stdin -0 --null ;;
     esac
     case "$1 $2" in
-    'flag wait') echo --timeout ;;
-    'socket ensure') echo --timeout --activate --server-version --cwd --env --clear-env ;;
-    'socket stop') echo --timeout --grace ;;
+    'flag wait') echo --timeout --busy-exit ;;
+    'socket ensure')
+        echo --timeout --busy-exit --activate --server-version --cwd --env --clear-env
+        ;;
+    'socket stop') echo --timeout --busy-exit --grace ;;
     'fs read') echo --sha256 --max-bytes ;;
     'fs write') echo -m --mode -n --no-replace --no-sync --max-bytes --edit --in-place ;;
     'fs find') echo -l --long --json --glob ;;

@@ -10,7 +10,7 @@ function __cubby_operands
         else if contains -- $word -a --app --scope --parent --key --timeout --root --from --to \
                 --allow --base --deny --audit --sha256 -m --mode --max-{bytes,entries,depth} \
                 --server-version --cwd --env --grace --deny-glob --read-only --read-only-glob \
-                --glob --owner
+                --glob --owner --file --slots --busy-exit
             set is_value 1
         else if test "x$word" = x--
             set -a operands $word
@@ -74,6 +74,10 @@ __cubby_option '.*' -s V -l version -d 'Show the version'
 
 __cubby_option 'lock|once|flag|socket|spill' -l key -x -d 'Tell this name from others'
 __cubby_option 'lock|once|flag wait|socket (ensure|stop)' -l timeout -x -d 'Exit 75 after this long'
+__cubby_option 'lock|once|flag wait|socket (ensure|stop)' -l busy-exit -x -d 'Exit with this instead of 75'
+__cubby_option once -l reset -d 'Forget that it has succeeded'
+__cubby_option lock -l file -r -F -d 'Lock this file instead of a name'
+__cubby_option lock -l slots -x -d 'Let this many hold it at once'
 __cubby_option lock -l nowait -d 'Exit 75 at once if the lock is held'
 __cubby_option lock -l shared -d 'Hold it together with other shared holders'
 __cubby_option 'socket ensure' -l activate -d 'Hand the server its listening socket'

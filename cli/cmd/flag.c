@@ -43,11 +43,7 @@ static int await(const struct target *target)
 
     if (cubby_wait_for_flag(target->root, target->name, target->cli->timeout_ms, &wait, &error) < 0)
         return cli_fail(&error);
-
-    int status = wait_until_done(target, wait, "flag");
-
-    cubby_wait_close(&wait);
-    return status;
+    return wait_and_close(target, &wait, "flag");
 }
 
 static int run(struct cli *cli)
@@ -67,12 +63,13 @@ static int run(struct cli *cli)
 const struct command flag_command = {
     .name = "flag",
     .summary = "set, test, clear or wait for a flag",
-    .help = "usage: cubby flag set|test|clear|wait NAME [--timeout T] [--key K]\n\n"
+    .help = "usage: cubby flag set|test|clear|wait NAME [OPTION...]\n\n"
             "  set           exit 0 for exactly one caller, and 1 for the rest\n"
             "  test          exit 0 if the flag is set, and 1 if not\n"
             "  clear         unset it; exit 0 even if it was not set\n"
             "  wait          exit 0 once it is set\n\n"
-            "  --timeout T   exit 75 after waiting this long; only wait ever waits\n" KEY_HELP,
+            "  --timeout T   exit 75 after waiting this long; only wait ever waits\n" BUSY_EXIT_HELP
+                KEY_HELP,
     .takes_name = true,
     .takes_timeout = true,
     .run = run,

@@ -40,14 +40,6 @@ static bool is_verb(const struct cli *cli, const char *verb)
     return cli->operand_count > 0 && strcmp(cli->operands[0], verb) == 0;
 }
 
-static int finish_wait(const struct target *target, cubby_wait **wait)
-{
-    int status = wait_until_done(target, *wait, "server");
-
-    cubby_wait_close(wait);
-    return status;
-}
-
 static int set_server_options(const struct cli *cli, cubby_error **error)
 {
     int result = cli->key != NULL
@@ -81,7 +73,7 @@ static int await_server(const struct target *target)
             target->root, cli->operands[1], (const char *const *)cli->tail, flags, cli->options,
             cli->has_timeout ? cli->timeout_ms : DEFAULT_TIMEOUT_MS, &wait, &error) < 0)
         return cli_fail(&error);
-    return finish_wait(target, &wait);
+    return wait_and_close(target, &wait, "server");
 }
 
 /*
@@ -128,7 +120,7 @@ static int stop_server(const struct target *target)
                             cli->has_timeout ? cli->timeout_ms : grace_ms + DEFAULT_TIMEOUT_MS,
                             &wait, &error) < 0)
         return cli_fail(&error);
-    return finish_wait(target, &wait);
+    return wait_and_close(target, &wait, "server");
 }
 
 static int check_options(const struct cli *cli)
@@ -139,8 +131,10 @@ static int check_options(const struct cli *cli)
         if (cli_has(cli, option->val) && !is_verb(cli, verb))
             return cli_fail_usage(cli, "--%s goes with %s", option->name, verb);
     }
-    if (cli->has_timeout && !is_verb(cli, "ensure") && !is_verb(cli, "stop"))
-        return cli_fail_usage(cli, "--timeout goes with ensure or stop");
+    if ((cli->has_timeout || cli->has_busy_exit) && !is_verb(cli, "ensure") &&
+        !is_verb(cli, "stop"))
+        return cli_fail_usage(cli, "--%s goes with ensure or stop",
+                              cli->has_timeout ? "timeout" : "busy-exit");
     return PARSED;
 }
 
@@ -171,24 +165,24 @@ static int run(struct cli *cli)
 const struct command socket_command = {
     .name = "socket",
     .summary = "start, replace or stop a socket's one server",
-    .help =
-        "usage: cubby socket path NAME [--key K]\n"
-        "       cubby socket ensure NAME [OPTION...] [--timeout T] [--key K] -- CMD...\n"
-        "       cubby socket stop NAME [--grace T] [--timeout T] [--key K]\n"
-        "       cubby socket log NAME [--key K]\n\n"
-        "path prints where the socket NAME belongs. ensure prints it once a server answers\n"
-        "there, and starts CMD, detached, if none does. CMD listens at $CUBBY_SOCKET and\n"
-        "stays in the foreground; log prints the path of its output. stop ends CMD's\n"
-        "process group, and returns when the name is free.\n\n"
-        "  --activate    hand CMD the listening socket as descriptor 3, with LISTEN_FDS,\n"
-        "                and start it again if it exits 0 while clients wait\n"
-        "  --server-version V\n"
-        "                replace a server that has another version\n"
-        "  --cwd DIR     run CMD in DIR\n"
-        "  --env K=V     set a variable for CMD\n"
-        "  --clear-env   pass CMD no other variables but those that choose the root\n"
-        "  --grace T     the time from TERM to KILL (default: 10s)\n"
-        "  --timeout T   exit 75 after waiting this long (default: 1m, plus the grace)\n" KEY_HELP,
+    .help = "usage: cubby socket path NAME [--key K]\n"
+            "       cubby socket ensure NAME [OPTION...] [--timeout T] [--key K] -- CMD...\n"
+            "       cubby socket stop NAME [--grace T] [--timeout T] [--key K]\n"
+            "       cubby socket log NAME [--key K]\n\n"
+            "path prints where the socket NAME belongs. ensure prints it once a server answers\n"
+            "there, and starts CMD, detached, if none does. CMD listens at $CUBBY_SOCKET and\n"
+            "stays in the foreground; log prints the path of its output. stop ends CMD's\n"
+            "process group, and returns when the name is free.\n\n"
+            "  --activate    hand CMD the listening socket as descriptor 3, with LISTEN_FDS,\n"
+            "                and start it again if it exits 0 while clients wait\n"
+            "  --server-version V\n"
+            "                replace a server that has another version\n"
+            "  --cwd DIR     run CMD in DIR\n"
+            "  --env K=V     set a variable for CMD\n"
+            "  --clear-env   pass CMD no other variables but those that choose the root\n"
+            "  --grace T     the time from TERM to KILL (default: 10s)\n"
+            "  --timeout T   exit 75 after waiting this long (default: 1m, plus the "
+            "grace)\n" BUSY_EXIT_HELP KEY_HELP,
     .options = options,
     .takes_name = true,
     .takes_timeout = true,

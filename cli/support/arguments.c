@@ -8,6 +8,7 @@
 #include "support/exit_status.h"
 #include "support/help.h"
 #include "support/message.h"
+#include "support/number.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,8 @@ enum {
     PARENT,
     STRICT,
     KEY,
-    TIMEOUT
+    TIMEOUT,
+    BUSY_EXIT
 };
 
 static const struct option global_options[] = {
@@ -27,7 +29,9 @@ static const struct option global_options[] = {
     {"version", no_argument, NULL, 'V'},         {0},
 };
 static const struct option name_options[] = {{"key", required_argument, NULL, KEY}, {0}};
-static const struct option timeout_options[] = {{"timeout", required_argument, NULL, TIMEOUT}, {0}};
+static const struct option timeout_options[] = {{"timeout", required_argument, NULL, TIMEOUT},
+                                                {"busy-exit", required_argument, NULL, BUSY_EXIT},
+                                                {0}};
 
 struct parser {
     struct cli *cli;
@@ -96,6 +100,9 @@ static int apply_value(struct cli *cli, int code, const char *value)
     case KEY:
         cli->key = value;
         return PARSED;
+    case BUSY_EXIT:
+        cli->has_busy_exit = true;
+        return number_parse(cli, "busy-exit", value, 0, 255, &cli->busy_exit);
     default:
         cli->has_timeout = true;
         if (duration_parse(value, &cli->timeout_ms))

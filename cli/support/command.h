@@ -16,8 +16,8 @@ struct command {
     const char *help;    /* for cubby NAME --help, starting with "usage: " */
     /* Its long options, ending in a zeroed one. A code that is a letter is a short option too. */
     const struct option *options;
-    bool takes_name; /* accepts --key */
-    bool takes_timeout;
+    bool takes_name;    /* accepts --key */
+    bool takes_timeout; /* and --busy-exit */
     bool takes_no_operands;
     /* Returns the exit status. main flushes standard output and checks it. */
     int (*run)(struct cli *cli);
@@ -38,6 +38,9 @@ struct cli {
     const char *key;
     bool has_timeout;
     int64_t timeout_ms; /* -1 unless given */
+    bool has_busy_exit;
+    int busy_exit;
+    bool gave_up; /* a wait ended in EXIT_BUSY, which CMD's own 75 is not */
 
     struct given_option *given; /* the command's own options, in order */
     size_t given_count;

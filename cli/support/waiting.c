@@ -51,10 +51,11 @@ static void announce(const struct target *target, const char *kind)
                 holders);
 }
 
-/* Prints the error, except that -q hides a "busy" error: exit status 75 already says it. */
-static int fail(const struct cli *cli, cubby_error **error)
+/* Prints the error, except that -q hides a "busy" error: the exit status already says it. */
+static int fail(struct cli *cli, cubby_error **error)
 {
-    if (!cli->quiet || cubby_error_reason(*error) != CUBBY_REASON_BUSY)
+    cli->gave_up = cubby_error_reason(*error) == CUBBY_REASON_BUSY;
+    if (!cli->quiet || !cli->gave_up)
         return cli_fail(error);
     cubby_error_free(error);
     return EXIT_BUSY;
@@ -79,4 +80,32 @@ int wait_until_done(const struct target *target, cubby_wait *wait, const char *k
             return cli_fail_errno("cannot wait");
     }
     return result < 0 ? fail(target->cli, &error) : EXIT_YES;
+}
+
+int wait_and_close(const struct target *target, cubby_wait **wait, const char *kind)
+{
+    int status = wait_until_done(target, *wait, kind);
+
+    cubby_wait_close(wait);
+    return status;
+}
+
+/* It makes blocking calls, because only those can sleep in flock(2) beside the file's other users.
+ */
+int wait_for_file(struct cli *cli, const char *path, uint64_t flags, cubby_lock **lock)
+{
+    int64_t left = cli->timeout_ms;
+    bool may_announce =
+        !cli->quiet && (left < 0 || left > ANNOUNCE_AFTER_MS) && isatty(STDERR_FILENO);
+    cubby_error *error = NULL;
+    int result = cubby_lock_file(path, flags, cli->options, may_announce ? ANNOUNCE_AFTER_MS : left,
+                                 lock, &error);
+
+    if (may_announce && cubby_error_reason(error) == CUBBY_REASON_BUSY) {
+        cubby_error_free(&error);
+        cli_message("waiting for the lock on '%s'", path);
+        result = cubby_lock_file(path, flags, cli->options,
+                                 left < 0 ? left : left - ANNOUNCE_AFTER_MS, lock, &error);
+    }
+    return result < 0 ? fail(cli, &error) : EXIT_YES;
 }

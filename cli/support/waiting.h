@@ -10,4 +10,12 @@
  */
 int wait_until_done(const struct target *target, cubby_wait *wait, const char *kind);
 
+/* The same, for a wait that yields nothing. */
+int wait_and_close(const struct target *target, cubby_wait **wait, const char *kind);
+
+/* The same for a lock on a file, until cli's timeout. */
+int wait_for_file(struct cli *cli, const char *path, uint64_t flags, cubby_lock **lock);
+
+#define BUSY_EXIT_HELP "  --busy-exit N exit with N instead of that 75\n"
+
 #endif

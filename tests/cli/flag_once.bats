@@ -54,3 +54,27 @@ load common
     [ "$output" = 1 ]
     run -0 cubby once x -- false
 }
+
+@test "once --reset makes the work run again, for that name and key only" {
+    cubby once x --reset
+    cubby once x -- true
+    cubby once x --key k -- true
+    run -0 cubby once x --reset
+    [ -z "$output" ]
+    run -3 cubby once x -- sh -c 'exit 3'
+    run -0 cubby once x --key k -- false
+    cubby once x --key k --reset
+    [ -z "$(ls -A "$ROOT")" ]
+}
+
+@test "once --reset waits for a try that is running, and forgets its success too" {
+    hold first once x
+    run -75 cubby once x --reset --timeout 0.05
+    start cubby once x --reset
+    eventually is_waiting $!
+    let_go first
+    wait $!
+    run -3 cubby once x -- sh -c 'exit 3'
+    run -74 cubby once x -- cubby once x --reset
+    contains "$output" EDEADLK
+}

@@ -151,3 +151,34 @@ died() {
     [ -z "$(ls -A target)" ]
     [ ! -e nowhere ]
 }
+
+@test "--busy-exit replaces the 75 of every wait, and neither CMD's nor another failure's status" {
+    hold first lock x
+    hold second once x
+    hold third lock --file f
+    for busy in 0 9 255; do
+        for command in "lock x" "lock x --slots 2" "lock --file f" "once x"; do
+            # shellcheck disable=SC2086 # a command and its arguments
+            run "-$busy" cubby $command --timeout 0 --busy-exit "$busy" -- touch ran
+            contains "$output" busy
+        done
+    done
+    [ ! -e ran ]
+    run -9 cubby -q lock x --timeout 10ms --busy-exit=9 -- true
+    [ -z "$output" ]
+    run -9 cubby flag wait x --timeout 0 --busy-exit 9
+    run -9 cubby socket ensure x --timeout 0.1 --busy-exit 9 -- sleep 2
+    run -75 cubby lock y --nowait --busy-exit 9 -- sh -c 'exit 75'
+    run -66 cubby lock --file missing/f --nowait --busy-exit 9 -- true
+    cubby socket stop x
+}
+
+@test "a busy lock's message names the holder's process and command" {
+    start cubby lock x -- sleep 600
+    holder=$!
+    eventually has_state lock x held
+    for limit in --nowait --timeout=10ms; do
+        run -75 cubby lock x "$limit" -- true
+        contains "$output" "$holder" cubby
+    done
+}

@@ -37,6 +37,25 @@ lock x --timeout 1e3 -- true
 lock x --timeout 5x -- true
 lock x --timeout 1,5 -- true
 lock x --timeout 99999999999999999999 -- true
+lock x --busy-exit 256 -- true
+lock x --busy-exit -1 -- true
+lock x --busy-exit= -- true
+lock x --busy-exit 0x1 -- true
+lock x --slots 0 -- true
+lock x --slots 1025 -- true
+lock x --slots 4294967297 -- true
+lock x --slots 2k -- true
+lock x --slots 2 --shared -- true
+lock x --file f -- true
+lock --file f
+lock --file= -- true
+lock --file f --slots 2 -- true
+lock --file f --key k -- true
+once --reset
+once x y --reset
+once x --reset -- true
+socket path x --busy-exit 1
+spill x --busy-exit 1
 flag set
 flag toggle x
 socket path
