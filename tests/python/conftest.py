@@ -3,12 +3,13 @@
 import gc
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import cubby
-from support import open_descriptors
+from support import Locker, open_descriptors
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +30,14 @@ def place(monkeypatch):
 def root(place):
     with cubby.Root("app") as opened:
         yield opened
+
+
+@pytest.fixture(params=["name", "file"])
+def locker(request: pytest.FixtureRequest, root: cubby.Root, place: Path) -> Locker:
+    if request.param == "name":
+        return Locker(root.path / "n.lock", partial(root.lock, "n"), partial(root.lock_async, "n"))
+    path = place / "data"
+    return Locker(path, partial(cubby.lock_file, path), partial(cubby.lock_file_async, path))
 
 
 @pytest.fixture

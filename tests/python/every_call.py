@@ -29,7 +29,14 @@ def coordinate(top: Path) -> None:
         for _ in range(2):
             with root.once("n"):
                 pass
-        (root.path / "n.done").unlink()
+        root.reset_once("n")
+        root.lock("n", slots=2).release()
+        with cubby.lock_file(top / "locked"), contextlib.suppress(cubby.BusyError):
+            cubby.lock_file(top / "locked", timeout=0)
+        with contextlib.suppress(FileNotFoundError):
+            cubby.lock_file(top / "missing/locked")
+        cubby.lock_file(top / "locked", close_on_fork=True).release()
+        cubby._native.after_fork()
         assert root.set_flag("n")
         assert root.test_flag("n")
         root.wait_flag("n")

@@ -1,16 +1,22 @@
 """Helpers for tests that need other processes, threads or a count of descriptors."""
 
+import asyncio
 import contextlib
+import functools
 import os
 import subprocess
 import sys
 import textwrap
 import threading
 import time
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+
+import cubby
 
 TOP = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("BUILD", TOP / "build"), "bin/cubby")
@@ -64,6 +70,37 @@ def waiting(call, *arguments, **options):
         eventually(lambda: polled.is_set() or future.done())
         assert not future.done(), f"it gave {future.result()!r} without waiting"
         yield future
+
+
+def in_loop(test):
+    @functools.wraps(test)
+    def runner(**fixtures):
+        asyncio.run(asyncio.wait_for(test(**fixtures), PATIENCE), debug=False)
+
+    return runner
+
+
+async def started(coroutine):
+    task = asyncio.create_task(coroutine)
+    await asyncio.sleep(0)
+    assert not task.done()
+    return task
+
+
+@dataclass
+class Locker:
+    """The calls for one lock, so that a test serves a name in a root and a file alike."""
+
+    path: Path
+    lock: Callable[..., cubby.Lock]
+    lock_async: Callable[..., Awaitable[cubby.Lock]]
+
+    def is_free(self) -> bool:
+        try:
+            self.lock(timeout=0).release()
+        except cubby.BusyError:
+            return False
+        return True
 
 
 def open_descriptors():

@@ -1,7 +1,6 @@
 """The asynchronous forms: they leave the loop running, use no thread, and can be cancelled."""
 
 import asyncio
-import functools
 import os
 import sys
 import threading
@@ -9,22 +8,7 @@ import threading
 import pytest
 
 import cubby
-from support import PATIENCE, TOP, open_descriptors
-
-
-def in_loop(test):
-    @functools.wraps(test)
-    def runner(**fixtures):
-        asyncio.run(asyncio.wait_for(test(**fixtures), PATIENCE), debug=False)
-
-    return runner
-
-
-async def started(coroutine):
-    task = asyncio.create_task(coroutine)
-    await asyncio.sleep(0)
-    assert not task.done()
-    return task
+from support import PATIENCE, TOP, in_loop, open_descriptors, started
 
 
 @in_loop
@@ -107,6 +91,15 @@ async def test_once_passes_to_the_next_task_when_cancelled(root):
     first.cancel()
     await asyncio.gather(*others)
     assert done == [0]
+
+
+@in_loop
+async def test_reset_waits_for_the_turn(root: cubby.Root) -> None:
+    with root.once("n"):
+        reset = await started(root.reset_once_async("n"))
+    await reset
+    with root.once("n", timeout=0) as turn:
+        assert turn
 
 
 @in_loop

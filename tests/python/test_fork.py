@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import python, run
+from support import python, run, running
 
 HOLDING_EVERYTHING = """
     import gc
@@ -88,3 +88,83 @@ def test_child_takes_its_own_locks_through_an_inherited_root():
         print(os.listdir(root.path))
     """
     assert run(python(source)).stdout == "False\n[]\n"
+
+
+LOCKS = [
+    "root.lock('n', %s)",
+    "root.lock('n', slots=1, %s)",
+    "cubby.lock_file(root.path / 'f', %s)",
+]
+
+
+def is_free_after_kill(source: str, lock: str) -> bool:
+    """Runs source, which forks a child that prints a line, and kills the parent alone."""
+    probe = f"""
+        try:
+            ({lock % "timeout=0"}).release()
+        except cubby.BusyError:
+            sys.exit(75)
+    """
+    with running(python(source)) as parent:
+        assert parent.stdout.readline() == "child\n"
+        assert run(python(probe)).returncode == 75
+        parent.kill()
+        parent.wait()
+        status = run(python(probe)).returncode
+        assert parent.communicate("") == ("ended\n", "")
+    assert status in (0, 75)
+    return status == 0
+
+
+@pytest.mark.parametrize("lock", LOCKS)
+@pytest.mark.parametrize("close_on_fork", [False, True])
+def test_child_keeps_a_killed_parents_lock_unless_it_is_closed_on_fork(
+    lock: str, close_on_fork: bool
+) -> None:
+    source = f"""
+        with {lock % f"close_on_fork={close_on_fork}"} as lock:
+            if os.fork() != 0:
+                signal.pause()
+            assert lock.closed == {close_on_fork}
+            print("child", flush=True)
+            sys.stdin.read()
+        print("ended")
+    """
+    assert is_free_after_kill(source, lock) == close_on_fork
+
+
+@pytest.mark.parametrize("lock", LOCKS)
+def test_a_child_forked_during_the_wait_does_not_keep_it_either(lock: str) -> None:
+    source = f"""
+        async def take():
+            return await {lock.replace("(", "_async(", 1) % "close_on_fork=True"}
+
+        held, loop = {lock % "close_on_fork=True"}, asyncio.new_event_loop()
+        task = loop.create_task(take())
+        loop.run_until_complete(asyncio.sleep(0))
+        taken, tell = os.pipe()
+        if os.fork() != 0:
+            held.release()
+            loop.run_until_complete(task)
+            os.write(tell, b".")
+            signal.pause()
+        os.read(taken, 1)
+        print("child", flush=True)
+        sys.stdin.read()
+        print("ended", flush=True)
+        os._exit(0)
+    """
+    assert is_free_after_kill(source, lock)
+
+
+def test_closing_on_fork_can_be_asked_for_on_reentry() -> None:
+    source = """
+        outer = root.lock("n", reentrant=True)
+        root.lock("n", reentrant=True, close_on_fork=True).release()
+        if os.fork() != 0:
+            signal.pause()
+        print("child", flush=True)
+        sys.stdin.read()
+        print("ended")
+    """
+    assert is_free_after_kill(source, LOCKS[0])

@@ -108,6 +108,8 @@ def test_waiter_and_holder_outlive_their_root(root):
         "root.listen('n', timeout=None)",
         "root.listen('own').accept()",
         "root.once('n')",
+        "root.reset_once('n')",
+        "held = cubby.lock_file(root.path / 'f'); cubby.lock_file(root.path / 'f')",
         "asyncio.run(root.lock_async('n'))",
     ],
 )
@@ -145,3 +147,20 @@ def test_turn_ends_by_release_or_commit(root):
         turn.commit()
     assert not root.once("n", timeout=0)
     assert os.listdir(root.path) == ["n.done"]
+
+
+@pytest.mark.parametrize("slots", [0, -1, 1025, 2**32 + 1, 2.0, "2", True])
+def test_bad_slots(root: cubby.Root, slots: object) -> None:
+    for call in (root.lock, root.lock_async):
+        with pytest.raises((ValueError, TypeError), match="slots must be"):
+            call("n", slots=slots)
+
+
+def test_slots_cannot_be_shared(root: cubby.Root) -> None:
+    with pytest.raises(ValueError, match="shared or slots"):
+        root.lock("n", slots=2, shared=True)
+
+
+def test_a_turn_cannot_wait_for_its_own_reset(root: cubby.Root) -> None:
+    with root.once("n"), pytest.raises(cubby.Error, match="EDEADLK"):
+        root.reset_once("n")

@@ -7,6 +7,7 @@ with cubby.Root("app") as root, root.lock("index", timeout=30):
 from . import _native
 from ._dir import Dir, Guarantees, Stat
 from ._errors import BusyError, CubbyWarning, Error, InvalidError, RefusedError
+from ._file_lock import lock_file, lock_file_async
 from ._lock import Lock, Turn
 from ._policy import Decision, Policy
 from ._report import Item, Run
@@ -34,4 +35,6 @@ __all__ = [
     "Stat",
     "Turn",
     "doctor",
+    "lock_file",
+    "lock_file_async",
 ]

@@ -52,6 +52,16 @@ def limit(name: str, value: int) -> int:
     return min(operator.index(value), NO_LIMIT)
 
 
+def slot_count(slots: int, shared: bool) -> int:
+    if isinstance(slots, bool) or not isinstance(slots, int):
+        raise TypeError(f"cubby: slots must be an integer or None, not {type(slots).__name__}")
+    if not 1 <= slots <= _native.SLOTS_MAX:
+        raise ValueError(f"cubby: slots must be 1 to {_native.SLOTS_MAX}, not {slots}")
+    if shared:
+        raise ValueError("cubby: give shared or slots, not both")
+    return slots
+
+
 def bit(flag: int, wanted: bool) -> int:
     return flag if wanted else 0
 

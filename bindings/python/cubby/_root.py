@@ -5,16 +5,17 @@ from __future__ import annotations
 import io
 import os
 import socket
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._arguments import PathArgument, bit, entry_name, milliseconds
+from ._arguments import PathArgument, bit, entry_name, milliseconds, slot_count
 from ._errors import make_error
 from ._files import atomic_file
-from ._lock import Lock, Turn, acquire, lock_steps, once_steps
+from ._hold import Hold
+from ._lock import Lock, Turn, acquire, pending_lock, pending_turn
 from ._report import Item, items
 from ._resource import HeldResource, Resource
 from ._socket import Server, command_words, connect_steps, listen_steps, server_options
@@ -75,7 +76,7 @@ class Root(Resource):
     makes a name specific to it. Threads may share a root, and what it gave out outlives it.
     """
 
-    __slots__ = ("path",)
+    __slots__ = ("_raw_path", "path")
 
     def __init__(
         self,
@@ -87,37 +88,87 @@ class Root(Resource):
     ) -> None:
         """Unless given, scope and parent come from CUBBY_SCOPE and CUBBY_PARENT."""
         self._handle = _native.root_open(os.fsencode(app), _options(scope, parent, strict))
-        self._label = os.fsdecode(_native.root_path(self._handle))
+        self._raw_path = _native.root_path(self._handle)
+        self._label = os.fsdecode(self._raw_path)
         self.path = Path(self._label)
 
     def lock(
-        self, name: Name, *, key: Key = None, shared: bool = False, timeout: Timeout = None
+        self,
+        name: Name,
+        *,
+        key: Key = None,
+        shared: bool = False,
+        slots: int | None = None,
+        timeout: Timeout = None,
+        reentrant: bool = False,
+        close_on_fork: bool = False,
     ) -> Lock:
-        """Acquires the lock now. It is not re-entrant, and excludes threads and tasks too."""
-        return acquire(name, self._lock_wait(name, key, shared, timeout))
+        """Acquires the lock now. It excludes threads and tasks too.
+
+        With slots, that many may hold it at once. With reentrant, the thread or task that holds it
+        that way gets it again. With close_on_fork, forked children do not keep it held after this
+        process is killed.
+        """
+        entry, timeout_ms = entry_name(name, key), milliseconds(timeout)
+        request = Hold(self._path_of(entry, b"lock"), shared, reentrant, close_on_fork, slots)
+        lock = acquire(name, request, self._lock_wait(entry, request, timeout_ms), timeout_ms)
+        assert lock is not None
+        return lock
 
     def lock_async(
-        self, name: Name, *, key: Key = None, shared: bool = False, timeout: Timeout = None
+        self,
+        name: Name,
+        *,
+        key: Key = None,
+        shared: bool = False,
+        slots: int | None = None,
+        timeout: Timeout = None,
+        reentrant: bool = False,
+        close_on_fork: bool = False,
     ) -> Pending[Lock]:
-        """lock, for `async with` or `await`."""
-        return Pending(lock_steps(name, self._lock_wait(name, key, shared, timeout)))
+        """lock, for `async with` or `await`. A loop's tasks are served in order of arrival."""
+        entry, timeout_ms = entry_name(name, key), milliseconds(timeout)
+        request = Hold(self._path_of(entry, b"lock"), shared, reentrant, close_on_fork, slots)
+        return pending_lock(name, request, self._lock_wait(entry, request, timeout_ms), timeout_ms)
 
-    def _lock_wait(self, name: Name, key: Key, shared: bool, timeout: Timeout) -> _native.Handle:
-        flags = _native.LOCK_SHARED if shared else 0
-        entry = entry_name(name, key)
-        return _native.wait_for_lock(self._handle, entry, flags, milliseconds(timeout))
+    def _path_of(self, entry: bytes, suffix: bytes) -> bytes:
+        return b"%s/%s.%s" % (self._raw_path, entry, suffix)
+
+    def _lock_wait(self, entry: bytes, request: Hold, timeout_ms: int) -> _native.Handle:
+        if request.slots is not None:
+            slots = slot_count(request.slots, request.shared)
+            return _native.wait_for_slot(self._handle, entry, slots, timeout_ms)
+        flags = _native.LOCK_SHARED if request.shared else 0
+        return _native.wait_for_lock(self._handle, entry, flags, timeout_ms)
 
     def once(self, name: Name, *, key: Key = None, timeout: Timeout = None) -> Turn:
         """Waits until the work is done, which gives a false turn, or is the caller's to do."""
-        return run(self._once(name, key, timeout))
+        return Turn(acquire(name, *self._once(_native.wait_for_once, name, key, timeout)))
 
     def once_async(self, name: Name, *, key: Key = None, timeout: Timeout = None) -> Pending[Turn]:
         """once, for `async with` or `await`."""
-        return Pending(self._once(name, key, timeout))
+        return pending_turn(name, *self._once(_native.wait_for_once, name, key, timeout))
 
-    def _once(self, name: Name, key: Key, timeout: Timeout) -> Steps[Turn]:
-        wait = _native.wait_for_once(self._handle, entry_name(name, key), milliseconds(timeout))
-        return once_steps(name, wait)
+    def reset_once(self, name: Name, *, key: Key = None, timeout: Timeout = None) -> None:
+        """Waits for a turn that is under way, and then forgets that the work was done."""
+        acquire(name, *self._once(_native.wait_for_reset, name, key, timeout))
+
+    async def reset_once_async(
+        self, name: Name, *, key: Key = None, timeout: Timeout = None
+    ) -> None:
+        """reset_once for asyncio."""
+        await pending_turn(name, *self._once(_native.wait_for_reset, name, key, timeout))
+
+    def _once(
+        self,
+        begin: Callable[[_native.Handle, bytes, int], _native.Handle],
+        name: Name,
+        key: Key,
+        timeout: Timeout,
+    ) -> tuple[Hold, _native.Handle, int]:
+        entry, timeout_ms = entry_name(name, key), milliseconds(timeout)
+        wait = begin(self._handle, entry, timeout_ms)
+        return Hold(self._path_of(entry, b"once")), wait, timeout_ms
 
     def set_flag(self, name: Name, *, key: Key = None) -> bool:
         """True for exactly one of the callers that race to set the flag."""
@@ -158,7 +209,9 @@ class Root(Resource):
 
     def listen_async(self, name: Name, *, key: Key = None, timeout: Timeout = 0) -> Pending[Server]:
         """listen, for `async with` or `await`."""
-        return Pending(listen_steps(self._handle, entry_name(name, key), milliseconds(timeout)))
+        return Pending(
+            run_async(listen_steps(self._handle, entry_name(name, key), milliseconds(timeout)))
+        )
 
     def connect(self, name: Name, *, key: Key = None, timeout: Timeout = 0) -> socket.socket:
         """With timeout 0, no server is FileNotFoundError or ConnectionRefusedError."""
@@ -168,7 +221,7 @@ class Root(Resource):
         self, name: Name, *, key: Key = None, timeout: Timeout = 0
     ) -> Pending[socket.socket]:
         """connect, for `async with` or `await`. The socket is non-blocking."""
-        return Pending(connect_steps(self._socket_wait(name, key, timeout), False))
+        return Pending(run_async(connect_steps(self._socket_wait(name, key, timeout), False)))
 
     def _socket_wait(self, name: Name, key: Key, timeout: Timeout) -> _native.Handle:
         return _native.wait_for_socket(self._handle, entry_name(name, key), milliseconds(timeout))
@@ -211,7 +264,7 @@ class Root(Resource):
         """ensure, for `async with` or `await`. The socket is non-blocking."""
         options = server_options(key, server_version, cwd, env)
         wait = self._ensure_wait(name, command, activate, clear_env, options, timeout)
-        return Pending(connect_steps(wait, False))
+        return Pending(run_async(connect_steps(wait, False)))
 
     def _ensure_wait(
         self,

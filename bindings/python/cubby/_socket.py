@@ -11,10 +11,10 @@ import time
 from collections.abc import Mapping, Sequence
 
 from . import _native
-from ._arguments import FOREVER, PathArgument, milliseconds
+from ._arguments import PathArgument, milliseconds
 from ._errors import BusyError, make_error
 from ._resource import HeldResource
-from ._wait import Pending, Steps, pauses, run
+from ._wait import Pending, Steps, deadline_after, pauses, run, run_async
 
 _LISTEN_RETRY_MS = 20
 # How soon an accept notices that another thread or task has closed its server.
@@ -40,7 +40,7 @@ class Server(HeldResource):
 
     def accept_async(self, *, timeout: float | None = None) -> Pending[socket.socket]:
         """accept for asyncio. The socket is non-blocking."""
-        return Pending(self._accept_steps(milliseconds(timeout), blocking=False))
+        return Pending(run_async(self._accept_steps(milliseconds(timeout), blocking=False)))
 
     def drain(self) -> None:
         """Takes no new clients. accept then gives those that are queued, and raises EOFError."""
@@ -53,7 +53,7 @@ class Server(HeldResource):
         return _adopt(fd, blocking)
 
     def _accept_steps(self, timeout_ms: int, blocking: bool) -> Steps[socket.socket]:
-        deadline = _deadline(timeout_ms)
+        deadline = deadline_after(timeout_ms)
         while True:
             try:
                 return self._accept_queued(blocking)
@@ -71,10 +71,6 @@ class Server(HeldResource):
                 yield watched, pause_ms
             finally:
                 os.close(watched)
-
-
-def _deadline(timeout_ms: int) -> float:
-    return math.inf if timeout_ms == FOREVER else time.monotonic() + timeout_ms / 1000
 
 
 def _pause_before(deadline: float, longest_ms: int) -> int:
@@ -134,7 +130,7 @@ _default_options = functools.cache(_new_options)
 
 def listen_steps(root: _native.Handle, name: bytes, timeout_ms: int) -> Steps[Server]:
     """Retries on a timer: the library has no cubby_wait for listening, and delay is harmless."""
-    deadline = _deadline(timeout_ms)
+    deadline = deadline_after(timeout_ms)
     while (pause_ms := _pause_before(deadline, _LISTEN_RETRY_MS)) > 0:
         try:
             return Server(os.fsdecode(name), _native.socket_listen(root, name, 0))

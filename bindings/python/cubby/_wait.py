@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import select
+import time
 from collections.abc import Coroutine, Generator
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from . import _native
+from ._arguments import FOREVER
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
@@ -20,6 +23,11 @@ Steps: TypeAlias = Generator[tuple[int, int], None, T]
 
 # Poll in short slices: a signal sent to another thread does not end poll, but its handler must run.
 _LONGEST_POLL_MS = 250
+
+
+def deadline_after(timeout_ms: int) -> float:
+    """A time of time.monotonic, or infinity."""
+    return math.inf if timeout_ms == FOREVER else time.monotonic() + timeout_ms / 1000
 
 
 def pauses(wait: _native.Handle) -> Steps[None]:
@@ -79,8 +87,8 @@ class Pending(Coroutine[Any, Any, Entered]):
     __slots__ = ("_coroutine", "_result")
     _result: Entered
 
-    def __init__(self, steps: Steps[Entered]) -> None:
-        self._coroutine = run_async(steps)
+    def __init__(self, coroutine: Coroutine[Any, Any, Entered]) -> None:
+        self._coroutine = coroutine
 
     def send(self, value: Any) -> Any:
         return self._coroutine.send(value)

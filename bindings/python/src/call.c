@@ -28,13 +28,8 @@ bool call_end(struct call *call, int result)
     if (call->thread != NULL)
         PyEval_RestoreThread(call->thread);
     /* Keep a callback's exception: it is most often the cause of the failure. */
-    if (result != 0 && !PyErr_Occurred()) {
-        PyObject *exception = error_to_python(call->error);
-
-        if (exception != NULL)
-            PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
-        Py_DecRef(exception);
-    }
+    if (result != 0 && !PyErr_Occurred())
+        error_raise(call->error);
     cubby_error_free(&call->error);
     handle_unpin(call->pinned[0]);
     handle_unpin(call->pinned[1]);

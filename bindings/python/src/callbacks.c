@@ -44,6 +44,19 @@ void report_to_python(void *Py_UNUSED(context), cubby_severity Py_UNUSED(severit
     (void)callback_end(&callback, error_to_warning(error));
 }
 
+void raise_in_python(void *context, cubby_severity severity, const cubby_error *error)
+{
+    if (severity != CUBBY_SEVERITY_ERROR) {
+        report_to_python(context, severity, error);
+        return;
+    }
+
+    struct callback callback = callback_begin();
+
+    error_raise(error);
+    (void)callback_end(&callback, NULL);
+}
+
 void audit_to_python(void *context, const char *operation, const cubby_error *refusal)
 {
     struct callback callback = callback_begin();

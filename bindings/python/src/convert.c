@@ -53,6 +53,15 @@ PyObject *error_to_python(void *error)
                                  cubby_error_message(error), cubby_error_exit_status(error));
 }
 
+void error_raise(const cubby_error *error)
+{
+    PyObject *exception = error_to_python((void *)error);
+
+    if (exception != NULL)
+        PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+    Py_DecRef(exception);
+}
+
 PyObject *error_to_warning(const cubby_error *error)
 {
     return PyObject_CallFunction(warn, "O&", error_to_python, error);

@@ -8,6 +8,8 @@
 bool import_errors(void);
 /* An "O&" builder: a cubby_error as an exception. */
 PyObject *error_to_python(void *error);
+/* Sets a cubby_error as the current exception. */
+void error_raise(const cubby_error *error);
 /* Issues a cubby_error as a warning. Returns None, or NULL if that raised. */
 PyObject *error_to_warning(const cubby_error *error);
 

@@ -4,13 +4,13 @@
 
 #include "handle.h"
 
-extern const struct kind dir_kind, writer_kind;
+extern const struct kind dir_kind, lock_kind, writer_kind;
 int as_options(PyObject *object, void *address);
 int as_root(PyObject *object, void *address);
 int as_dir(PyObject *object, void *address);
 
 extern PyMethodDef options_functions[], root_functions[], report_functions[], wait_functions[],
-    dir_functions[], file_functions[], policy_functions[];
+    lock_functions[], dir_functions[], file_functions[], policy_functions[];
 
 #define FUNCTION(name)                                                                             \
     {                                                                                              \

@@ -1,13 +1,69 @@
 /* Keeps a library handle safe from other threads, from fork and from the collector. */
 #include "handle.h"
 
+#include <errno.h>
+#include <pthread.h>
 #include <unistd.h>
 
 PyTypeObject *handle_type;
 
+/* The first of the open handles that a forked child closes. */
+static struct handle *closed_on_fork;
+
+/* Asking the kernel at each use would add a tenth to the cost of locking a file. */
+static pid_t own_pid;
+
+static void note_pid(void)
+{
+    own_pid = getpid();
+}
+
+bool handle_follow_forks(void)
+{
+    note_pid();
+    errno = pthread_atfork(NULL, NULL, note_pid);
+    if (errno == 0)
+        return true;
+    (void)PyErr_SetFromErrno(PyExc_OSError);
+    return false;
+}
+
+void handle_close_on_fork(struct handle *handle)
+{
+    if (handle->link != NULL)
+        return;
+    handle->next = closed_on_fork;
+    if (handle->next != NULL)
+        handle->next->link = &handle->next;
+    handle->link = &closed_on_fork;
+    closed_on_fork = handle;
+}
+
+static void unlist(struct handle *handle)
+{
+    if (handle->link == NULL)
+        return;
+    *handle->link = handle->next;
+    if (handle->next != NULL)
+        handle->next->link = handle->link;
+    handle->link = NULL;
+}
+
+void handle_after_fork(void)
+{
+    for (struct handle *handle = closed_on_fork, *next; handle != NULL; handle = next) {
+        next = handle->next;
+        /* A warning's handler forked in the middle of a call, which still needs the pointer. */
+        if (handle->users > 0)
+            continue;
+        (void)handle->kind->forget(handle->pointer, NULL);
+        (void)handle_take(handle);
+    }
+}
+
 bool handle_is_inherited(const struct handle *handle)
 {
-    return handle->kind->owned && handle->owner != getpid();
+    return handle->kind->owned && handle->owner != own_pid;
 }
 
 void *handle_take(struct handle *handle)
@@ -16,6 +72,7 @@ void *handle_take(struct handle *handle)
 
     handle->pointer = NULL;
     handle->closed = true;
+    unlist(handle);
     return pointer;
 }
 
@@ -46,7 +103,9 @@ PyObject *handle_new(const struct kind *kind, void *pointer, const struct handle
     handle->kind = kind;
     handle->pointer = pointer;
     handle->callbacks = parent != NULL ? Py_XNewRef(parent->callbacks) : NULL;
-    handle->owner = kind->owned ? getpid() : 0;
+    handle->owner = kind->owned ? own_pid : 0;
+    if (parent != NULL && parent->link != NULL)
+        handle_close_on_fork(handle);
     return &handle->base;
 }
 

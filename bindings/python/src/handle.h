@@ -11,6 +11,7 @@ struct kind {
     const char *closed_message;
     end_fn *close;
     end_fn *discard; /* used if the collector finds it open; NULL means close */
+    end_fn *forget;  /* closes a forked child's copy, unseen by others; NULL if there is no way */
     bool shared;     /* several threads may use it at once */
     bool owned;      /* ending it is seen by other processes, so a forked child must not */
 };
@@ -24,12 +25,16 @@ struct handle {
     pid_t owner;
     unsigned users;
     bool closed;
+    struct handle *next, **link; /* link is what points here, if it is to be closed on fork */
 };
 
 /* Set by handle_type_add. */
 extern PyTypeObject *handle_type;
 
-/* Takes pointer over, even on failure. The new handle keeps parent's callbacks alive. */
+/*
+ * Takes pointer over, even on failure. The new handle keeps parent's callbacks alive, and is closed
+ * on fork if parent is.
+ */
 PyObject *handle_new(const struct kind *kind, void *pointer, const struct handle *parent);
 /* Implements an "O&" converter: checks the handle's kind and state, and stores its address. */
 int handle_convert(PyObject *object, const struct kind *kind, void *address);
@@ -42,5 +47,11 @@ void *handle_take(struct handle *handle);
 void handle_discard(const struct kind *kind, void *pointer);
 /* Counts one user less. The last user of a closed handle ends it. */
 void handle_unpin(struct handle *handle);
+/* To be called once, before any handle is made. False if it raised. */
+bool handle_follow_forks(void);
+/* Has handle_after_fork close the handle, which must be open and of a kind that has `forget`. */
+void handle_close_on_fork(struct handle *handle);
+/* For a new child: closes its copies of those handles. */
+void handle_after_fork(void);
 
 #endif

@@ -26,6 +26,18 @@ static PyObject *handle_close(PyObject *self, PyObject *Py_UNUSED(nothing))
     return Py_NewRef(Py_None);
 }
 
+static PyObject *close_on_fork(PyObject *self, PyObject *Py_UNUSED(nothing))
+{
+    struct handle *handle = (struct handle *)self;
+
+    if (handle->kind->forget == NULL)
+        return PyErr_Format(PyExc_TypeError, "cubby: the wrong kind of handle");
+    if (handle->closed)
+        return PyErr_Format(PyExc_ValueError, "%s", handle->kind->closed_message);
+    handle_close_on_fork(handle);
+    return Py_NewRef(Py_None);
+}
+
 static PyObject *handle_closed(PyObject *self, void *Py_UNUSED(closure))
 {
     return PyBool_FromLong(((struct handle *)self)->closed);
@@ -56,7 +68,11 @@ static void handle_dealloc(PyObject *self)
 
 bool handle_type_add(PyObject *module)
 {
-    static PyMethodDef methods[] = {{"close", handle_close, METH_NOARGS, NULL}, {0}};
+    static PyMethodDef methods[] = {
+        {"close", handle_close, METH_NOARGS, NULL},
+        {"close_on_fork", close_on_fork, METH_NOARGS, NULL},
+        {0},
+    };
     static PyGetSetDef properties[] = {
         {.name = "closed", .get = handle_closed},
         {.name = "inherited", .get = handle_inherited},

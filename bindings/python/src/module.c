@@ -8,9 +8,9 @@
 
 static bool fill(PyObject *module)
 {
-    PyMethodDef *const tables[] = {
-        options_functions, root_functions, report_functions, wait_functions,
-        dir_functions,     file_functions, policy_functions, NULL};
+    PyMethodDef *const tables[] = {options_functions, root_functions,   report_functions,
+                                   wait_functions,    lock_functions,   dir_functions,
+                                   file_functions,    policy_functions, NULL};
 
     for (size_t i = 0; tables[i] != NULL; i++)
         if (PyModule_AddFunctions(module, tables[i]) != 0)
@@ -19,7 +19,7 @@ static bool fill(PyObject *module)
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) != 0)
             return false;
     return PyModule_AddStringConstant(module, "VERSION", cubby_version()) == 0 &&
-           handle_type_add(module) && import_errors();
+           handle_follow_forks() && handle_type_add(module) && import_errors();
 }
 
 PyMODINIT_FUNC PyInit__native(void);

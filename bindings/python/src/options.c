@@ -47,6 +47,17 @@ static PyObject *options_new(PyObject *Py_UNUSED(module), PyObject *args)
     return NULL;
 }
 
+/* For calls that are given no error argument. */
+static PyObject *options_raise_errors(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *options;
+
+    if (!PyArg_ParseTuple(args, "O&", as_options, &options))
+        return NULL;
+    cubby_options_set_reporter(options->pointer, raise_in_python, NULL);
+    return Py_NewRef(Py_None);
+}
+
 static PyObject *options_set_scope(PyObject *Py_UNUSED(module), PyObject *args)
 {
     struct handle *options;
@@ -118,11 +129,8 @@ static PyObject *options_set_server(PyObject *Py_UNUSED(module), PyObject *args)
 }
 
 PyMethodDef options_functions[] = {
-    FUNCTION(options_new),
-    FUNCTION(options_set_scope),
-    FUNCTION(options_set_parent),
-    FUNCTION(options_set_limit),
-    FUNCTION(options_set_owner),
-    FUNCTION(options_set_server),
-    {0},
+    FUNCTION(options_new),        FUNCTION(options_raise_errors),
+    FUNCTION(options_set_scope),  FUNCTION(options_set_parent),
+    FUNCTION(options_set_limit),  FUNCTION(options_set_owner),
+    FUNCTION(options_set_server), {0},
 };

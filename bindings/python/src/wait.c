@@ -1,9 +1,8 @@
-/* Waits, and the locks and servers that they yield. Nothing here blocks: Python polls. */
+/* Waits, and servers. Nothing here blocks: Python polls. */
 #include "call.h"
 #include "convert.h"
 #include "functions.h"
 #include "handle.h"
-#include "handle_type.h"
 
 #include <errno.h>
 
@@ -13,19 +12,11 @@ static int close_wait(void *pointer, cubby_error **Py_UNUSED(error))
     return 0;
 }
 
-static int release_lock(void *pointer, cubby_error **error)
+/* Between its last step and wait_take_lock, a wait has the lock. Its other state is harmless. */
+static int forget_wait(void *pointer, cubby_error **Py_UNUSED(error))
 {
-    return cubby_lock_release(&(cubby_lock *){pointer}, error);
-}
-
-static int abandon_lock(void *pointer, cubby_error **error)
-{
-    return cubby_lock_abandon(&(cubby_lock *){pointer}, error);
-}
-
-static int commit_once(void *pointer, cubby_error **error)
-{
-    return cubby_once_commit(&(cubby_lock *){pointer}, error);
+    cubby_lock_forget(&(cubby_lock *){cubby_wait_take_lock(pointer)});
+    return 0;
 }
 
 static int close_server(void *pointer, cubby_error **error)
@@ -36,17 +27,7 @@ static int close_server(void *pointer, cubby_error **error)
 static const struct kind wait_kind = {
     .closed_message = "cubby: the wait is over",
     .close = close_wait,
-    .owned = true,
-};
-
-/*
- * A collected lock is abandoned, not released. Python may skip collecting at exit, and the next
- * holder should see owner_died either way.
- */
-static const struct kind lock_kind = {
-    .closed_message = "cubby: the lock has been released",
-    .close = release_lock,
-    .discard = abandon_lock,
+    .forget = forget_wait,
     .owned = true,
 };
 
@@ -59,11 +40,6 @@ static const struct kind server_kind = {
 static int as_wait(PyObject *object, void *address)
 {
     return handle_convert(object, &wait_kind, address);
-}
-
-static int as_lock(PyObject *object, void *address)
-{
-    return handle_convert(object, &lock_kind, address);
 }
 
 static int as_server(PyObject *object, void *address)
@@ -84,6 +60,40 @@ static PyObject *wait_for_lock(PyObject *Py_UNUSED(module), PyObject *args)
 
     struct call call = call_begin_with_gil(root);
     int result = cubby_wait_for_lock(root->pointer, name, flags, timeout_ms, &wait, &call.error);
+
+    return call_end_handle(&call, result, &wait_kind, wait);
+}
+
+static PyObject *wait_for_slot(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *root;
+    const char *name;
+    unsigned slots;
+    long long timeout_ms;
+    cubby_wait *wait = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&yIL", as_root, &root, &name, &slots, &timeout_ms))
+        return NULL;
+
+    struct call call = call_begin_with_gil(root);
+    int result = cubby_wait_for_slot(root->pointer, name, slots, 0, timeout_ms, &wait, &call.error);
+
+    return call_end_handle(&call, result, &wait_kind, wait);
+}
+
+static PyObject *wait_for_file(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    struct handle *options;
+    const char *path;
+    unsigned long long flags;
+    long long timeout_ms;
+    cubby_wait *wait = NULL;
+
+    if (!PyArg_ParseTuple(args, "yKO&L", &path, &flags, as_options, &options, &timeout_ms))
+        return NULL;
+
+    struct call call = call_begin_with_gil(options);
+    int result = cubby_wait_for_file(path, flags, options->pointer, timeout_ms, &wait, &call.error);
 
     return call_end_handle(&call, result, &wait_kind, wait);
 }
@@ -113,6 +123,11 @@ static PyObject *wait_for_flag(PyObject *Py_UNUSED(module), PyObject *args)
 static PyObject *wait_for_once(PyObject *Py_UNUSED(module), PyObject *args)
 {
     return wait_for_name(args, cubby_wait_for_once);
+}
+
+static PyObject *wait_for_reset(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    return wait_for_name(args, cubby_wait_for_reset);
 }
 
 /* Returns an argv that points into a tuple of bytes. The caller frees the array. */
@@ -200,7 +215,8 @@ static PyObject *wait_step(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&", as_wait, &wait))
         return NULL;
 
-    struct call call = call_begin(wait, NULL);
+    /* Keeping the GIL stops another thread from forking while a new descriptor is unrecorded. */
+    struct call call = wait->link != NULL ? call_begin_with_gil(wait) : call_begin(wait, NULL);
     int result = cubby_wait_step(wait->pointer, &call.error);
 
     if (result != -EINPROGRESS)
@@ -239,40 +255,6 @@ static PyObject *wait_take_connection(PyObject *Py_UNUSED(module), PyObject *arg
     return fd_to_python(cubby_wait_take_connection(wait->pointer));
 }
 
-static PyObject *lock_check(PyObject *Py_UNUSED(module), PyObject *args)
-{
-    struct handle *lock;
-
-    if (!PyArg_ParseTuple(args, "O&", as_lock, &lock))
-        return NULL;
-
-    /*
-     * Do not pin the lock: making an exception runs Python code, during which another thread may
-     * want to release it.
-     */
-    struct call call = call_begin_with_gil(NULL);
-
-    return call_end_none(&call, cubby_lock_check(lock->pointer, &call.error));
-}
-
-static PyObject *lock_abandon(PyObject *Py_UNUSED(module), PyObject *args)
-{
-    struct handle *lock;
-
-    if (!PyArg_ParseTuple(args, "O&", as_lock, &lock))
-        return NULL;
-    return handle_end(lock, abandon_lock);
-}
-
-static PyObject *once_commit(PyObject *Py_UNUSED(module), PyObject *args)
-{
-    struct handle *turn;
-
-    if (!PyArg_ParseTuple(args, "O&", as_lock, &turn) || !handle_require_owner(turn))
-        return NULL;
-    return handle_end(turn, commit_once);
-}
-
 static PyObject *socket_listen(PyObject *Py_UNUSED(module), PyObject *args)
 {
     struct handle *root;
@@ -307,7 +289,7 @@ static PyObject *server_accept(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&", as_server, &server))
         return NULL;
 
-    /* Do not pin the server, for the reason given in lock_check. */
+    /* Do not pin the server, for the reason given at lock_check in lock.c. */
     struct call call = call_begin_with_gil(NULL);
     int result = cubby_server_accept(server->pointer, 0, &fd, &call.error);
 
@@ -328,17 +310,17 @@ static PyObject *server_drain(PyObject *Py_UNUSED(module), PyObject *args)
 
 PyMethodDef wait_functions[] = {
     FUNCTION(wait_for_lock),
+    FUNCTION(wait_for_slot),
+    FUNCTION(wait_for_file),
     FUNCTION(wait_for_flag),
     FUNCTION(wait_for_once),
+    FUNCTION(wait_for_reset),
     FUNCTION(wait_for_socket),
     FUNCTION(wait_for_socket_with),
     FUNCTION(wait_for_stop),
     FUNCTION(wait_step),
     FUNCTION(wait_take_lock),
     FUNCTION(wait_take_connection),
-    FUNCTION(lock_check),
-    FUNCTION(lock_abandon),
-    FUNCTION(once_commit),
     FUNCTION(socket_listen),
     FUNCTION(server_fd),
     FUNCTION(server_accept),
