@@ -83,6 +83,13 @@ export interface WaitOptions extends NameOptions {
 
 export interface LockOptions extends WaitOptions {
   shared?: boolean;
+  /** How many may hold the lock at once, from 1 to 1024. All callers must give the same. */
+  slots?: number;
+}
+
+export interface WithLockOptions extends LockOptions {
+  /** Lets `work`, and all that it starts, have the lock again by giving this option too. */
+  reentrant?: boolean;
 }
 
 export interface ListenOptions extends NameOptions {
@@ -191,7 +198,11 @@ export interface Root {
   readonly path: string;
 
   /** Runs `work` under the lock, and releases it when `work` has settled. */
-  withLock<T>(name: string, work: (lock: Lock) => T, options?: LockOptions): Promise<Awaited<T>>;
+  withLock<T>(
+    name: string,
+    work: (lock: Lock) => T,
+    options?: WithLockOptions,
+  ): Promise<Awaited<T>>;
   lock(name: string, options?: LockOptions): Promise<Lock>;
   /** Null if the lock is busy. */
   tryLock(name: string, options?: Omit<LockOptions, 'timeout' | 'signal'>): Lock | null;
@@ -206,6 +217,8 @@ export interface Root {
 
   /** Runs `work` until it has succeeded once; others wait for that. True if this call ran it. */
   once(name: string, work: (turn: Holding) => unknown, options?: WaitOptions): Promise<boolean>;
+  /** Waits for work that is under way, and then forgets that it was done. */
+  resetOnce(name: string, options?: WaitOptions): Promise<void>;
 
   /** Becomes the one server of this name, or rejects with EAGAIN while there is another. */
   listen(
@@ -255,6 +268,23 @@ export function openRoot(app: string, options?: RootOptions): Root;
 
 /** The verdict of each step that `openRoot` would take, and a trial of the one chosen. */
 export function doctor(app: string, options?: RootOptions): Item[];
+
+// ---- File locks ----
+
+export type FileLockOptions = Omit<LockOptions, 'key' | 'slots'>;
+
+/**
+ * Runs `work` under flock(2) on the file, which is made if it is missing. That excludes other users
+ * and flock(1), but keeps no order between processes, and `ownerDied` is always false.
+ */
+export function withFileLock<T>(
+  path: string,
+  work: (lock: Lock) => T,
+  options?: Omit<WithLockOptions, 'key' | 'slots'>,
+): Promise<Awaited<T>>;
+export function lockFile(path: string, options?: FileLockOptions): Promise<Lock>;
+/** Blocks the thread while it waits. */
+export function lockFileSync(path: string, options?: Omit<FileLockOptions, 'signal'>): Lock;
 
 // ---- Confined directories ----
 

@@ -2,4 +2,5 @@
 import cubby from './index.js';
 
 export const { openRoot, doctor, openDir, createPolicy, CubbyError, version } = cubby;
+export const { withFileLock, lockFile, lockFileSync } = cubby;
 export default cubby;

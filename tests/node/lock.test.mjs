@@ -209,3 +209,44 @@ test('tryLock gives null for a lock that is busy', (t) => {
   assert.equal(root.tryLock('n', { shared: true }), null);
   writer.release();
 });
+
+test('tryLock throws any other failure, and does not warn of it', async (t) => {
+  const root = newRoot(t);
+
+  fs.writeFileSync(`${root.path}/n.lock`, '');
+  assert.deepEqual(
+    await warningsOf(() => assert.throws(() => root.tryLock('n'), { code: 'EACCES' })),
+    [],
+  );
+});
+
+test('each form takes a slot, and other slots are refused ahead of the queue', async (t) => {
+  const root = newRoot(t);
+  const slots = { slots: 3 };
+  const held = [root.tryLock('n', slots), root.lockSync('n', slots), await root.lock('n', slots)];
+  const waiting = root.withLock('n', () => 'served', slots);
+
+  assert.equal(root.tryLock('n', slots), null);
+  assert.ok(await isPending(waiting));
+  await assert.rejects(root.lock('n', { slots: 4 }), { code: 'EINVAL', reason: 'invalid' });
+  held[1].release();
+  assert.equal(await waiting, 'served');
+  for (const lock of held) lock.release();
+});
+
+test('slots is a count, and not for a shared lock', async (t) => {
+  const root = newRoot(t);
+
+  for (const slots of [0, 1.5, 1025, 2 ** 32 + 1]) {
+    await assert.rejects(root.lock('n', { slots }), RangeError);
+  }
+  assert.throws(() => root.tryLock('n', { slots: 2, shared: true }), /false with slots/);
+});
+
+test('a reset takes its place among the calls of once', async (t) => {
+  const root = newRoot(t);
+  const run = () => root.once('n', () => setImmediate());
+  const results = await Promise.all([run(), run(), root.resetOnce('n'), run(), run()]);
+
+  assert.deepEqual(results, [true, false, undefined, true, false]);
+});

@@ -2,6 +2,7 @@
 import type { Socket } from 'node:net';
 
 import cubby, { CubbyError, createPolicy, doctor, openDir, openRoot } from 'libcubby';
+import { lockFile, lockFileSync, withFileLock } from 'libcubby';
 import type { Item, Lock, Reason } from 'libcubby';
 
 type Same<A, B> =
@@ -17,6 +18,11 @@ const dir = openDir('/srv', { audit: (_, refusal) => is<Reason>()(refusal.reason
 is<string>()(cubby.version);
 is<number>()(await root.withLock('n', async () => 1 as number, { signal: AbortSignal.timeout(5) }));
 is<Lock | null>()(root.tryLock('n', { shared: true }));
+is<string>()(await root.withLock('n', () => '' as string, { slots: 2, reentrant: true }));
+is<number>()(await withFileLock('f', async () => 1 as number, { reentrant: true, timeout: 5 }));
+is<Lock>()(await lockFile('f', { signal: AbortSignal.timeout(5) }));
+is<Lock>()(lockFileSync('f', { shared: true }));
+is<void>()(await root.resetOnce('n', { key: 'k' }));
 is<Socket>()(await root.ensure('n', ['server'], { timeout: 5 }));
 (await root.listen('n')).on('connection', (socket) => is<Socket>()(socket));
 is<Item[]>()(await root.status());
@@ -44,5 +50,9 @@ is<string>()(await dir.readFile('a'));
 openRoot('app', { scope: 'session' });
 // @ts-expect-error: a blocked thread cannot hear a signal
 root.lockSync('n', { signal: AbortSignal.abort() });
+// @ts-expect-error: only work can own a lock
+await root.lock('n', { reentrant: true });
+// @ts-expect-error: a file has no slots
+await lockFile('f', { slots: 2 });
 // @ts-expect-error: only an allowed path has a root
 answer.root;

@@ -77,8 +77,10 @@ export interface Operations {
   rootOpen(app: string, options: Options): Root;
   rootPath(root: Root): string;
   nameWithKey(name: string, key: string): string;
-  lockAcquire(root: Root, name: string, flags: number, timeout: number): Lock;
-  lockTry(root: Root, name: string, flags: number): Lock | undefined;
+  /** Here and below, `slots` is 0 for a lock that has none. */
+  lockAcquire(root: Root, name: string, flags: number, slots: number, timeout: number): Lock;
+  lockTry(root: Root, name: string, flags: number, slots: number): Lock | undefined;
+  lockFile(path: string, flags: number, options: Options, timeout: number): Lock;
   lockOwnerDied(lock: Lock): boolean;
   lockCheck(lock: Lock): void;
   lockRelease(lock: Lock): void;
@@ -94,9 +96,11 @@ export interface Operations {
   serverAccept(server: Server): number;
   serverDrain(server: Server): void;
   serverClose(server: Server): void;
-  waitForLock(root: Root, name: string, flags: number, timeout: number): Wait;
+  waitForLock(root: Root, name: string, flags: number, slots: number, timeout: number): Wait;
+  waitForFile(path: string, flags: number, options: Options, timeout: number): Wait;
   waitForFlag(root: Root, name: string, timeout: number): Wait;
   waitForOnce(root: Root, name: string, timeout: number): Wait;
+  waitForReset(root: Root, name: string, timeout: number): Wait;
   waitForSocket(root: Root, name: string, timeout: number): Wait;
   waitForSocketWith(
     root: Root,
@@ -222,6 +226,7 @@ type Constant =
   | 'SERVER_ENV'
   | 'SERVER_SUPERVISOR'
   | 'LOCK_SHARED'
+  | 'SLOTS_MAX'
   | 'SOCKET_ACTIVATE'
   | 'SOCKET_CLEAR_ENV'
   | 'DEFAULT_GRACE_MS'

@@ -8,12 +8,14 @@ const { call, callOnPool, runOnPool, runSync, step } = require('./call.js');
 const { fileFor, requireDescriptors, requireSockets, socketFor } = require('./descriptors.js');
 const { exportEnvironment } = require('./environment.js');
 const { thenCleanUp } = require('./errors.js');
-const { Lock } = require('./lock.js');
+const { Lock, lockFlags } = require('./lock.js');
 const { newOptions, serverOptions } = require('./options.js');
+const { finishQueued } = require('./queue.js');
 const { checkedReport, report } = require('./report.js');
 const { Scratch } = require('./scratch.js');
 const { Server } = require('./server.js');
-const { finishQueued, finishWait } = require('./wait.js');
+const { finishWait } = require('./wait.js');
+const { withLock } = require('./with-lock.js');
 const { writeAtomically } = require('./writer.js');
 
 /** @import * as api from '../index.js' */
@@ -33,9 +35,14 @@ const ROOT_OPTIONS = {
 const NAME_OPTIONS = { key: check.text };
 const SPILL_OPTIONS = { ...NAME_OPTIONS, signal: check.signal };
 const WAIT_OPTIONS = { ...NAME_OPTIONS, timeout: check.timeout, signal: check.signal };
-const TRY_OPTIONS = { ...NAME_OPTIONS, shared: check.boolean };
+const TRY_OPTIONS = {
+  ...NAME_OPTIONS,
+  shared: check.boolean,
+  slots: check.integer(1, constants.SLOTS_MAX),
+};
 const SYNC_LOCK_OPTIONS = { ...TRY_OPTIONS, timeout: check.timeout };
 const LOCK_OPTIONS = { ...TRY_OPTIONS, ...WAIT_OPTIONS };
+const WITH_LOCK_OPTIONS = { ...LOCK_OPTIONS, reentrant: check.boolean };
 const LISTEN_OPTIONS = { ...NAME_OPTIONS, allowHalfOpen: check.boolean };
 const CONNECT_OPTIONS = { ...LISTEN_OPTIONS, ...WAIT_OPTIONS };
 const ENSURE_OPTIONS = {
@@ -61,9 +68,10 @@ function named(name, options) {
   return keyed(name, check.options(options, NAME_OPTIONS).key);
 }
 
-/** @param {boolean | undefined} shared */
-function lockFlags(shared) {
-  return shared ? constants.LOCK_SHARED : 0;
+/** @param {api.LockOptions} options @returns {[flags: number, slots: number]} */
+function lockMode({ shared, slots = 0 }) {
+  if (shared && slots > 0) throw check.wrongValue('options.shared', 'false with slots', shared);
+  return [lockFlags(shared), slots];
 }
 
 /** @param {unknown} app @param {unknown} options @returns {[string, native.Options]} */
@@ -110,41 +118,48 @@ class Root {
   async withLock(name, work, options) {
     check.callback(work, 'work');
 
-    const lock = await this.lock(name, options);
+    const checked = check.options(options, WITH_LOCK_OPTIONS);
+    const entry = keyed(name, checked.key);
+    const mode = lockMode(checked);
+    const path = `${this.#path}/${entry}.lock`;
+    const acquire = () => this.#acquire(entry, mode, checked);
 
-    return await thenCleanUp(
-      () => work(lock),
-      () => lock.release(),
-    );
+    return await withLock({ ...checked, path, identify: () => path, acquire }, work);
   }
 
   /** @type {api.Root['lock']} */
   async lock(name, options) {
-    const { key, shared, signal, timeout = FOREVER } = check.options(options, LOCK_OPTIONS);
-    const entry = keyed(name, key);
+    const checked = check.options(options, LOCK_OPTIONS);
 
+    return await this.#acquire(keyed(name, checked.key), lockMode(checked), checked);
+  }
+
+  /** @param {string} entry @param {[number, number]} mode @param {api.WaitOptions} options */
+  async #acquire(entry, [flags, slots], { signal, timeout = FOREVER }) {
     throwIfAborted(signal);
 
-    const wait = call('waitForLock', this.#handle, entry, lockFlags(shared), timeout);
-    const handle = await finishQueued(`${this.#path}/${entry}.lock`, wait, timeout, signal);
+    const wait = call('waitForLock', this.#handle, entry, flags, slots, timeout);
+    // Callers that disagree about slots queue apart, so that the library refuses them at once.
+    const queue = `${this.#path}/${entry}.lock/${slots}`;
 
-    return new Lock(/** @type {native.Lock} */ (handle));
+    return Lock.from(await finishQueued(queue, wait, timeout, signal));
   }
 
   /** @type {api.Root['tryLock']} */
   tryLock(name, options) {
-    const { key, shared } = check.options(options, TRY_OPTIONS);
-    const handle = call('lockTry', this.#handle, keyed(name, key), lockFlags(shared));
+    const checked = check.options(options, TRY_OPTIONS);
+    const handle = call('lockTry', this.#handle, keyed(name, checked.key), ...lockMode(checked));
 
-    return handle === undefined ? null : new Lock(handle);
+    return handle === undefined ? null : Lock.from(handle);
   }
 
   /** @type {api.Root['lockSync']} */
   lockSync(name, options) {
-    const { key, shared, timeout = FOREVER } = check.options(options, SYNC_LOCK_OPTIONS);
+    const checked = check.options(options, SYNC_LOCK_OPTIONS);
+    const { key, timeout = FOREVER } = checked;
 
-    return new Lock(
-      call('lockAcquire', this.#handle, keyed(name, key), lockFlags(shared), timeout),
+    return Lock.from(
+      call('lockAcquire', this.#handle, keyed(name, key), ...lockMode(checked), timeout),
     );
   }
 
@@ -199,6 +214,18 @@ class Root {
       () => (succeeded ? callOnPool('onceCommit', turn) : call('lockRelease', turn)),
     );
     return true;
+  }
+
+  /** @type {api.Root['resetOnce']} */
+  async resetOnce(name, options) {
+    const { key, signal, timeout = FOREVER } = check.options(options, WAIT_OPTIONS);
+    const entry = keyed(name, key);
+
+    throwIfAborted(signal);
+
+    const wait = call('waitForReset', this.#handle, entry, timeout);
+
+    await finishQueued(`${this.#path}/${entry}.once`, wait, timeout, signal);
   }
 
   /** @type {api.Root['listen']} */

@@ -7,16 +7,8 @@ const { call } = require('./call.js');
 const { watch } = require('./watch.js');
 
 /** @import { Wait } from './native.js' */
-/** @typedef {{ wake?: () => void }} Waiter */
 
 const LONGEST_TIMER = 2 ** 31 - 1;
-
-/**
- * This thread's waiters for each lock, in order of arrival. Only the first one polls. Without a
- * queue, a task that releases and asks again would never let the loop turn to wake the others.
- * @type {Map<string, Set<Waiter>>}
- */
-const queues = new Map();
 
 /**
  * Sleeps until `fd` is ready, `delay` has passed, the waiter is woken or the signal aborts.
@@ -24,7 +16,7 @@ const queues = new Map();
  * @param {number} fd
  * @param {number} delay
  * @param {AbortSignal | undefined} signal
- * @param {Waiter} [waiter]
+ * @param {{ wake?: () => void }} [waiter]
  */
 async function sleep(fd, delay, signal, waiter = {}) {
   throwIfAborted(signal);
@@ -73,36 +65,4 @@ async function finishWait(wait, signal, take) {
   }
 }
 
-/** @param {Set<Waiter>} queue */
-function firstOf(queue) {
-  return queue.values().next().value;
-}
-
-/**
- * Like finishWait, for a lock or a turn, behind the waiters already in the queue called `id`.
- * @param {string} id
- * @param {Wait} wait
- * @param {number} timeout the wait's own
- * @param {AbortSignal | undefined} signal
- */
-async function finishQueued(id, wait, timeout, signal) {
-  const queue = queues.get(id) ?? new Set();
-  const waiter = {};
-
-  queues.set(id, queue.add(waiter));
-  try {
-    // At its deadline a waiter steps even if it is not first, so the library reports the timeout.
-    if (queue.size > 1 && timeout !== 0) await sleep(-1, timeout, signal, waiter);
-    await stepUntilDone(wait, signal);
-    return call('waitTakeLock', wait);
-  } finally {
-    const wasFirst = firstOf(queue) === waiter;
-
-    queue.delete(waiter);
-    if (queue.size === 0) queues.delete(id);
-    if (wasFirst) firstOf(queue)?.wake?.();
-    call('waitClose', wait);
-  }
-}
-
-module.exports = { finishWait, finishQueued };
+module.exports = { finishWait, sleep, stepUntilDone };

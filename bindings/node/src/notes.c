@@ -85,6 +85,16 @@ void notes_add_error(struct call *call, const cubby_error *error)
     add(call, describe("error", error));
 }
 
+void notes_fail_with_last(struct call *call)
+{
+    struct note *last = call->notes;
+
+    while (last != NULL && last->next != NULL)
+        last = last->next;
+    if (last != NULL)
+        last->role = "error";
+}
+
 static int fail(struct call *call, int code, cubby_reason reason, const char *message)
 {
     struct note note = describe("error", NULL);

@@ -1,6 +1,7 @@
 /* Operations on a root: locks, flags, run-once, sockets, waits and private files. */
 #include "call.h"
 #include "handle.h"
+#include "notes.h"
 #include "operations.h"
 #include "results.h"
 
@@ -79,18 +80,40 @@ static int name_with_key(struct call *call)
     return cubby_name_with_key(TEXT(0), TEXT(1), &call->out.text, ERROR);
 }
 
-static int lock_acquire(struct call *call)
+/* Argument 3 is the number of slots, or 0 for a lock that has none. */
+static int acquire(struct call *call, int64_t timeout_ms, cubby_error **error)
 {
     cubby_lock *lock = NULL;
-    int result = cubby_lock_acquire(OBJECT(0), TEXT(1), FLAGS(2), NUMBER(3), &lock, ERROR);
+    uint32_t slots = (uint32_t)NUMBER(3);
+    int result = slots == 0
+                     ? cubby_lock_acquire(OBJECT(0), TEXT(1), FLAGS(2), timeout_ms, &lock, error)
+                     : cubby_lock_slot(OBJECT(0), TEXT(1), slots, 0, timeout_ms, &lock, error);
 
     return store_object(call, result, lock);
 }
 
-/* Argument 3 is absent, so the timeout is 0. */
+static int lock_acquire(struct call *call)
+{
+    return acquire(call, NUMBER(4), ERROR);
+}
+
+/* Given no error argument, the library spends no time on finding a busy lock's holder. */
 static int lock_try(struct call *call)
 {
-    return ignore_errno(EWOULDBLOCK, call, lock_acquire(call));
+    int result = acquire(call, 0, NULL);
+
+    if (result == 0 || result == -EWOULDBLOCK)
+        return 0;
+    notes_fail_with_last(call);
+    return result;
+}
+
+static int lock_file(struct call *call)
+{
+    cubby_lock *lock = NULL;
+    int result = cubby_lock_file(TEXT(0), FLAGS(1), OBJECT(2), NUMBER(3), &lock, ERROR);
+
+    return store_object(call, result, lock);
 }
 
 static int lock_owner_died(struct call *call)
@@ -182,10 +205,22 @@ static int server_close(struct call *call)
     return cubby_server_close(&server, ERROR);
 }
 
+/* Its arguments are those of lock_acquire. */
 static int wait_for_lock(struct call *call)
 {
     cubby_wait *wait = NULL;
-    int result = cubby_wait_for_lock(OBJECT(0), TEXT(1), FLAGS(2), NUMBER(3), &wait, ERROR);
+    uint32_t slots = (uint32_t)NUMBER(3);
+    int result = slots == 0
+                     ? cubby_wait_for_lock(OBJECT(0), TEXT(1), FLAGS(2), NUMBER(4), &wait, ERROR)
+                     : cubby_wait_for_slot(OBJECT(0), TEXT(1), slots, 0, NUMBER(4), &wait, ERROR);
+
+    return store_object(call, result, wait);
+}
+
+static int wait_for_file(struct call *call)
+{
+    cubby_wait *wait = NULL;
+    int result = cubby_wait_for_file(TEXT(0), FLAGS(1), OBJECT(2), NUMBER(3), &wait, ERROR);
 
     return store_object(call, result, wait);
 }
@@ -202,6 +237,14 @@ static int wait_for_once(struct call *call)
 {
     cubby_wait *wait = NULL;
     int result = cubby_wait_for_once(OBJECT(0), TEXT(1), NUMBER(2), &wait, ERROR);
+
+    return store_object(call, result, wait);
+}
+
+static int wait_for_reset(struct call *call)
+{
+    cubby_wait *wait = NULL;
+    int result = cubby_wait_for_reset(OBJECT(0), TEXT(1), NUMBER(2), &wait, ERROR);
 
     return store_object(call, result, wait);
 }
@@ -318,8 +361,9 @@ const struct operation root_operations[] = {
     {"rootOpen", "so", root_open, handle_to_js, &root_kind},
     {"rootPath", "r", root_path, borrowed_to_js, NULL},
     {"nameWithKey", "ss", name_with_key, text_to_js, NULL},
-    {"lockAcquire", "rsnn", lock_acquire, handle_to_js, &lock_kind},
-    {"lockTry", "rsn", lock_try, handle_to_js, &lock_kind},
+    {"lockAcquire", "rsnnn", lock_acquire, handle_to_js, &lock_kind},
+    {"lockTry", "rsnn", lock_try, handle_to_js, &lock_kind},
+    {"lockFile", "snon", lock_file, handle_to_js, &lock_kind},
     {"lockOwnerDied", "l", lock_owner_died, flag_to_js, NULL},
     {"lockCheck", "l", lock_check, NULL, NULL},
     {"lockRelease", "L", lock_release, NULL, NULL},
@@ -335,9 +379,11 @@ const struct operation root_operations[] = {
     {"serverAccept", "a", server_accept, fd_to_js, NULL},
     {"serverDrain", "a", server_drain, NULL, NULL},
     {"serverClose", "A", server_close, NULL, NULL},
-    {"waitForLock", "rsnn", wait_for_lock, handle_to_js, &wait_kind},
+    {"waitForLock", "rsnnn", wait_for_lock, handle_to_js, &wait_kind},
+    {"waitForFile", "snon", wait_for_file, handle_to_js, &wait_kind},
     {"waitForFlag", "rsn", wait_for_flag, handle_to_js, &wait_kind},
     {"waitForOnce", "rsn", wait_for_once, handle_to_js, &wait_kind},
+    {"waitForReset", "rsn", wait_for_reset, handle_to_js, &wait_kind},
     {"waitForSocket", "rsn", wait_for_socket, handle_to_js, &wait_kind},
     {"waitForSocketWith", "rsvnon", wait_for_socket_with, handle_to_js, &wait_kind},
     {"waitForStop", "rsnn", wait_for_stop, handle_to_js, &wait_kind},
