@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 
-import { createPolicy, CubbyError, doctor, openDir, openRoot } from 'libcubby';
+import { createPolicy, CubbyError, doctor, openDir, openRoot, withFileLock } from 'libcubby';
 
 const SWITCHES = [
   ...['shared', 'activate', 'clear-env', 'force', 'dry-run'],
@@ -12,6 +12,7 @@ const SWITCHES = [
 const VALUES = {
   timeout: Number,
   grace: Number,
+  slots: Number,
   env: (pair) => Object.fromEntries([pair.split(':')]),
 };
 const POLICY_ORDERS = ['check', 'peek', 'touch'];
@@ -66,6 +67,9 @@ async function obeyIn(root, { operands: [verb, name, times], options, command })
       return root.withLock(name, (lock) => hold('held', lock), options);
     case 'once':
       return (await root.once(name, (turn) => hold('turn', turn), options)) ? 'ok' : 'done';
+    case 'reset':
+      await root.resetOnce(name, options);
+      return 'ok';
     case 'count':
       await Promise.all(Array.from({ length: Number(times) }, () => root.withLock(name, addOne)));
       return 'ok';
@@ -135,6 +139,7 @@ async function obey(order) {
   const [verb, first, second] = order.operands;
 
   if (verb === 'doctor') return report(doctor('app').filter(({ kind }) => kind === first));
+  if (verb === 'lock-file') return withFileLock(first, (lock) => hold('held', lock), order.options);
   if (verb === 'read') return (await openDir(first).readFile(second, 'utf8')).trim();
   if (/^(find|write|chmod|copy)$/.test(verb)) return obeyBeneath(openDir(first), order);
 

@@ -54,6 +54,8 @@ def parse(words: list[str]) -> tuple[list[str], dict[str, Any]]:
             return operands, {**options, "command": words[index + 1 :]}
         if name in ("timeout", "grace"):
             options[name] = int(value) / 1000
+        elif name == "slots":
+            options[name] = int(value)
         elif name == "env":
             options[name] = dict([value.split(":")])
         elif equals:
@@ -73,6 +75,9 @@ def obey_in(root: cubby.Root, words: list[str], options: dict[str, Any]) -> str:
         case ["once", name]:
             with root.once(name, **options) as turn:
                 return hold("turn", turn) if turn else "done"
+        case ["reset", name]:
+            root.reset_once(name, **options)
+            return "ok"
         case ["count", name, times]:
             for _ in range(int(times)):
                 with root.lock(name):
@@ -135,6 +140,9 @@ def obey(words: list[str], options: dict[str, Any]) -> str:
     match words:
         case ["doctor", kind]:
             return report([item for item in cubby.doctor("app") if item.kind == kind])
+        case ["lock-file", path]:
+            with cubby.lock_file(path, **options) as lock:
+                return hold("held", lock)
         case ["read", directory, path]:
             with cubby.Dir(directory) as box:
                 return box.read_bytes(path).decode().strip()

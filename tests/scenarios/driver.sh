@@ -74,7 +74,7 @@ obey() {
         --) command=("$@") && break ;;
         timeout=* | grace=*) options+=("--${1}ms") ;;
         env=*) options+=("--${1/:/=}") ;;
-        key=* | server-version=* | cwd=* | clear-env) options+=("--$1") ;;
+        key=* | slots=* | server-version=* | cwd=* | clear-env) options+=("--$1") ;;
         shared | activate | force | dry-run) options+=("--$1") ;;
         glob=* | edit | in-place | keep-* | allow-hardlinks | skip-unreadable)
             options+=("--$1")
@@ -84,6 +84,8 @@ obey() {
     done
     case $verb in
     lock) hold held lock "${operands[@]}" "${options[@]}" ;;
+    lock-file) hold held lock --file "${operands[@]}" "${options[@]}" ;;
+    reset) cubby once --reset "${operands[@]}" "${options[@]}" && echo ok ;;
     once) hold turn once "${operands[@]}" "${options[@]}" ;;
     count) count "${operands[@]}" ;;
     await) cubby flag wait "${operands[@]}" "${options[@]}" && echo ok ;;
