@@ -36,7 +36,7 @@
 #define CBY_SUFFIX_CONTROL ".sv-ctl" /* the FIFO of a server's supervisor */
 #define CBY_SUFFIX_RECORD ".sv-run"  /* a symlink that says what that supervisor runs */
 #define CBY_SUFFIX_SPILL ".spill"
-#define CBY_LONGEST_SUFFIX CBY_SUFFIX_SERVER
+#define CBY_LONGEST_SUFFIX CBY_SUFFIX_SLOTS CBY_LONGEST_SLOT
 
 /* Entries with a random name: RANDOM.tmp, a scratch directory, and .cubby-RANDOM.part. */
 #define CBY_RANDOM_DIGITS 16
@@ -58,11 +58,21 @@
 #define CBY_STAGING "staging" /* something about to be renamed into place */
 #define CBY_DOMAIN "domain"   /* a symlink that says where the holder is; see root/domain.h */
 
+/* A place in a queue is TICKET-RANDOM.ROLE. The ticket is in hex, so names sort by it. */
+#define CBY_TICKET_DIGITS 16
+#define CBY_ROLE_WRITER 'w'
+#define CBY_ROLE_READER 'r'
+#define CBY_ROLE_SLOT 's'
+#define CBY_ROLE_UNOPENED 'u' /* until its waiter has opened it */
+
 /* A slot is NAME.slots/INDEX-of-COUNT, counted from 1. */
 #define CBY_SLOT_INFIX "-of-"
 #define CBY_LONGEST_SLOT "/1024" CBY_SLOT_INFIX "1024"
 
-/* This byte is locked while a root or scratch directory is open, or a server's socket is bound. */
+/*
+ * This byte is locked while a root or scratch directory is open, a server's socket is bound, or a
+ * gate's holder has a place in the queue.
+ */
 #define CBY_BYTE_IN_USE 0
 /* Where bytes cannot be locked, a FIFO in the lock directory stands for one: this, and its hex. */
 #define CBY_BYTE_FIFO_PREFIX "byte-"

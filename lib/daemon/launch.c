@@ -135,8 +135,8 @@ int cby_launch(const cubby_root *root, struct cby_launch *launch, cubby_error **
 
     /* Our own path may by now lead to another file, so it is checked as any other command is. */
     char own[PATH_MAX];
-    bool is_own =
-        *launch->command == '\0' && atomic_load(&can_supervise) && cby_own_path(own, sizeof(own));
+    bool is_own = *launch->command == '\0' && atomic_load(&can_supervise) &&
+                  cby_program_path(getpid(), own, sizeof(own));
 
     cby_command_find(root, is_own ? own : launch->command, &command);
 

@@ -1,4 +1,4 @@
-/* cubby_root_clean. The scan only finds candidates: nothing is removed without holding its lock. */
+/* cubby_root_clean. The scan only finds candidates: each is proved dead again as it is removed. */
 #include "base/layout.h"
 #include "daemon/control.h"
 #include "daemon/socket.h"
@@ -10,6 +10,8 @@
 #include "root/name.h"
 #include "root/root.h"
 #include "sync/lockdir.h"
+#include "sync/queue.h"
+#include "sync/subdir.h"
 #include "temp/leftover.h"
 
 #include <stdio.h>
@@ -67,6 +69,16 @@ static int remove_servers_entry(const cubby_root *root, const struct cby_entry_i
     return result > 0 ? KEPT : result;
 }
 
+/* These have no lock: rmdir fails if anyone has come since the scan. */
+static int remove_subdir(const cubby_root *root, const struct cby_entry_info *info,
+                         cubby_error **error)
+{
+    int removed = info->form == CBY_FORM_QUEUE ? cby_queue_clean(root, info->entry, error)
+                                               : cby_subdir_remove(root, info->entry, error);
+
+    return removed < 0 ? removed : removed > 0 ? 0 : KEPT;
+}
+
 static int remove_unless_locked(const struct cleaning *cleaning,
                                 const struct cby_leftover *leftover, cubby_error **error)
 {
@@ -96,6 +108,8 @@ static int remove_entry(const struct cleaning *cleaning, const struct cby_entry_
         return remove_unless_locked(cleaning, &leftover, error);
     if (has(cleaning, CUBBY_CLEAN_DRY_RUN))
         return 0;
+    if (info->form == CBY_FORM_QUEUE || info->form == CBY_FORM_SLOTS)
+        return remove_subdir(root, info, error);
     return info->form == CBY_FORM_LOCK ? remove_lock(cleaning, info, error)
                                        : remove_servers_entry(root, info, error);
 }

@@ -4,10 +4,16 @@
 #include "daemon/socket.h"
 #include "inspect/listing.h"
 #include "os/bsd.h"
+#include "os/fd.h"
+#include "os/file.h"
+#include "os/owned.h"
 #include "root/domain.h"
 #include "sync/lockdir.h"
+#include "sync/queue.h"
+#include "sync/subdir.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +27,10 @@ static const struct kind {
     bool reports_death;
 } kinds[] = {
     {"[!.]*" CBY_SUFFIX_LOCK, "lock", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_LOCK, true},
+    {"[!.]*" CBY_SUFFIX_QUEUE, "queue", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_QUEUE, false},
+    {"[!.]*" CBY_SUFFIX_SLOTS, "slot", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_SLOTS, false},
+    {"[!.]*" CBY_SUFFIX_SLOTS "/[1-9]*" CBY_SLOT_INFIX "[1-9]*", "slot", NULL, CUBBY_TYPE_DIRECTORY,
+     CBY_FORM_LOCK, true},
     {"[!.]*" CBY_SUFFIX_GATE, "gate", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_LOCK, false},
     {"[!.]*" CBY_SUFFIX_ONCE, "once", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_LOCK, true},
     {"[!.]*" CBY_SUFFIX_SERVER, "server", NULL, CUBBY_TYPE_DIRECTORY, CBY_FORM_LOCK, false},
@@ -40,7 +50,7 @@ static const struct kind {
 static const struct kind *kind_of(const char *entry)
 {
     for (size_t i = 0; i < sizeof(kinds) / sizeof(*kinds); i++) {
-        if (strlen(entry) < CBY_ENTRY_SIZE && fnmatch(kinds[i].pattern, entry, 0) == 0)
+        if (strlen(entry) < CBY_ENTRY_SIZE && fnmatch(kinds[i].pattern, entry, FNM_PATHNAME) == 0)
             return &kinds[i];
     }
     return NULL;
@@ -103,6 +113,38 @@ static int examine_lock(const cubby_root *root, struct cby_entry_info *info, cub
         result = set_state(info, CBY_LIFE_UNKNOWN, "elsewhere", CBY_ELSEWHERE_ADVICE);
     cby_lockdir_close(&lockdir);
     return result > 0 ? VANISHED : result;
+}
+
+static int examine_queue(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
+{
+    struct cby_queue_census census;
+    int found = cby_queue_count(root, info->entry, &census, error);
+
+    if (found <= 0)
+        return found < 0 ? found : VANISHED;
+    if (census.waiting + census.stopped == 0)
+        return set_state(info, CBY_LIFE_DEAD, "stale", NULL);
+    (void)snprintf(info->detail, sizeof(info->detail), "%zu waiting, %zu stopped", census.waiting,
+                   census.stopped);
+    return set_state(info, CBY_LIFE_IN_USE, "live", info->detail);
+}
+
+static int note_entry(void *has_entries, const char *name, cubby_error **error)
+{
+    (void)name, (void)error;
+    *(bool *)has_entries = true;
+    return 0;
+}
+
+/* The directory gets a row only when it has no slots, which have theirs. */
+static int examine_slots(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
+{
+    bool has_entries = false;
+    int found = cby_subdir_list(root, info->entry, note_entry, &has_entries, error);
+
+    if (found <= 0 || has_entries)
+        return found < 0 ? found : VANISHED;
+    return set_state(info, CBY_LIFE_DEAD, "free", NULL);
 }
 
 /* A server with its in-use byte locked is known to live, so it is not probed with a connection. */
@@ -176,6 +218,10 @@ static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_er
     switch (kind->form) {
     case CBY_FORM_LOCK:
         return examine_lock(root, info, error);
+    case CBY_FORM_QUEUE:
+        return examine_queue(root, info, error);
+    case CBY_FORM_SLOTS:
+        return examine_slots(root, info, error);
     case CBY_FORM_SOCKET:
         return examine_socket(root, info, error);
     case CBY_FORM_CONTROL:
@@ -202,6 +248,44 @@ static int scan_entry(const cubby_root *root, const char *entry, cby_scan_fn *vi
     return result;
 }
 
+/* Adds the slots in entry, if it has any. An entry of the wrong type is left for its own row. */
+static int list_slots(const cubby_root *root, const char *entry, struct cby_listing *slots,
+                      cubby_error **error)
+{
+    const struct kind *kind = kind_of(entry);
+
+    if (kind == NULL || kind->form != CBY_FORM_SLOTS)
+        return 0;
+
+    int fd = cby_open_owned(root->fd, entry, O_RDONLY | O_DIRECTORY);
+
+    if (fd < 0)
+        return cby_is_gone_errno(errno) || errno == ENOTDIR || errno == ELOOP
+                   ? 0
+                   : cby_root_fail_errno(root, entry, "open it", error);
+
+    int result = cby_listing_read(slots, fd, root->path, error);
+
+    cby_close(&fd);
+    return result < 0 && cby_error_ignore(error, ENOENT) ? 0 : result;
+}
+
+/* Slots come before their directory, which a cleaner can then find empty. */
+static int scan_slots(const cubby_root *root, const char *entry, cby_scan_fn *visit, void *context,
+                      cubby_error **error)
+{
+    struct cby_listing slots = {0};
+    char slot[2 * (NAME_MAX + 1)];
+    int result = list_slots(root, entry, &slots, error);
+
+    for (size_t i = 0; result == 0 && i < slots.count; i++) {
+        (void)snprintf(slot, sizeof(slot), "%s/%s", entry, slots.names[i]);
+        result = scan_entry(root, slot, visit, context, error);
+    }
+    cby_listing_free(&slots);
+    return result;
+}
+
 int cby_scan(const cubby_root *root, cby_scan_fn *visit, void *context, cubby_error **error)
 {
     struct cby_listing listing = {0};
@@ -209,8 +293,11 @@ int cby_scan(const cubby_root *root, cby_scan_fn *visit, void *context, cubby_er
 
     if (result == 0)
         result = cby_listing_read(&listing, root->fd, root->path, error);
-    for (size_t i = 0; result == 0 && i < listing.count; i++)
-        result = scan_entry(root, listing.names[i], visit, context, error);
+    for (size_t i = 0; result == 0 && i < listing.count; i++) {
+        result = scan_slots(root, listing.names[i], visit, context, error);
+        if (result == 0)
+            result = scan_entry(root, listing.names[i], visit, context, error);
+    }
     cby_listing_free(&listing);
     return result;
 }

@@ -9,6 +9,8 @@
 enum cby_form {
     CBY_FORM_FILE,
     CBY_FORM_LOCK,
+    CBY_FORM_QUEUE,
+    CBY_FORM_SLOTS, /* their directory; each slot has the form of a lock */
     CBY_FORM_SOCKET,
     CBY_FORM_LOG,
     CBY_FORM_CONTROL, /* a supervisor's FIFO or record */
@@ -30,6 +32,7 @@ struct cby_entry_info {
     bool reports_death;
     enum cby_life life;
     cubby_item item; /* without holders */
+    char detail[96]; /* for an item whose detail is no constant */
     bool has_fifo;
     struct cby_stat fifo; /* what the holders have open */
     /* Why the entry is wrong or could not be examined, or NULL. The visitor may take it. */

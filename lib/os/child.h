@@ -28,8 +28,8 @@ bool cby_is_zombie(pid_t pid);
 /* A path that runs this program again even if its file was replaced, or NULL. */
 const char *cby_own_program(void);
 
-/* Where there is no such path: the one that this program was run from. False if unknown. */
-bool cby_own_path(char *path, size_t size);
+/* Where there is no such path: the one that a process's program was run from. False if unknown. */
+bool cby_program_path(pid_t pid, char *path, size_t size);
 
 /* The file of the shared library that this code is in, or NULL in a static program. */
 const char *cby_own_library(void);

@@ -29,12 +29,12 @@ const char *cby_own_program(void)
     return NULL;
 }
 
-bool cby_own_path(char *path, size_t size)
+bool cby_program_path(pid_t pid, char *path, size_t size)
 {
 #if CBY_DARWIN
-    return proc_pidpath(getpid(), path, (uint32_t)size) > 0;
+    return proc_pidpath(pid, path, (uint32_t)size) > 0;
 #else
-    const int name[] = {CTL_KERN, KERN_PROC, KERN_PROC_PATHNAME, getpid()};
+    const int name[] = {CTL_KERN, KERN_PROC, KERN_PROC_PATHNAME, pid};
 
     return sysctl(name, 4, path, &size, NULL, 0) == 0 && size > 1;
 #endif

@@ -42,8 +42,9 @@ const char *cby_own_program(void)
     return cby_fd_path_checked(path, 0) == 0 ? "/proc/self/exe" : NULL;
 }
 
-bool cby_own_path(char *path, size_t size)
+bool cby_program_path(pid_t pid, char *path, size_t size)
 {
+    (void)pid;
     if (size > 0)
         *path = '\0';
     return false;

@@ -6,12 +6,22 @@
 #include <sched.h>
 #include <time.h>
 
-int64_t cby_now(void)
+static int64_t read_clock(clockid_t clock)
 {
     struct timespec now = {0};
 
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    (void)clock_gettime(clock, &now);
     return now.tv_sec * CBY_SECOND + now.tv_nsec / 1000;
+}
+
+int64_t cby_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+int64_t cby_wall_now(void)
+{
+    return read_clock(CLOCK_REALTIME);
 }
 
 int64_t cby_deadline_after(int64_t timeout_ms)

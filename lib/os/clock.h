@@ -10,6 +10,9 @@
 
 int64_t cby_now(void);
 
+/* Microseconds since 1970. That clock can jump, but every process and namespace shares it. */
+int64_t cby_wall_now(void);
+
 /* CBY_NEVER for -1, and for a timeout too long to count. */
 int64_t cby_deadline_after(int64_t timeout_ms);
 

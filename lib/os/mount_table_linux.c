@@ -4,34 +4,14 @@
 
 #if CBY_LINUX
 
-#include "base/array.h"
-#include "os/fd.h"
 #include "os/file.h"
 #include "os/proc.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define READ_SIZE 4096
 #define MOUNT_POINT_FIELD 4
-
-/* Gives the whole table as a string, to be freed even after a failure. */
-static int read_table(char **table)
-{
-    int fd = cby_open("/proc/self/mountinfo", O_RDONLY);
-    size_t length = 0, capacity = 0;
-    ssize_t count = fd < 0 ? -1 : 1;
-
-    while (count > 0) {
-        char *grown = cby_array_grow(*table, &capacity, length + READ_SIZE + 1, 1);
-
-        count = grown == NULL ? -1 : cby_read(fd, (*table = grown) + length, READ_SIZE);
-        if (count >= 0)
-            grown[length += (size_t)count] = '\0';
-    }
-    cby_close(&fd);
-    return (int)count;
-}
 
 /* How much of path the mount point covers, or -1 if path is not in it. Spaces and such are \ooo. */
 static ssize_t covered_length(const char *point, const char *path)
@@ -82,7 +62,7 @@ int cby_mount_table_find(int fd, uint64_t *mount_id)
     cby_fd_path(link, fd);
 
     ssize_t length = cby_readlink_at(AT_FDCWD, link, path, sizeof(path) - 1);
-    int result = length < 0 ? -1 : read_table(&table);
+    int result = length < 0 ? -1 : cby_proc_read("/proc/self/mountinfo", &table);
 
     if (result == 0) {
         path[length] = '\0';

@@ -12,4 +12,7 @@ void cby_fd_path(char path[static CBY_FD_PATH_SIZE], int fd);
 /* The same, but ENOSYS unless /proc is real: in a chroot it may be missing or a plain directory. */
 int cby_fd_path_checked(char path[static CBY_FD_PATH_SIZE], int fd);
 
+/* Reads a whole table as a string. *table starts out NULL, and is to be freed even on failure. */
+int cby_proc_read(const char *path, char **table);
+
 #endif

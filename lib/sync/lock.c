@@ -107,6 +107,12 @@ int cby_lock_end(cubby_lock **lock, cby_release_fn *release, cubby_error **error
     return *error != NULL ? cby_error_result(error) : 0;
 }
 
+void cby_lock_drop(cubby_lock *lock, cubby_error **error)
+{
+    if (lock != NULL)
+        (void)cby_lock_end(&lock, cby_lockdir_release_unused, error);
+}
+
 int cby_lock_end_public(cubby_lock **lock, cby_release_fn *release, cubby_error **error)
 {
     cubby_error *failure = NULL;

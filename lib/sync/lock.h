@@ -37,7 +37,10 @@ int cby_lock_try(cubby_root *root, const char *entry, cubby_lock **lock, cubby_e
 /* Gives up the lock, and frees the handle. */
 int cby_lock_end(cubby_lock **lock, cby_release_fn *release, cubby_error **error);
 
-/* The same, returning as a public call does. */
+/* Gives up a lock that was never used, if it is not NULL. */
+void cby_lock_drop(cubby_lock *lock, cubby_error **error);
+
+/* cby_lock_end, returning as a public call does. */
 int cby_lock_end_public(cubby_lock **lock, cby_release_fn *release, cubby_error **error);
 
 #endif

@@ -1,12 +1,10 @@
 /* Whom to wait for when a lock is taken, and the gate that keeps writers from starving. */
 #include "sync/lock_wait.h"
 
+#include "os/byte_lock.h"
 #include "root/domain.h"
+#include "sync/busy.h"
 #include "sync/lock_inherit.h"
-
-#define BY_WRITER "another holder has it"
-#define BY_READERS "readers share it"
-#define BY_GATE "a writer is waiting for it"
 
 static struct cby_lockdir *gate_of(cubby_wait *wait)
 {
@@ -62,6 +60,21 @@ static void init_gate(cubby_wait *wait, const char *entry)
     cby_lockdir_init(gate_of(wait), wait->root, gate, false);
 }
 
+/*
+ * 1, with the gate closed, if its holder has a place in the queue. It was our turn all the same, so
+ * that writer came later or has been stopped, and the gate is only for release 0.1 to respect.
+ */
+static int is_gate_queued(cubby_wait *wait, int outcome, cubby_error **error)
+{
+    struct cby_lockdir *gate = gate_of(wait);
+    int queued = outcome == CBY_LOCKDIR_TAKEN ? cby_byte_lock_test(gate->dir, CBY_BYTE_IN_USE) : 0;
+
+    if (queued != 0)
+        cby_lockdir_close(gate);
+    return queued < 0 ? cby_root_fail_errno(wait->root, gate->entry, "examine the gate", error)
+                      : queued;
+}
+
 /* A new reader stays out while a writer holds the gate, and removes the gate of a dead writer. */
 static int pass_gate(cubby_wait *wait, const char *entry, cubby_error **error)
 {
@@ -73,7 +86,31 @@ static int pass_gate(cubby_wait *wait, const char *entry, cubby_error **error)
         return cby_lockdir_remove(gate_of(wait), error);
     if (outcome < 0 || outcome == CBY_LOCKDIR_ABSENT)
         return outcome < 0 ? outcome : 0;
-    return wait_for_gate(wait, outcome, BY_GATE, error);
+
+    int queued = is_gate_queued(wait, outcome, error);
+
+    if (queued != 0)
+        return queued < 0 ? queued : 0;
+    return wait_for_gate(wait, outcome, CBY_BY_GATE, error);
+}
+
+static int take_gate(cubby_wait *wait, const char *entry, cubby_error **error)
+{
+    struct cby_lockdir *gate = gate_of(wait);
+
+    init_gate(wait, entry);
+
+    int outcome = cby_lockdir_try(gate, error);
+    int queued = outcome < 0 ? outcome : is_gate_queued(wait, outcome, error);
+
+    if (queued != 0)
+        return queued < 0 ? queued : cby_wait_backoff(wait, CBY_BY_READERS);
+    if (outcome > 0)
+        return wait_for_gate(wait, outcome, CBY_BY_READERS, error);
+    if (cby_byte_lock_set(gate->dir, CBY_BYTE_IN_USE, &gate->in_use_fifo) < 0)
+        return cby_root_fail_errno(wait->root, gate->entry, "tag the gate", error);
+    wait->backoff = 0;
+    return cby_wait_backoff(wait, CBY_BY_READERS);
 }
 
 /* Only the writer that holds the gate polls the readers' FIFO; other writers wait for the gate. */
@@ -88,33 +125,27 @@ static int wait_for_readers(cubby_wait *wait, const struct cby_lockdir *lockdir,
     if (state < 0)
         return state;
     if (fd >= 0)
-        return cby_wait_on(wait, fd, BY_READERS);
+        return cby_wait_on(wait, fd, CBY_BY_READERS);
     if (has_gate || state == CBY_HOLDER_ABSENT || state == CBY_HOLDER_DEAD)
-        return cby_wait_transient(wait, has_gate ? BY_READERS : BY_WRITER);
-    if (cby_wait_is_late(wait))
-        return cby_wait_backoff(wait, BY_READERS);
-    init_gate(wait, lockdir->entry);
-
-    int outcome = cby_lockdir_try(gate_of(wait), error);
-
-    if (outcome > 0)
-        return wait_for_gate(wait, outcome, BY_READERS, error);
-    wait->backoff = 0;
-    return outcome < 0 ? outcome : cby_wait_backoff(wait, BY_READERS);
+        return cby_wait_transient(wait, has_gate ? CBY_BY_READERS : CBY_BY_WRITER);
+    /* A writer joins the queue first, since readers who pass its gate look for it there. */
+    if (cby_wait_is_late(wait) || !((struct cby_lock_wait *)cby_wait_state(wait))->is_queued)
+        return cby_wait_backoff(wait, CBY_BY_READERS);
+    return take_gate(wait, lockdir->entry, error);
 }
 
 static int wait_for_holders(cubby_wait *wait, const struct cby_lockdir *lockdir, int outcome,
                             cubby_error **error)
 {
-    int result = wait_for_writer(wait, lockdir, outcome, BY_WRITER, error);
+    int result = wait_for_writer(wait, lockdir, outcome, CBY_BY_WRITER, error);
 
     if (result != 0)
         return result;
-    return lockdir->shared ? cby_wait_transient(wait, BY_WRITER)
+    return lockdir->shared ? cby_wait_transient(wait, CBY_BY_WRITER)
                            : wait_for_readers(wait, lockdir, error);
 }
 
-static int refuse_nesting(cubby_wait *wait, const char *entry, cubby_error **error)
+int cby_lock_wait_refuse_nesting(cubby_wait *wait, const char *entry, cubby_error **error)
 {
     /* A single try cannot deadlock, and "busy" is its true answer. */
     int nested = wait->attempts == 0 && wait->timeout_ms != 0
@@ -128,13 +159,13 @@ static int refuse_nesting(cubby_wait *wait, const char *entry, cubby_error **err
                        "are not re-entrant; a nested wait would deadlock");
 }
 
-int cby_lock_wait_attempt(cubby_wait *wait, const char *entry, bool shared, cubby_error **error)
+int cby_lock_wait_try(cubby_wait *wait, const char *entry, bool shared, cubby_error **error)
 {
     struct cby_lock_wait *state = cby_wait_state(wait);
     struct cby_lockdir lockdir;
-    int result = refuse_nesting(wait, entry, error);
+    int result = 0;
 
-    if (result == 0 && shared)
+    if (shared)
         result = pass_gate(wait, entry, error);
     if (result != 0)
         return result;
@@ -146,6 +177,13 @@ int cby_lock_wait_attempt(cubby_wait *wait, const char *entry, bool shared, cubb
         result = wait_for_holders(wait, &lockdir, result, error);
     cby_lockdir_close(&lockdir);
     return result;
+}
+
+int cby_lock_wait_attempt(cubby_wait *wait, const char *entry, bool shared, cubby_error **error)
+{
+    int result = cby_lock_wait_refuse_nesting(wait, entry, error);
+
+    return result < 0 ? result : cby_lock_wait_try(wait, entry, shared, error);
 }
 
 void cby_lock_wait_init(cubby_wait *wait)
@@ -161,10 +199,7 @@ void cby_lock_wait_stop(cubby_wait *wait, cubby_error **error)
 
 void cby_lock_wait_drop(cubby_wait *wait, cubby_error **error)
 {
-    cubby_lock *lock = cby_lock_wait_take(wait);
-
-    if (lock != NULL)
-        (void)cby_lock_end(&lock, cby_lockdir_release_unused, error);
+    cby_lock_drop(cby_lock_wait_take(wait), error);
 }
 
 cubby_lock *cby_lock_wait_take(cubby_wait *wait)
@@ -176,6 +211,11 @@ cubby_lock *cby_lock_wait_take(cubby_wait *wait)
     return lock;
 }
 
+void cby_lock_wait_name_holders(cubby_wait *wait, char text[static CBY_HOLDERS_TEXT_SIZE])
+{
+    cby_busy_name_holders(wait->root, wait->entry, text);
+}
+
 int cby_lock_wait_blocking(const struct cby_wait_ops *ops, cubby_root *root, const char *name,
                            uint64_t flags, int64_t timeout_ms, cubby_lock **lock,
                            cubby_error **error)
@@ -185,38 +225,7 @@ int cby_lock_wait_blocking(const struct cby_wait_ops *ops, cubby_root *root, con
 
     if (cby_require(&failure, lock) == 0) {
         (void)cby_wait_new(&wait, ops, root, name, flags, timeout_ms, &failure);
-        *lock = cby_wait_run_for_lock(&wait, &failure);
+        *lock = cby_wait_run_for_lock(&wait, error == NULL, &failure);
     }
-    return cby_root_return(root, failure, error);
-}
-
-static int attempt(cubby_wait *wait, cubby_error **error)
-{
-    return cby_lock_wait_attempt(wait, wait->entry, (wait->flags & CUBBY_LOCK_SHARED) != 0, error);
-}
-
-static const struct cby_wait_ops lock_ops = {
-    .suffix = CBY_SUFFIX_LOCK,
-    .known_flags = CUBBY_LOCK_SHARED,
-    .state_size = sizeof(struct cby_lock_wait),
-    .init = cby_lock_wait_init,
-    .attempt = attempt,
-    .stop = cby_lock_wait_stop,
-    .drop_result = cby_lock_wait_drop,
-    .take_lock = cby_lock_wait_take,
-};
-
-int cubby_lock_acquire(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
-                       cubby_lock **lock, cubby_error **error)
-{
-    return cby_lock_wait_blocking(&lock_ops, root, name, flags, timeout_ms, lock, error);
-}
-
-int cubby_wait_for_lock(cubby_root *root, const char *name, uint64_t flags, int64_t timeout_ms,
-                        cubby_wait **wait, cubby_error **error)
-{
-    cubby_error *failure = NULL;
-
-    (void)cby_wait_new(wait, &lock_ops, root, name, flags, timeout_ms, &failure);
     return cby_root_return(root, failure, error);
 }

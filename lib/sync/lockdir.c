@@ -127,7 +127,7 @@ static int check_owner_died(struct cby_lockdir *lockdir, cubby_error **error)
 static int open_fifo(const struct cby_lockdir *lockdir, const char *name, int access, bool trusted,
                      int *fd, cubby_error **error)
 {
-    char entry[CBY_LOCK_ENTRY_SIZE + sizeof(CBY_SHARED)];
+    char entry[CBY_ENTRY_SIZE + sizeof(CBY_SHARED)];
     struct cby_stat status;
 
     *fd = cby_open_owned(lockdir->dir, name, access | O_NONBLOCK | O_NOCTTY);

@@ -13,12 +13,9 @@
     "it is held through another mount or sandbox, which locks do not reach from here; if that "    \
     "holder has died, remove the directory"
 
-/* A slot's lock lies one directory below the root. */
-#define CBY_LOCK_ENTRY_SIZE (CBY_ENTRY_SIZE + sizeof(CBY_LONGEST_SLOT))
-
 struct cby_lockdir {
     const cubby_root *root;
-    char entry[CBY_LOCK_ENTRY_SIZE];
+    char entry[CBY_ENTRY_SIZE];
     bool shared;
     int dir, fifo;
     int token_fifo, in_use_fifo; /* of the holder's byte locks, or -1; see os/byte_lock.h */

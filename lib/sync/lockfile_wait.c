@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "sync/busy.h"
 #include "sync/lock.h"
 #include "sync/lockfile.h"
 #include "sync/wait.h"
@@ -46,12 +47,25 @@ static cubby_lock *take_lock(cubby_wait *wait)
     return lock;
 }
 
+static void drop_result(cubby_wait *wait, cubby_error **error)
+{
+    cby_lock_drop(take_lock(wait), error);
+}
+
+static void name_holders(cubby_wait *wait, char text[static CBY_HOLDERS_TEXT_SIZE])
+{
+    const struct file_wait *state = cby_wait_state(wait);
+
+    cby_busy_name_file_holders(&state->file.status, text);
+}
+
 static const struct cby_wait_ops file_ops = {
     .known_flags = CUBBY_LOCK_SHARED,
     .state_size = sizeof(struct file_wait),
     .attempt = attempt,
-    .drop_result = cby_wait_drop_lock,
+    .drop_result = drop_result,
     .take_lock = take_lock,
+    .name_holders = name_holders,
 };
 
 static int check_path(const char *path, cubby_error **error)
@@ -87,7 +101,7 @@ static int new_wait(cubby_wait **wait, const struct cby_reporter *reporter, cons
 
 /* The first try makes no wait, which would cost a free lock as much as a system call. */
 static int acquire(const struct cby_reporter *reporter, const char *path, uint64_t flags,
-                   int64_t timeout_ms, cubby_lock **lock, cubby_error **error)
+                   int64_t timeout_ms, bool is_busy_unread, cubby_lock **lock, cubby_error **error)
 {
     struct cby_lockfile file = {.path = path, .shared = (flags & CUBBY_LOCK_SHARED) != 0};
     cubby_wait *wait = NULL;
@@ -96,7 +110,7 @@ static int acquire(const struct cby_reporter *reporter, const char *path, uint64
     if (result <= 0)
         return result < 0 ? result : cby_lock_new_file(reporter, &file, lock, error);
     (void)new_wait(&wait, reporter, path, flags, timeout_ms, error);
-    *lock = cby_wait_run_for_lock(&wait, error);
+    *lock = cby_wait_run_for_lock(&wait, is_busy_unread, error);
     return *lock != NULL ? 0 : cby_error_result(error);
 }
 
@@ -111,7 +125,7 @@ int cubby_lock_file(const char *path, uint64_t flags, const cubby_options *optio
         if (check_path(path, &failure) == 0 &&
             cby_check_flags(flags, file_ops.known_flags, &failure) == 0 &&
             cby_timeout_check(timeout_ms, &failure) == 0)
-            (void)acquire(reporter, path, flags, timeout_ms, lock, &failure);
+            (void)acquire(reporter, path, flags, timeout_ms, error == NULL, lock, &failure);
     }
     return cby_api_return(reporter, failure, error);
 }

@@ -44,6 +44,7 @@ static const struct cby_wait_ops once_ops = {
     .init = cby_lock_wait_init,
     .attempt = attempt,
     .stop = cby_lock_wait_stop,
+    .name_holders = cby_lock_wait_name_holders,
     .drop_result = cby_lock_wait_drop,
     .take_lock = cby_lock_wait_take,
 };
@@ -113,6 +114,7 @@ static const struct cby_wait_ops reset_ops = {
     .init = cby_lock_wait_init,
     .attempt = attempt_reset,
     .stop = cby_lock_wait_stop,
+    .name_holders = cby_lock_wait_name_holders,
 };
 
 int cubby_once_reset(cubby_root *root, const char *name, int64_t timeout_ms, cubby_error **error)

@@ -3,13 +3,13 @@
  * holders and scripts that know nothing of slots.
  */
 #include "os/fd.h"
-#include "sync/lock_wait.h"
+#include "sync/queue_wait.h"
 #include "sync/slots.h"
 
 #define ALL_TAKEN "every slot is taken"
 
 struct slot_wait {
-    struct cby_lock_wait lock;
+    struct cby_queue_wait queued;
     uint32_t count;
 };
 
@@ -34,22 +34,21 @@ static int watch_releases(const cubby_wait *wait, int *fd, cubby_error **error)
 static int share_lock(cubby_wait *wait, struct cby_lockdir *slot, cubby_error **error)
 {
     struct slot_wait *state = cby_wait_state(wait);
-    int result = cby_lock_wait_attempt(wait, wait->entry, true, error);
+    int result = cby_lock_wait_try(wait, wait->entry, true, error);
 
     if (result == 0)
-        return cby_lock_add_slot(&state->lock.lock, slot, error);
+        return cby_lock_add_slot(&state->queued.lock.lock, slot, error);
     return cby_slot_release(slot, cby_lockdir_release_unused, error) < 0 ? cby_error_result(error)
                                                                          : result;
 }
 
-static int attempt(cubby_wait *wait, cubby_error **error)
+static int try_slots(cubby_wait *wait, cubby_error **error)
 {
     const struct slot_wait *state = cby_wait_state(wait);
     struct cby_lockdir slot;
     int fd = -1;
 
-    if (cby_slots_check_count(wait->root, wait->entry, state->count, error) < 0 ||
-        watch_releases(wait, &fd, error) < 0)
+    if (watch_releases(wait, &fd, error) < 0)
         return cby_error_result(error);
 
     int result = cby_slot_try(wait->root, wait->entry, state->count, &slot, error);
@@ -64,14 +63,31 @@ static int attempt(cubby_wait *wait, cubby_error **error)
     return result < 0 ? result : share_lock(wait, &slot, error);
 }
 
+static void init(cubby_wait *wait)
+{
+    cby_queue_wait_init(wait, CBY_ROLE_SLOT);
+}
+
+/* Another count is refused at once, and not only after a wait in the queue. */
+static int attempt(cubby_wait *wait, cubby_error **error)
+{
+    const struct slot_wait *state = cby_wait_state(wait);
+
+    if (wait->attempts == 0 &&
+        cby_slots_check_count(wait->root, wait->entry, state->count, error) < 0)
+        return cby_error_result(error);
+    return cby_queue_wait_attempt(wait, try_slots, error);
+}
+
 static const struct cby_wait_ops slot_ops = {
     .suffix = CBY_SUFFIX_LOCK,
     .state_size = sizeof(struct slot_wait),
-    .init = cby_lock_wait_init,
+    .init = init,
     .attempt = attempt,
-    .stop = cby_lock_wait_stop,
-    .drop_result = cby_wait_drop_lock,
+    .stop = cby_queue_wait_stop,
+    .drop_result = cby_lock_wait_drop,
     .take_lock = cby_lock_wait_take,
+    .name_holders = cby_lock_wait_name_holders,
 };
 
 static int new_wait(cubby_wait **wait, cubby_root *root, const char *name, uint32_t slots,
@@ -95,7 +111,7 @@ int cubby_lock_slot(cubby_root *root, const char *name, uint32_t slots, uint64_t
 
     if (cby_require(&failure, lock) == 0) {
         (void)new_wait(&wait, root, name, slots, flags, timeout_ms, &failure);
-        *lock = cby_wait_run_for_lock(&wait, &failure);
+        *lock = cby_wait_run_for_lock(&wait, error == NULL, &failure);
     }
     return cby_root_return(root, failure, error);
 }

@@ -12,7 +12,8 @@ struct slots {
     uint32_t count;
 };
 
-uint32_t cby_slot_count_of(const char *name)
+/* How many slots a name in NAME.slots speaks of, or 0 if it is no slot's name. */
+static uint32_t count_in(const char *name)
 {
     size_t digits = strspn(name, "0123456789");
 
@@ -22,14 +23,19 @@ uint32_t cby_slot_count_of(const char *name)
     return (uint32_t)strtonum(name + digits + strlen(CBY_SLOT_INFIX), 1, CUBBY_SLOTS_MAX, NULL);
 }
 
+static void init_slot(struct cby_lockdir *slot, const struct slots *slots, const char *name)
+{
+    cby_lockdir_init(slot, slots->root, slots->directory, false);
+    (void)strlcat(slot->entry, "/", sizeof(slot->entry));
+    (void)strlcat(slot->entry, name, sizeof(slot->entry));
+}
+
 /* A slot of another lock domain counts as held, since nothing can prove its holder dead. */
 static int is_held(const struct slots *slots, const char *name, cubby_error **error)
 {
-    char entry[CBY_LOCK_ENTRY_SIZE];
     struct cby_lockdir slot;
 
-    (void)snprintf(entry, sizeof(entry), "%s/%s", slots->directory, name);
-    cby_lockdir_init(&slot, slots->root, entry, false);
+    init_slot(&slot, slots, name);
 
     int opened = cby_lockdir_open(&slot, error);
     int state = opened == 0 ? cby_lockdir_holder_state(&slot, CBY_HELD, false, NULL, error) : 0;
@@ -43,7 +49,7 @@ static int is_held(const struct slots *slots, const char *name, cubby_error **er
 static int refuse_other_count(void *context, const char *name, cubby_error **error)
 {
     const struct slots *slots = context;
-    uint32_t theirs = cby_slot_count_of(name);
+    uint32_t theirs = count_in(name);
     int held = theirs != 0 && theirs != slots->count ? is_held(slots, name, error) : 0;
 
     if (held <= 0)
@@ -68,12 +74,12 @@ int cby_slots_check_count(const cubby_root *root, const char *entry, uint32_t co
 static int try_one(const struct slots *slots, uint32_t index, struct cby_lockdir *slot,
                    cubby_error **error)
 {
-    char entry[CBY_LOCK_ENTRY_SIZE];
+    char name[sizeof(CBY_LONGEST_SLOT) + 2];
     int result;
 
-    (void)snprintf(entry, sizeof(entry), "%s/%hu" CBY_SLOT_INFIX "%hu", slots->directory,
-                   (unsigned short)index, (unsigned short)slots->count);
-    cby_lockdir_init(slot, slots->root, entry, false);
+    (void)snprintf(name, sizeof(name), "%hu" CBY_SLOT_INFIX "%hu", (unsigned short)index,
+                   (unsigned short)slots->count);
+    init_slot(slot, slots, name);
     while ((result = cby_lockdir_try(slot, error)) < 0 &&
            (cby_error_ignore(error, ENOENT) || cby_error_ignore(error, ESTALE))) {
         if (cby_subdir_make(slots->root, slots->directory, error) < 0)
@@ -109,7 +115,7 @@ int cby_slot_try(const cubby_root *root, const char *entry, uint32_t count,
 
 int cby_slot_release(struct cby_lockdir *slot, cby_release_fn *release, cubby_error **error)
 {
-    char directory[CBY_LOCK_ENTRY_SIZE];
+    char directory[CBY_ENTRY_SIZE];
 
     (void)strlcpy(directory, slot->entry, strcspn(slot->entry, "/") + 1);
     (void)release(slot, error);

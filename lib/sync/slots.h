@@ -7,9 +7,6 @@
 
 #include "sync/lockdir.h"
 
-/* How many slots a name in NAME.slots speaks of, or 0 if it is no slot's name. */
-uint32_t cby_slot_count_of(const char *name);
-
 /* -EINVAL if a slot of the lock called entry is held by someone who gave another count. */
 int cby_slots_check_count(const cubby_root *root, const char *entry, uint32_t count,
                           cubby_error **error);

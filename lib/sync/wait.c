@@ -25,19 +25,19 @@ int cby_timeout_check(int64_t timeout_ms, cubby_error **error)
 }
 
 static int fail_busy(const char *path, const char *entry, int64_t timeout_ms,
-                     const char *busy_reason, cubby_error **error)
+                     const char *busy_reason, const char *holders, cubby_error **error)
 {
     if (timeout_ms == 0)
-        return cby_fail_at(error, EWOULDBLOCK, CUBBY_REASON_BUSY, path, entry, "busy: %s",
-                           busy_reason);
+        return cby_fail_at(error, EWOULDBLOCK, CUBBY_REASON_BUSY, path, entry, "busy: %s%s",
+                           busy_reason, holders);
     return cby_fail_at(error, ETIMEDOUT, CUBBY_REASON_BUSY, path, entry,
-                       "gave up after %lld ms: %s", (long long)timeout_ms, busy_reason);
+                       "gave up after %lld ms: %s%s", (long long)timeout_ms, busy_reason, holders);
 }
 
 int cby_fail_busy(const cubby_root *root, const char *entry, int64_t timeout_ms,
                   const char *busy_reason, cubby_error **error)
 {
-    return fail_busy(root->path, entry, timeout_ms, busy_reason, error);
+    return fail_busy(root->path, entry, timeout_ms, busy_reason, "", error);
 }
 
 /* Gives a wait with `spare` bytes after its state, or NULL. */
@@ -171,6 +171,15 @@ static void drop_result(cubby_wait *wait, cubby_error **error)
         wait->ops->drop_result(wait, error);
 }
 
+static int give_up(cubby_wait *wait, cubby_error **error)
+{
+    char holders[CBY_HOLDERS_TEXT_SIZE] = "";
+
+    if (wait->ops->name_holders != NULL && !wait->is_busy_unread)
+        wait->ops->name_holders(wait, holders);
+    return fail_busy(wait->path, wait->entry, wait->timeout_ms, wait->busy_reason, holders, error);
+}
+
 static int apply_deadline(cubby_wait *wait, cubby_error **error)
 {
     int64_t left = wait->deadline - cby_now();
@@ -179,7 +188,7 @@ static int apply_deadline(cubby_wait *wait, cubby_error **error)
         wait->delay = left;
     if (left > 0 || (wait->is_transient && left > -TRANSIENT_GRACE))
         return CBY_PENDING;
-    return fail_busy(wait->path, wait->entry, wait->timeout_ms, wait->busy_reason, error);
+    return give_up(wait, error);
 }
 
 static int step(cubby_wait *wait, cubby_error **error)
@@ -225,23 +234,17 @@ void cby_wait_free(cubby_wait **wait, cubby_error **error)
     *wait = NULL;
 }
 
-cubby_lock *cby_wait_run_for_lock(cubby_wait **wait, cubby_error **error)
+cubby_lock *cby_wait_run_for_lock(cubby_wait **wait, bool is_busy_unread, cubby_error **error)
 {
-    if (*wait != NULL)
+    if (*wait != NULL) {
+        (*wait)->is_busy_unread = is_busy_unread;
         (void)cby_wait_run(*wait, error);
+    }
 
     cubby_lock *lock = cubby_wait_take_lock(*wait);
 
     cby_wait_free(wait, error);
     return lock;
-}
-
-void cby_wait_drop_lock(cubby_wait *wait, cubby_error **error)
-{
-    cubby_lock *lock = cubby_wait_take_lock(wait);
-
-    if (lock != NULL)
-        (void)cby_lock_end(&lock, cby_lockdir_release_unused, error);
 }
 
 int cubby_wait_step(cubby_wait *wait, cubby_error **error)
@@ -250,6 +253,7 @@ int cubby_wait_step(cubby_wait *wait, cubby_error **error)
 
     if (cby_require(&failure, wait) < 0)
         return cby_api_return(NULL, failure, error);
+    wait->is_busy_unread = error == NULL;
     if (wait->is_over) {
         (void)cby_fail_invalid(&failure, "the wait is already over");
     } else if (step(wait, &failure) == CBY_PENDING) {

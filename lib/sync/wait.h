@@ -13,6 +13,8 @@
 /* What an attempt returns when it must be repeated. */
 #define CBY_PENDING 100
 
+#define CBY_HOLDERS_TEXT_SIZE 512
+
 /* One kind of wait. Each function may be NULL, except attempt. */
 struct cby_wait_ops {
     const char *suffix; /* of the entry that the name stands for */
@@ -28,6 +30,8 @@ struct cby_wait_ops {
     void (*drop_result)(cubby_wait *wait, cubby_error **error);
     cubby_lock *(*take_lock)(cubby_wait *wait);
     int (*take_connection)(cubby_wait *wait);
+    /* Writes what follows the busy reason when the wait gives up. It may take milliseconds. */
+    void (*name_holders)(cubby_wait *wait, char text[static CBY_HOLDERS_TEXT_SIZE]);
 };
 
 struct cubby_wait {
@@ -40,7 +44,8 @@ struct cubby_wait {
     int64_t timeout_ms, deadline;
     unsigned attempts;
     bool is_over, has_warned;
-    int64_t backoff; /* the delay that cby_wait_backoff will use next */
+    bool is_busy_unread; /* the caller gave no pointer for an error, and will see only its errno */
+    int64_t backoff;     /* the delay that cby_wait_backoff will use next */
 
     /* These hold until the next attempt. */
     int64_t delay;
@@ -66,10 +71,11 @@ int cby_wait_new_at_path(cubby_wait **wait, const struct cby_wait_ops *ops,
                          int64_t timeout_ms, cubby_error **error);
 /* Attempts and sleeps until the wait is over. */
 int cby_wait_run(cubby_wait *wait, cubby_error **error);
-/* Runs and frees a wait whose result is a lock, and gives that lock or NULL. *wait may be NULL. */
-cubby_lock *cby_wait_run_for_lock(cubby_wait **wait, cubby_error **error);
-/* The drop_result of such a wait. */
-void cby_wait_drop_lock(cubby_wait *wait, cubby_error **error);
+/*
+ * Runs and frees a wait whose result is a lock, and gives that lock or NULL. *wait may be NULL.
+ * is_busy_unread says that the public call was given no pointer for its error.
+ */
+cubby_lock *cby_wait_run_for_lock(cubby_wait **wait, bool is_busy_unread, cubby_error **error);
 /* Releases all that the wait has, its result included. *wait may be NULL. */
 void cby_wait_free(cubby_wait **wait, cubby_error **error);
 

@@ -206,6 +206,22 @@ static void on_disk(void)
     uncontended(1.5);
 }
 
+static void on_a_file(void)
+{
+    race("lock and release a file, uncontended", 101, sample_loop,
+         (struct entrant[]){{"cubby_lock_file", IN_C("cubby-file"), 0},
+                            {"open+flock+close", IN_C("flock"), 1.5},
+                            {0}});
+}
+
+static void slot(void)
+{
+    race("take and release a slot, uncontended", 101, sample_loop,
+         (struct entrant[]){{"cubby_lock_slot", IN_C("cubby-slot"), 0},
+                            {"cubby_lock_acquire", IN_C("cubby"), 0},
+                            {0}});
+}
+
 static void hand_off(void)
 {
     race("hand-off after 1 ms", 2001, sample_hand_off,
@@ -272,6 +288,7 @@ int main(int argc, char **argv)
         {"hand-off", hand_off}, {"hand-off-python", polled_hand_off},
         {"recovery", recovery}, {"python", python},
         {"node", node},         {"hand-off-node", node_hand_off},
+        {"file", on_a_file},    {"slot", slot},
     };
 
     return run_row(argc, argv, rows, LENGTH(rows));

@@ -41,6 +41,16 @@ static void leave_cubby(void)
     MUST(cubby_lock_release(&lock, NULL) == 0);
 }
 
+static void take_slot(void)
+{
+    MUST(cubby_lock_slot(root, "x", 4, 0, DEADLINE_MS, &lock, NULL) == 0);
+}
+
+static void take_file(void)
+{
+    MUST(cubby_lock_file("flock", 0, NULL, DEADLINE_MS, &lock, NULL) == 0);
+}
+
 static void take_flock(void)
 {
     file = open("flock", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
@@ -88,6 +98,8 @@ const struct locker *locker_named(const char *name)
 {
     static const struct locker lockers[] = {
         {"cubby", prepare_cubby, take_cubby, leave_cubby},
+        {"cubby-slot", prepare_cubby, take_slot, leave_cubby},
+        {"cubby-file", prepare_nothing, take_file, leave_cubby},
         {"flock", prepare_nothing, take_flock, leave_flock},
         {"mkdir", prepare_nothing, take_mkdir, leave_mkdir},
         {"liblockfile", prepare_lockfile, take_lockfile, leave_lockfile},

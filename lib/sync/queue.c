@@ -1,0 +1,325 @@
+/* Places in a queue: making one, finding the one ahead, and removing those that hold others up. */
+#include "sync/queue.h"
+
+#include "os/attributes.h"
+#include "os/bsd.h"
+#include "os/fd.h"
+#include "os/fifo.h"
+#include "os/file.h"
+#include "os/owned.h"
+#include "root/domain.h"
+#include "sync/subdir.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* A place that has not been touched for this long is a stopped waiter's. */
+#define STOPPED_AFTER (3 * CBY_QUEUE_TICK)
+/* Some file systems keep times only to one or two seconds. */
+#define COARSEST_TIME (2 * CBY_SECOND)
+
+#define PATH_SIZE (CBY_ENTRY_SIZE + CBY_PLACE_SIZE)
+#define RANDOM_AT (CBY_TICKET_DIGITS + 1)
+#define ROLE_AT (CBY_PLACE_SIZE - 2)
+
+enum place_state {
+    GONE,
+    WAITING,
+    STOPPED,
+    DEAD,
+    ELSEWHERE, /* in another lock domain, where its FIFO tells us nothing */
+};
+
+void cby_queue_init(struct cby_queue *queue, const cubby_root *root, const char *lock, char role)
+{
+    queue->root = root;
+    queue->role = role;
+    queue->last[0] = queue->place[0] = queue->ahead[0] = '\0';
+    queue->fifo = -1;
+    queue->is_first = false;
+    cby_name_sibling(queue->entry, lock, CBY_SUFFIX_QUEUE);
+}
+
+static const char *path_of(const struct cby_queue *queue, const char *place,
+                           char path[static PATH_SIZE])
+{
+    (void)strlcpy(stpcpy(stpcpy(path, queue->entry), "/"), place, CBY_PLACE_SIZE);
+    return path;
+}
+
+static bool is_place(const char *name)
+{
+    return strlen(name) == CBY_PLACE_SIZE - 1 && name[RANDOM_AT - 1] == '-' &&
+           name[ROLE_AT - 1] == '.';
+}
+
+static int fail_errno(const struct cby_queue *queue, const char *doing, cubby_error **error)
+{
+    return cby_root_fail_errno(queue->root, queue->entry, doing, error);
+}
+
+/* A time in the future is stale too, or a clock that was set back would keep a place for hours. */
+static bool is_stale(const struct cby_stat *status)
+{
+    int64_t touched_at = status->mtime_seconds * CBY_SECOND + status->mtime_nanoseconds / 1000;
+
+    return llabs(cby_wall_now() - touched_at) >
+           STOPPED_AFTER + (status->mtime_nanoseconds == 0 ? COARSEST_TIME : 0);
+}
+
+static int examine_open(const struct cby_queue *queue, const char *place, const char *path, int fd,
+                        cubby_error **error)
+{
+    struct cby_stat status;
+
+    if (cby_stat_fd(fd, &status) < 0)
+        return cby_is_gone_errno(errno) ? GONE : fail_errno(queue, "examine a waiter", error);
+    if (cby_root_check_entry(queue->root, path, &status, CUBBY_TYPE_FIFO, error) < 0)
+        return cby_error_result(error);
+    if (cby_domain_is_others(queue->root, place + RANDOM_AT))
+        return is_stale(&status) ? STOPPED : ELSEWHERE;
+
+    int state = cby_fifo_probe(fd, false);
+
+    if (state < 0)
+        return fail_errno(queue, "read a waiter's FIFO", error);
+    return state != CBY_FIFO_HAS_WRITER ? DEAD : is_stale(&status) ? STOPPED : WAITING;
+}
+
+/* Returns a place_state. For WAITING, *fd is its FIFO, unless fd is NULL. */
+static int examine(const struct cby_queue *queue, const char *place, int *fd, cubby_error **error)
+{
+    char path[PATH_SIZE];
+    int opened = cby_open_owned(queue->root->fd, path_of(queue, place, path),
+                                O_RDONLY | O_NONBLOCK | O_NOCTTY);
+
+    if (opened < 0)
+        return cby_is_gone_errno(errno) ? GONE
+                                        : cby_root_fail_open(queue->root, path, CUBBY_TYPE_FIFO,
+                                                             "open a waiter's FIFO", error);
+
+    int state = examine_open(queue, place, path, opened, error);
+
+    if (state == WAITING && fd != NULL)
+        *fd = opened;
+    else
+        cby_close(&opened);
+    return state;
+}
+
+static int remove_place(const struct cby_queue *queue, const char *place, cubby_error **error)
+{
+    char path[PATH_SIZE];
+
+    if (cby_root_unlink_open(queue->root, queue->root->fd, path_of(queue, place, path)) == 0 ||
+        cby_is_gone_errno(errno))
+        return 0;
+    return fail_errno(queue, "remove a waiter's place", error);
+}
+
+/* Readers go in together, and so do a reader and the taker of a slot. */
+static bool must_follow(char role, char earlier)
+{
+    if (role == CBY_ROLE_READER || earlier == CBY_ROLE_READER)
+        return role != earlier && role != CBY_ROLE_SLOT && earlier != CBY_ROLE_SLOT;
+    return true;
+}
+
+/* Keeps the nearest place ahead, by its name alone. */
+static int consider(void *context, const char *name, cubby_error **error)
+{
+    struct cby_queue *queue = context;
+
+    (void)error;
+    if (!is_place(name))
+        return 0;
+    if (cby_queue_has_joined(queue)) {
+        if (strcmp(name, queue->place) >= 0)
+            return 0;
+    } else if (strcmp(name, queue->last) > 0) {
+        memcpy(queue->last, name, CBY_PLACE_SIZE);
+    }
+    if (must_follow(queue->role, name[ROLE_AT]) && strcmp(name, queue->ahead) > 0)
+        memcpy(queue->ahead, name, CBY_PLACE_SIZE);
+    return 0;
+}
+
+/* The same among the places that are waiting. It removes those of the dead and the stopped. */
+static int consider_if_waiting(void *context, const char *name, cubby_error **error)
+{
+    struct cby_queue *queue = context;
+    int state = is_place(name) && strcmp(name, queue->place) != 0
+                    ? examine(queue, name, NULL, error)
+                    : GONE;
+
+    if (state == DEAD || state == STOPPED)
+        return remove_place(queue, name, error);
+    return state == WAITING ? consider(queue, name, error) : state < 0 ? state : 0;
+}
+
+/* The quick listing is enough unless a waiter has died or stopped, when there may be many such. */
+static int find_ahead(struct cby_queue *queue, int *fd, cubby_error **error)
+{
+    for (cby_subdir_fn *visit = consider;; visit = consider_if_waiting) {
+        queue->ahead[0] = '\0';
+
+        int listed = cby_subdir_list(queue->root, queue->entry, visit, queue, error);
+
+        if (listed <= 0)
+            return listed;
+        /* A waiter removes the queue as it leaves. A caller that may never join does so now. */
+        if (queue->ahead[0] == '\0')
+            return cby_queue_has_joined(queue) ||
+                           cby_subdir_remove(queue->root, queue->entry, error) >= 0
+                       ? 0
+                       : cby_error_result(error);
+
+        int state = examine(queue, queue->ahead, fd, error);
+
+        if (state < 0 || state == WAITING)
+            return state < 0 ? state : 1;
+    }
+}
+
+static int touch(struct cby_queue *queue, const char *path)
+{
+    queue->touched_at = cby_wall_now();
+
+    struct cby_stat status = {.mtime_seconds = queue->touched_at / CBY_SECOND,
+                              .mtime_nanoseconds = queue->touched_at % CBY_SECOND * 1000};
+
+    return cby_set_mtime_at(queue->root->fd, path, &status);
+}
+
+/*
+ * The FIFO gets its name only once it is open, since one without a writer is removed as dead. That
+ * can still befall it under its first name, which gives ENOENT, as does a missing queue.
+ */
+static int try_make_place(struct cby_queue *queue, const char *unopened)
+{
+    char path[PATH_SIZE], first[PATH_SIZE];
+    int dir = queue->root->fd;
+
+    cby_close(&queue->fifo);
+    if (cby_fifo_make(dir, path_of(queue, unopened, first)) < 0 || touch(queue, first) < 0)
+        return -1;
+    queue->fifo = cby_open_owned(dir, first, O_RDWR | O_NONBLOCK | O_NOCTTY);
+    return queue->fifo < 0 ? -1
+                           : cby_rename_at(dir, first, dir, path_of(queue, queue->place, path));
+}
+
+static int make_place(struct cby_queue *queue, cubby_error **error)
+{
+    char unopened[CBY_PLACE_SIZE];
+
+    memcpy(unopened, queue->place, sizeof(unopened));
+    unopened[ROLE_AT] = CBY_ROLE_UNOPENED;
+    while (try_make_place(queue, unopened) < 0) {
+        if (!cby_is_gone_errno(errno)) {
+            (void)fail_errno(queue, "join the queue", error);
+            (void)remove_place(queue, unopened, error);
+            return cby_error_result(error);
+        }
+        if (cby_subdir_make(queue->root, queue->entry, error) < 0)
+            return cby_error_result(error);
+    }
+    return 0;
+}
+
+int cby_queue_join(struct cby_queue *queue, cubby_error **error)
+{
+    uint64_t ticket = strtoull(queue->last, NULL, 16) + 1, random;
+
+    arc4random_buf(&random, sizeof(random));
+    (void)snprintf(queue->place, sizeof(queue->place), "%0*" PRIx64 "-%0*" PRIx64 ".%c",
+                   CBY_TICKET_DIGITS, ticket, CBY_RANDOM_DIGITS, random, queue->role);
+    cby_domain_stamp(queue->root, queue->place + RANDOM_AT);
+    return make_place(queue, error);
+}
+
+/* A waiter that was taken for stopped comes back with its old ticket, and so loses little. */
+static int keep_place(struct cby_queue *queue, cubby_error **error)
+{
+    char path[PATH_SIZE];
+
+    if (llabs(cby_wall_now() - queue->touched_at) < CBY_QUEUE_TICK / 4 ||
+        touch(queue, path_of(queue, queue->place, path)) == 0)
+        return 0;
+    if (!cby_is_gone_errno(errno))
+        return fail_errno(queue, "keep a place in the queue", error);
+    queue->is_first = false;
+    queue->ahead[0] = '\0';
+    return make_place(queue, error);
+}
+
+int cby_queue_look(struct cby_queue *queue, int *fd, cubby_error **error)
+{
+    bool has_joined = cby_queue_has_joined(queue);
+
+    if (has_joined && keep_place(queue, error) < 0)
+        return cby_error_result(error);
+    if (queue->is_first)
+        return 0;
+
+    int state =
+        has_joined && queue->ahead[0] != '\0' ? examine(queue, queue->ahead, fd, error) : GONE;
+
+    if (state < 0 || state == WAITING)
+        return state < 0 ? state : 1;
+
+    int result = find_ahead(queue, fd, error);
+
+    queue->is_first = has_joined && result == 0;
+    return result;
+}
+
+/* The write is for macOS, and for a forked child that still has the FIFO: closing would not wake.
+ */
+int cby_queue_leave(struct cby_queue *queue, cubby_error **error)
+{
+    if (!cby_queue_has_joined(queue))
+        return 0;
+    (void)remove_place(queue, queue->place, error);
+    (void)cby_subdir_remove(queue->root, queue->entry, error);
+    if (queue->fifo >= 0 && cby_fifo_wake(queue->fifo) < 0)
+        (void)fail_errno(queue, "wake the next waiter", error);
+    cby_close(&queue->fifo);
+    queue->place[0] = '\0';
+    return *error != NULL ? cby_error_result(error) : 0;
+}
+
+struct counting {
+    struct cby_queue queue;
+    struct cby_queue_census *census;
+};
+
+static int count_place(void *context, const char *name, cubby_error **error)
+{
+    struct counting *counting = context;
+    int state = is_place(name) ? examine(&counting->queue, name, NULL, error) : GONE;
+
+    counting->census->waiting += state == WAITING || state == ELSEWHERE;
+    counting->census->stopped += state == STOPPED;
+    return state < 0 ? state : 0;
+}
+
+int cby_queue_count(const cubby_root *root, const char *entry, struct cby_queue_census *census,
+                    cubby_error **error)
+{
+    struct counting counting = {.census = census};
+
+    *census = (struct cby_queue_census){0};
+    cby_queue_init(&counting.queue, root, entry, CBY_ROLE_WRITER);
+    return cby_subdir_list(root, entry, count_place, &counting, error);
+}
+
+int cby_queue_clean(const cubby_root *root, const char *entry, cubby_error **error)
+{
+    struct cby_queue queue;
+
+    cby_queue_init(&queue, root, entry, CBY_ROLE_WRITER);
+
+    int listed = cby_subdir_list(root, entry, consider_if_waiting, &queue, error);
+
+    return listed <= 0 ? listed : cby_subdir_remove(root, entry, error);
+}
