@@ -57,7 +57,9 @@ int cby_queue_wait_attempt(cubby_wait *wait, int (*attempt)(cubby_wait *, cubby_
         cby_close(&fd);
         result = find_busy_reason(wait, state->queue.role, error);
     } else if (result > 0) {
+        /* The waiter ahead wakes us as it takes the lock, and all the others wait for its work. */
         result = cby_wait_on(wait, fd, BY_WAITERS);
+        wait->lets_waker_run = true;
     }
     if (result != CBY_PENDING)
         return result;

@@ -154,7 +154,7 @@ static void end_sleep(cubby_wait *wait)
         cby_close(&wait->fd);
     wait->fd = -1;
     wait->delay = 0;
-    wait->owns_fd = wait->is_transient = false;
+    wait->owns_fd = wait->is_transient = wait->lets_waker_run = false;
 }
 
 static void stop(cubby_wait *wait, cubby_error **error)
@@ -209,6 +209,17 @@ static int step(cubby_wait *wait, cubby_error **error)
     return cby_error_result(error);
 }
 
+/*
+ * The kernel tends to run a woken process at once, in place of its waker. The shortest of sleeps
+ * gives the processor back, where a yield could give it to anyone for a whole time slice.
+ */
+static int sleep_until_next_attempt(const cubby_wait *wait)
+{
+    if (cby_sleep(wait->fd, wait->delay) < 0)
+        return -1;
+    return wait->lets_waker_run ? cby_sleep(-1, 1) : 0;
+}
+
 int cby_wait_run(cubby_wait *wait, cubby_error **error)
 {
     int result;
@@ -216,7 +227,7 @@ int cby_wait_run(cubby_wait *wait, cubby_error **error)
     while ((result = step(wait, error)) == CBY_PENDING) {
         if (wait->delay == 0)
             cby_yield();
-        else if (cby_sleep(wait->fd, wait->delay) < 0)
+        else if (sleep_until_next_attempt(wait) < 0)
             return cby_fail_at(error, errno, CUBBY_REASON_SYSTEM, wait->path, wait->entry,
                                "cannot wait");
     }

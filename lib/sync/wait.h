@@ -52,6 +52,7 @@ struct cubby_wait {
     const char *busy_reason; /* for a timeout's message */
     int fd;
     bool owns_fd, is_transient;
+    bool lets_waker_run; /* whoever makes fd readable has more urgent work than the next attempt */
 
     max_align_t state[];
 };
