@@ -19,7 +19,8 @@ int cby_lock_new(cubby_root *root, struct cby_lockdir *lockdir, cubby_lock **loc
     **lock = (cubby_lock){.root = cby_root_ref(root),
                           .reporter = root->reporter,
                           .lockdir = *lockdir,
-                          .inherited_root = -1};
+                          .inherited_root = -1,
+                          .inherited_announcement = -1};
     return 0;
 }
 
@@ -45,7 +46,8 @@ int cby_lock_new_file(const struct cby_reporter *reporter, struct cby_lockfile *
         (void)cby_fail_memory(error);
         return cby_lockfile_release(file, error);
     }
-    *made = (cubby_lock){.reporter = *reporter, .file = *file, .inherited_root = -1};
+    *made = (cubby_lock){
+        .reporter = *reporter, .file = *file, .inherited_root = -1, .inherited_announcement = -1};
     made->file.path = memcpy(made->path, file->path, path_size);
     *lock = made;
     return 0;
@@ -91,6 +93,7 @@ void cubby_lock_forget(cubby_lock **lock)
     if (held->slot != NULL)
         cby_lockdir_close(held->slot);
     cby_close(&held->inherited_root);
+    cby_close(&held->inherited_announcement);
     cubby_root_close(&held->root);
     free(held->slot);
     free(held->assignment);

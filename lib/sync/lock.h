@@ -16,7 +16,7 @@ struct cubby_lock {
     /* These are set once a command is to inherit the lock. See lock_inherit.h. */
     int64_t token;
     char *assignment;
-    int inherited_root;
+    int inherited_root, inherited_announcement;
     char path[]; /* of the file */
 };
 

@@ -79,7 +79,9 @@ static int prepare_inheritance(cubby_lock *lock, cubby_error **error)
 
     if (make_lockdir_inheritable(lockdir) < 0 ||
         (lock->slot != NULL && make_lockdir_inheritable(lock->slot) < 0) ||
-        make_inheritable(lock->root->fd, &lock->inherited_root) < 0)
+        make_inheritable(lock->root->fd, &lock->inherited_root) < 0 ||
+        (lock->root->announcement >= 0 &&
+         make_inheritable(lock->root->announcement, &lock->inherited_announcement) < 0))
         return cby_root_fail_errno(lock->root, lockdir->entry, "pass the lock on", error);
     if (cby_lock_set_token(lock, cby_getenv(CBY_HELD_VARIABLE), error) < 0)
         return cby_error_result(error);
