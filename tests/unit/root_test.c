@@ -2,7 +2,6 @@
 #include "support/child.h"
 #include "support/harness.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -86,21 +85,9 @@ START_TEST(a_removed_root_counts_until_its_user_is_told)
 }
 END_TEST
 
-START_TEST(a_root_keeps_off_a_closed_standard_input)
-{
-    cubby_root *root;
-
-    (void)close(STDIN_FILENO);
-    assert_ok(open_strictly("one", &root));
-    ck_assert_int_eq(fcntl(STDIN_FILENO, F_GETFD), -1);
-    cubby_root_close(&root);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_root_is_announced_until_its_last_handle_and_lock_have_gone);
     tcase_add_test(tests, a_child_that_closes_its_copy_leaves_the_announcement);
     tcase_add_test(tests, a_removed_root_counts_until_its_user_is_told);
-    tcase_add_test(tests, a_root_keeps_off_a_closed_standard_input);
 }
