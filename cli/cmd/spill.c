@@ -195,7 +195,7 @@ static int spill_anonymous(const struct target *target)
     if (cubby_spill_open(target->root, &fd, &error) < 0)
         return cli_fail(&error);
 
-    int inherited = fcntl(fd, F_DUPFD, LOWEST_INHERITED_FD);
+    int inherited = child_dup(fd);
     int status = inherited >= 0 ? EXIT_YES : cli_fail_errno("the spill file");
 
     (void)close(fd);

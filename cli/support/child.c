@@ -1,6 +1,7 @@
 /* Starts CMD and waits for it to end. */
 #include "support/child.h"
 
+#include "base/advice.h"
 #include "os/vfork.h"
 #include "support/exec.h"
 #include "support/exit_status.h"
@@ -8,12 +9,14 @@
 #include "support/signals.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-/* Memory that the child shares with us until it execs. A pipe could fail for lack of descriptors.
- */
+#define LOWEST_INHERITED_FD 10
+
+/* Memory that the child shares until it execs. A pipe could fail for lack of descriptors. */
 struct launch {
     int exec_errno;
     char *words[]; /* for exec_command */
@@ -58,7 +61,7 @@ static struct child_result fail_to_run(const char *name, int code)
 {
     errno = code;
     if (code == EAGAIN)
-        (void)cli_fail_errno("cannot run '%s': " OUT_OF_PROCESSES, name);
+        (void)cli_fail_errno("cannot run '%s': " CBY_OUT_OF_PROCESSES, name);
     else
         (void)cli_fail_errno("cannot run '%s'", name);
     return (struct child_result){code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
@@ -79,6 +82,16 @@ static struct child_result wait_for(pid_t pid, const char *name)
     return WIFSIGNALED(status)
                ? (struct child_result){EXIT_SIGNAL_BASE + WTERMSIG(status), CHILD_DIED}
                : (struct child_result){WEXITSTATUS(status), CHILD_EXITED};
+}
+
+/* fcntl says EINVAL when the limit on descriptors is not above the lowest number asked for. */
+int child_dup(int fd)
+{
+    int copy = fcntl(fd, F_DUPFD, LOWEST_INHERITED_FD);
+
+    if (copy < 0 && errno == EINVAL)
+        errno = EMFILE;
+    return copy;
 }
 
 struct child_result child_run(char **argv)

@@ -11,6 +11,9 @@ struct child_result {
     } how;
 };
 
+/* A copy of fd for CMD to inherit, numbered above the 0 to 9 that shell scripts use; or -1. */
+int child_dup(int fd);
+
 /* Runs argv in our process group, passes signals on to it, and waits. */
 struct child_result child_run(char **argv);
 

@@ -1,11 +1,12 @@
 /* Forks the janitor, which sleeps on a pipe. */
 #include "support/janitor.h"
 
+#include "base/advice.h"
+#include "support/child.h"
 #include "support/exit_status.h"
 #include "support/message.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,13 +48,13 @@ int janitor_start(struct janitor *janitor, cubby_scratch *scratch)
     *janitor = (struct janitor){-1, -1};
     if (pipe(ends) < 0)
         return cli_fail_errno("cannot make a pipe");
-    janitor->lifeline = fcntl(ends[1], F_DUPFD, LOWEST_INHERITED_FD);
+    janitor->lifeline = child_dup(ends[1]);
     (void)close(ends[1]);
     if (janitor->lifeline >= 0)
         janitor->pid = fork_janitor(ends[0], janitor->lifeline, scratch);
 
     int status = janitor->pid > 0  ? EXIT_YES
-                 : errno == EAGAIN ? cli_fail_errno("cannot start a process: " OUT_OF_PROCESSES)
+                 : errno == EAGAIN ? cli_fail_errno("cannot start a process: " CBY_OUT_OF_PROCESSES)
                                    : cli_fail_errno("cannot start a process");
 
     (void)close(ends[0]);

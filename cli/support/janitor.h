@@ -5,9 +5,6 @@
 #include <cubby.h>
 #include <sys/types.h>
 
-/* CMD inherits descriptors at this number or above, because shell scripts use 0 to 9. */
-#define LOWEST_INHERITED_FD 10
-
 struct janitor {
     pid_t pid;
     int lifeline; /* the janitor waits until we, CMD and CMD's children have all closed it */

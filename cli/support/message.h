@@ -9,9 +9,6 @@
 
 #define CLI_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
 
-/* What EAGAIN means from fork(2). Its own text sounds like a busy lock. */
-#define OUT_OF_PROCESSES "out of processes (see ulimit -u, and the cgroup's pids.max)"
-
 /* Prints and frees the error, and returns the exit status that it stands for. */
 int cli_fail(cubby_error **error);
 /* For a system call that set errno: prints "cubby: WHAT: strerror", and returns the status. */

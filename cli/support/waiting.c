@@ -90,8 +90,7 @@ int wait_and_close(const struct target *target, cubby_wait **wait, const char *k
     return status;
 }
 
-/* It makes blocking calls, because only those can sleep in flock(2) beside the file's other users.
- */
+/* Only a blocking call can sleep in flock(2), as the file's other users do. */
 int wait_for_file(struct cli *cli, const char *path, uint64_t flags, cubby_lock **lock)
 {
     int64_t left = cli->timeout_ms;

@@ -4,6 +4,7 @@
  */
 #include "daemon/launch.h"
 
+#include "base/advice.h"
 #include "daemon/command.h"
 #include "daemon/supervisor_state.h"
 #include "os/bsd.h"
@@ -100,8 +101,9 @@ static int fork_caller(const cubby_root *root, struct cby_launch *launch, cubby_
     (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = code;
     if (child < 0)
-        return cby_root_fail_errno(root, launch->arguments[CBY_ARG_SOCKET], "fork the server",
-                                   error);
+        return cby_root_fail_errno(
+            root, launch->arguments[CBY_ARG_SOCKET],
+            code == EAGAIN ? "fork the server: " CBY_OUT_OF_PROCESSES : "fork the server", error);
     (void)reap(child);
     return 0;
 }

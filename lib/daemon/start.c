@@ -1,6 +1,7 @@
 /* What a started server and its supervisor get: arguments, an environment and descriptors. */
 #include "daemon/start.h"
 
+#include "base/advice.h"
 #include "base/options.h"
 #include "daemon/command.h"
 #include "daemon/environment.h"
@@ -263,7 +264,8 @@ static int fail_with(const struct cby_start *start, struct cby_start_status repo
     cby_name_sibling(log, start->entry, CBY_SUFFIX_LOG);
     if (report.kind == CBY_START_FAULT)
         return cby_fail_at(error, report.value, CUBBY_REASON_SYSTEM, root, start->entry,
-                           "cannot start the server '%s'", program);
+                           "cannot start the server '%s'%s", program,
+                           report.value == EAGAIN ? ": " CBY_OUT_OF_PROCESSES : "");
     if (report.kind == CBY_START_CANNOT_ENTER)
         return cby_fail(error, report.value, CUBBY_REASON_SYSTEM, start->directory,
                         "cannot make it the directory of the server '%s'", program);

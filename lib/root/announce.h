@@ -12,8 +12,7 @@
 int cby_announce(cubby_root *root, const struct cby_stat *status, struct cby_registry *registry,
                  cubby_error **error);
 
-/* Ends this handle's announcement, once its root has been removed. Other threads may be using root.
- */
+/* Ends the announcement of a root that has been removed. Other threads may be using root. */
 void cby_announcement_withdraw(const cubby_root *root);
 
 #endif

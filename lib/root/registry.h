@@ -37,8 +37,7 @@ int64_t cby_registry_byte(const struct cby_registry *registry, const struct cby_
 
 void cby_registry_close(struct cby_registry *registry);
 
-/* Whether this errno says that a place is hidden from this process, absent, or closed to writing.
- */
+/* Whether this errno says that a place is hidden, absent, or closed to writing. */
 bool cby_is_unavailable_errno(int code);
 
 /* Frees *error and returns 0 if it has such an errno. Otherwise it returns the failure. */

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# How lock, once and spill run CMD: Ctrl-C, scripts without #!, and a lack of processes.
+# How lock, once and spill run CMD: Ctrl-C, scripts without #!, and a lack of processes
+# or descriptors.
 # shellcheck disable=SC2016 # for the inner shells
 
 load common
@@ -167,5 +168,31 @@ count_is_one() {
         [[ $status == 126 || ($wrapper == spill && $status == 74) ]]
         contains "$output" "out of processes"
         [ -z "$(ls -A "$ROOT")" ]
+    done
+}
+
+@test "running out of processes is reported as such at each fork that starts a server" {
+    needs_root "a second uid"
+    for limit in 1 2 3; do
+        # Each has a user of its own, who has no processes left over from the last.
+        install -d -m 700 -o "6101$limit" "run$limit"
+        run -74 as_user "6101$limit" env ASAN_OPTIONS=detect_leaks=0 XDG_RUNTIME_DIR="$SCRATCH/run$limit" \
+            prlimit --nproc="$limit" cubby socket ensure s --timeout 5 -- sleep 600
+        contains "$output" "out of processes"
+    done
+}
+
+@test "running out of descriptors is reported as such, at every limit, and leaves the lock free" {
+    for wrapper in "${WRAPPERS[@]}" "lock x --shared" "lock x --slots 2" "lock --file f"; do
+        for ((limit = 5; ; limit++)); do
+            # shellcheck disable=SC2086 # a command and its arguments
+            run env ASAN_OPTIONS=detect_leaks=0 sh -c 'exec 3>&- 4>&-; ulimit -n "$0" && exec "$@"' \
+                "$limit" cubby $wrapper -- true {} </dev/null
+            [ "$status" -ne 0 ] || break
+            [ "$status" -eq 74 ]
+            contains "$output" "Too many open files"
+        done
+        [ "$limit" -gt 5 ]
+        cubby lock x --nowait -- sh -c '[ -z "$CUBBY_OWNER_DIED" ]'
     done
 }
