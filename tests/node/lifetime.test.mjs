@@ -35,7 +35,8 @@ test('it does close a root or a directory', async (t) => {
   const top = newHome(t);
 
   (() => [openRoot('app'), openDir(top)])();
-  assert.equal(descriptorsUnder(top), 2);
+  // The root has two: its directory, and its announcement in the home.
+  assert.equal(descriptorsUnder(top), 3);
   await eventually(() => collectGarbage().then(() => descriptorsUnder(top) === 0));
 });
 
