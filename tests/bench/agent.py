@@ -1,4 +1,4 @@
-"""agent.py MODULE DIRECTORY: agent.c for cubby or filelock, imported from that directory."""
+"""agent.py KIND DIRECTORY: agent.c for cubby, cubby-file or filelock, imported from there."""
 
 import os
 import sys
@@ -14,11 +14,19 @@ if kind == "cubby":
 
     def lock():
         return root.lock("x", timeout=DEADLINE)
+elif kind == "cubby-file":
+    import cubby
+
+    path = os.path.abspath("cubby-file")
+
+    def lock():
+        return cubby.lock_file(path, timeout=DEADLINE)
 else:
     import filelock
 
     # Making the object once is filelock's cheapest use.
-    reused = filelock.FileLock(f"filelock-{filelock.__version__}", timeout=DEADLINE)
+    path = os.path.abspath(f"filelock-{filelock.__version__}")
+    reused = filelock.FileLock(path, timeout=DEADLINE)
 
     def lock():
         return reused

@@ -269,6 +269,16 @@ static void python(void)
              {0}});
 }
 
+static void python_file(void)
+{
+    race(
+        "lock and release a file from Python", 101, sample_loop,
+        (struct entrant[]){{"cubby.lock_file", IN_PYTHON("cubby-file", "CUBBY_PY"), 0},
+                           {"Debian's filelock", IN_PYTHON("filelock", "DEBIAN_FILELOCK"), 1},
+                           {"conda-forge's filelock", IN_PYTHON("filelock", "CURRENT_FILELOCK"), 1},
+                           {0}});
+}
+
 static void node(void)
 {
     race("lock and release from Node, with promises", 41, sample_loop,
@@ -284,11 +294,17 @@ static void node(void)
 int main(int argc, char **argv)
 {
     static const struct row rows[] = {
-        {"lock", in_memory},    {"lock-disk", on_disk},
-        {"hand-off", hand_off}, {"hand-off-python", polled_hand_off},
-        {"recovery", recovery}, {"python", python},
-        {"node", node},         {"hand-off-node", node_hand_off},
-        {"file", on_a_file},    {"slot", slot},
+        {"lock", in_memory},
+        {"lock-disk", on_disk},
+        {"hand-off", hand_off},
+        {"hand-off-python", polled_hand_off},
+        {"recovery", recovery},
+        {"python", python},
+        {"node", node},
+        {"hand-off-node", node_hand_off},
+        {"file", on_a_file},
+        {"slot", slot},
+        {"file-python", python_file},
     };
 
     return run_row(argc, argv, rows, LENGTH(rows));
