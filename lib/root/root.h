@@ -4,6 +4,7 @@
 
 #include "os/volume.h"
 #include "root/candidates.h"
+#include "root/holder_cache.h"
 #include "root/name.h"
 
 #include <stdatomic.h>
@@ -20,6 +21,7 @@ struct cubby_root {
     /* Locks and the like keep the root open, so that a garbage collector may end them last. */
     atomic_uint references;
     atomic_uint watchers; /* see sync/flag_wait.c */
+    struct cby_holder_cache holders;
 };
 
 /* A handle with no directory yet, or NULL when out of memory. */

@@ -3,6 +3,7 @@
 
 #include "base/errno_name.h"
 #include "os/bsd.h"
+#include "os/clock.h"
 #include "os/fifo_writers.h"
 #include "os/file.h"
 #include "os/holders.h"
@@ -100,33 +101,37 @@ static void finish(const struct naming *naming, int code)
     }
 }
 
-static int add_fifo_writers(struct naming *naming, const struct cby_stat *fifo)
+static void name_fifo_writers(struct naming *naming, const struct cby_stat *fifo)
 {
     static const char *const names[] = {CBY_HELD, CBY_SHARED, NULL};
     struct cby_fifo_writers writers = {0};
-    int result = cby_fifo_writers_scan(&writers, names) < 0 ? -errno : 0;
+    int code = cby_fifo_writers_scan(&writers, names) < 0 ? errno : 0;
 
     for (size_t i = 0; i < writers.count; i++) {
         if (writers.items[i].device == fifo->device && writers.items[i].inode == fifo->inode)
             add_holder(naming, writers.items[i].pid);
     }
     free(writers.items);
-    return result;
+    finish(naming, code);
 }
 
-void cby_busy_name_holders(const cubby_root *root, const char *entry,
+void cby_busy_name_holders(cubby_root *root, const char *entry,
                            char text[static CBY_HOLDERS_TEXT_SIZE])
 {
     struct naming naming = {.text = text};
     cubby_error *error = NULL;
     struct cby_stat fifo = {0};
     int result = cby_busy_examine(root, entry, &fifo, &error);
+    int64_t started = cby_now();
 
     text[0] = '\0';
-    if (result == CBY_BUSY_WRITER || result == CBY_BUSY_READERS)
-        result = add_fifo_writers(&naming, &fifo);
-    finish(&naming, result < 0 ? -result : 0);
     cubby_error_free(&error);
+    if (result != CBY_BUSY_WRITER && result != CBY_BUSY_READERS) {
+        finish(&naming, result < 0 ? -result : 0);
+    } else if (!cby_holder_cache_get(&root->holders, &fifo, started, text)) {
+        name_fifo_writers(&naming, &fifo);
+        cby_holder_cache_put(&root->holders, &fifo, started, cby_now(), text);
+    }
 }
 
 void cby_busy_name_file_holders(const struct cby_stat *file,

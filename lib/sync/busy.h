@@ -21,7 +21,7 @@ int cby_busy_examine(const cubby_root *root, const char *entry, struct cby_stat 
  * These write "; held by process PID (COMMAND)" and so on, or "" if no holder can be seen. The
  * wait's own answer stands if they fail, and the text then says why.
  */
-void cby_busy_name_holders(const cubby_root *root, const char *entry,
+void cby_busy_name_holders(cubby_root *root, const char *entry,
                            char text[static CBY_HOLDERS_TEXT_SIZE]);
 void cby_busy_name_file_holders(const struct cby_stat *file,
                                 char text[static CBY_HOLDERS_TEXT_SIZE]);

@@ -13,8 +13,6 @@
 /* What an attempt returns when it must be repeated. */
 #define CBY_PENDING 100
 
-#define CBY_HOLDERS_TEXT_SIZE 512
-
 /* One kind of wait. Each function may be NULL, except attempt. */
 struct cby_wait_ops {
     const char *suffix; /* of the entry that the name stands for */

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import cubby
-from support import PATIENCE, python, run, waiting
+from support import PATIENCE, python, run, running, waiting
 
 
 @pytest.mark.parametrize(
@@ -164,3 +164,18 @@ def test_slots_cannot_be_shared(root: cubby.Root) -> None:
 def test_a_turn_cannot_wait_for_its_own_reset(root: cubby.Root) -> None:
     with root.once("n"), pytest.raises(cubby.Error, match="EDEADLK"):
         root.reset_once("n")
+
+
+def test_busy_names_the_holder_even_after_many_tries_on_the_last_one(root: cubby.Root) -> None:
+    def assert_held_by(pid: int) -> None:
+        with pytest.raises(cubby.BusyError, match=rf"held by process {pid} \(.*python"):
+            root.lock("n", timeout=0)
+
+    source = "input()\nwith root.lock('n'):\n    print('held', flush=True)\n    input()"
+    with running(python(source)) as other:
+        with root.lock("n"):
+            for _ in range(500):
+                assert_held_by(os.getpid())
+        print(file=other.stdin, flush=True)
+        assert other.stdout.readline() == "held\n"
+        assert_held_by(other.pid)
