@@ -64,6 +64,8 @@
 #define CBY_ROLE_READER 'r'
 #define CBY_ROLE_SLOT 's'
 #define CBY_ROLE_UNOPENED 'u' /* until its waiter has opened it */
+/* The first waiter may leave this in its FIFO, then LENGTH, a space and TIME: see streak.h. */
+#define CBY_STREAK_MARK '+'
 
 /* A slot is NAME.slots/INDEX-of-COUNT, counted from 1. */
 #define CBY_SLOT_INFIX "-of-"

@@ -1,6 +1,7 @@
 /* Making, waking and probing a FIFO. */
 #include "os/fifo.h"
 
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,11 +14,17 @@ int cby_fifo_make(int dir, const char *name)
     return CBY_RETRY(mkfifoat(dir, name, 0600));
 }
 
+int cby_fifo_wake_with(int fd, const char *note)
+{
+    char bytes[WAKE_BYTES] = {0};
+
+    memcpy(bytes, note, strnlen(note, sizeof(bytes)));
+    return CBY_RETRY(write(fd, bytes, sizeof(bytes))) >= 0 || errno == EAGAIN ? 0 : -1;
+}
+
 int cby_fifo_wake(int fd)
 {
-    static const char bytes[WAKE_BYTES];
-
-    return CBY_RETRY(write(fd, bytes, sizeof(bytes))) >= 0 || errno == EAGAIN ? 0 : -1;
+    return cby_fifo_wake_with(fd, "");
 }
 
 /* Only a read proves a writer: poll would sleep on a FIFO whose writer left before the open. */

@@ -19,6 +19,8 @@ int cby_fifo_make(int dir, const char *name);
 
 /* Makes a non-blocking FIFO readable, which wakes all who poll it. A full one is no failure. */
 int cby_fifo_wake(int fd);
+/* The same, with a short string as the first bytes. */
+int cby_fifo_wake_with(int fd, const char *note);
 
 /* Returns the cby_fifo_state of a non-blocking FIFO. drain also empties it. */
 int cby_fifo_probe(int fd, bool drain);

@@ -46,8 +46,7 @@ static int fail_open(const struct cby_lockfile *file, const char *doing, cubby_e
     return fail_errno(file, doing, error);
 }
 
-/* O_CREAT comes second, because Linux may refuse it for another user's file in a sticky directory.
- */
+/* O_CREAT comes second: Linux may refuse it for another user's file in a sticky directory. */
 static int open_file(struct cby_lockfile *file, int access, cubby_error **error)
 {
     const char *doing =

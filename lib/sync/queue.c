@@ -35,7 +35,7 @@ void cby_queue_init(struct cby_queue *queue, const cubby_root *root, const char 
     queue->root = root;
     queue->role = role;
     queue->last[0] = queue->place[0] = queue->ahead[0] = '\0';
-    queue->fifo = -1;
+    queue->fifo = queue->ahead_fifo = -1;
     queue->is_first = false;
     cby_name_sibling(queue->entry, lock, CBY_SUFFIX_QUEUE);
 }
@@ -51,6 +51,11 @@ static bool is_place(const char *name)
 {
     return strlen(name) == CBY_PLACE_SIZE - 1 && name[RANDOM_AT - 1] == '-' &&
            name[ROLE_AT - 1] == '.';
+}
+
+static uint64_t ticket_of(const char *place)
+{
+    return strtoull(place, NULL, 16);
 }
 
 static int fail_errno(const struct cby_queue *queue, const char *doing, cubby_error **error)
@@ -134,7 +139,12 @@ static int consider(void *context, const char *name, cubby_error **error)
     if (!is_place(name))
         return 0;
     if (cby_queue_has_joined(queue)) {
-        if (strcmp(name, queue->place) >= 0)
+        int order = strcmp(name, queue->place);
+
+        if (order > 0)
+            cby_streak_add(&queue->streak, ticket_of(name) - ticket_of(queue->place),
+                           name[ROLE_AT] == queue->role);
+        if (order >= 0)
             return 0;
     } else if (strcmp(name, queue->last) > 0) {
         memcpy(queue->last, name, CBY_PLACE_SIZE);
@@ -158,10 +168,11 @@ static int consider_if_waiting(void *context, const char *name, cubby_error **er
 }
 
 /* The quick listing is enough unless a waiter has died or stopped, when there may be many such. */
-static int find_ahead(struct cby_queue *queue, int *fd, cubby_error **error)
+static int find_ahead(struct cby_queue *queue, cubby_error **error)
 {
     for (cby_subdir_fn *visit = consider;; visit = consider_if_waiting) {
         queue->ahead[0] = '\0';
+        queue->streak = (struct cby_streak){.listed_at = cby_wall_now()};
 
         int listed = cby_subdir_list(queue->root, queue->entry, visit, queue, error);
 
@@ -174,7 +185,7 @@ static int find_ahead(struct cby_queue *queue, int *fd, cubby_error **error)
                        ? 0
                        : cby_error_result(error);
 
-        int state = examine(queue, queue->ahead, fd, error);
+        int state = examine(queue, queue->ahead, &queue->ahead_fifo, error);
 
         if (state < 0 || state == WAITING)
             return state < 0 ? state : 1;
@@ -223,17 +234,19 @@ static int make_place(struct cby_queue *queue, cubby_error **error)
         if (cby_subdir_make(queue->root, queue->entry, error) < 0)
             return cby_error_result(error);
     }
+    queue->joined_at = cby_wall_now();
     return 0;
 }
 
 int cby_queue_join(struct cby_queue *queue, cubby_error **error)
 {
-    uint64_t ticket = strtoull(queue->last, NULL, 16) + 1, random;
+    uint64_t ticket = ticket_of(queue->last) + 1, random;
 
     arc4random_buf(&random, sizeof(random));
     (void)snprintf(queue->place, sizeof(queue->place), "%0*" PRIx64 "-%0*" PRIx64 ".%c",
                    CBY_TICKET_DIGITS, ticket, CBY_RANDOM_DIGITS, random, queue->role);
     cby_domain_stamp(queue->root, queue->place + RANDOM_AT);
+    queue->is_first = queue->ahead[0] == '\0';
     return make_place(queue, error);
 }
 
@@ -249,39 +262,61 @@ static int keep_place(struct cby_queue *queue, cubby_error **error)
         return fail_errno(queue, "keep a place in the queue", error);
     queue->is_first = false;
     queue->ahead[0] = '\0';
+    cby_close(&queue->ahead_fifo);
     return make_place(queue, error);
 }
 
-int cby_queue_look(struct cby_queue *queue, int *fd, cubby_error **error)
+/* Makes us first if the waiter ahead has left us its streak. Readers never wait for their own role.
+ */
+static int inherit_streak(struct cby_queue *queue, cubby_error **error)
+{
+    char note[CBY_STREAK_NOTE_SIZE] = "";
+
+    if (queue->ahead_fifo < 0 || queue->ahead[ROLE_AT] != queue->role ||
+        ticket_of(queue->ahead) + 1 != ticket_of(queue->place))
+        return 0;
+    if (cby_read(queue->ahead_fifo, note, sizeof(note) - 1) < 0 && errno != EAGAIN)
+        return fail_errno(queue, "read a waiter's FIFO", error);
+    queue->is_first = cby_streak_inherit(&queue->streak, note, queue->joined_at);
+    return 0;
+}
+
+int cby_queue_look(struct cby_queue *queue, cubby_error **error)
 {
     bool has_joined = cby_queue_has_joined(queue);
 
-    if (has_joined && keep_place(queue, error) < 0)
+    if (has_joined && (keep_place(queue, error) < 0 || inherit_streak(queue, error) < 0))
         return cby_error_result(error);
+    cby_close(&queue->ahead_fifo);
     if (queue->is_first)
         return 0;
 
-    int state =
-        has_joined && queue->ahead[0] != '\0' ? examine(queue, queue->ahead, fd, error) : GONE;
+    int state = has_joined && queue->ahead[0] != '\0'
+                    ? examine(queue, queue->ahead, &queue->ahead_fifo, error)
+                    : GONE;
 
     if (state < 0 || state == WAITING)
         return state < 0 ? state : 1;
 
-    int result = find_ahead(queue, fd, error);
+    int result = find_ahead(queue, error);
 
     queue->is_first = has_joined && result == 0;
     return result;
 }
 
-/* The write is for macOS, and for a forked child that still has the FIFO: closing would not wake.
- */
+/* Closing alone would wake nobody on macOS, or while a forked child still has the FIFO. */
 int cby_queue_leave(struct cby_queue *queue, cubby_error **error)
 {
+    char note[CBY_STREAK_NOTE_SIZE] = "";
+
+    cby_close(&queue->ahead_fifo);
     if (!cby_queue_has_joined(queue))
         return 0;
+    if (queue->is_first)
+        cby_streak_write_note(&queue->streak, note);
     (void)remove_place(queue, queue->place, error);
     (void)cby_subdir_remove(queue->root, queue->entry, error);
-    if (queue->fifo >= 0 && cby_fifo_wake(queue->fifo) < 0)
+    if (queue->fifo >= 0 && cby_fifo_wake_with(queue->fifo, note) < 0)
         (void)fail_errno(queue, "wake the next waiter", error);
     cby_close(&queue->fifo);
     queue->place[0] = '\0';

@@ -8,6 +8,7 @@
 
 #include "os/clock.h"
 #include "root/entry.h"
+#include "sync/streak.h"
 
 /* A waiter must call cby_queue_look this often, or the others will take it for stopped. */
 #define CBY_QUEUE_TICK (125 * CBY_MILLISECOND)
@@ -22,9 +23,11 @@ struct cby_queue {
     char last[CBY_PLACE_SIZE];  /* the last place that was seen before joining, or "" */
     char place[CBY_PLACE_SIZE]; /* our FIFO's name, or "" before joining */
     int fifo;
-    int64_t touched_at;
+    int64_t joined_at, touched_at;
     bool is_first;
     char ahead[CBY_PLACE_SIZE]; /* the place that we wait for, or "" if that is not known */
+    int ahead_fifo;             /* readable or hung up once that waiter has left */
+    struct cby_streak streak;   /* counts only while we are first */
 };
 
 /* lock is the lock's entry. */
@@ -36,10 +39,10 @@ static inline bool cby_queue_has_joined(const struct cby_queue *queue)
 }
 
 /*
- * 0 if nobody is ahead. Otherwise 1, and *fd will be readable or hung up when the nearest waiter
- * ahead leaves. Everyone is ahead of a caller that has not joined.
+ * 0 if nobody is ahead. Otherwise 1, and ahead_fifo is open until the next look, or until leaving.
+ * Everyone is ahead of a caller that has not joined.
  */
-int cby_queue_look(struct cby_queue *queue, int *fd, cubby_error **error);
+int cby_queue_look(struct cby_queue *queue, cubby_error **error);
 
 /* Takes a place behind all whom cby_queue_look saw. */
 int cby_queue_join(struct cby_queue *queue, cubby_error **error);

@@ -1,8 +1,6 @@
-/* When a waiter joins the queue, tries the lock and leaves; and cubby_lock_acquire, which does so.
- */
+/* cubby_lock_acquire: when a waiter joins the queue, tries the lock and leaves. */
 #include "sync/queue_wait.h"
 
-#include "os/fd.h"
 #include "sync/busy.h"
 
 #define BY_WAITERS "others are waiting for it"
@@ -46,19 +44,17 @@ int cby_queue_wait_attempt(cubby_wait *wait, int (*attempt)(cubby_wait *, cubby_
                            cubby_error **error)
 {
     struct cby_queue_wait *state = cby_wait_state(wait);
-    int fd = -1;
     int result = cby_lock_wait_refuse_nesting(wait, wait->entry, error);
 
     if (result == 0)
-        result = cby_queue_look(&state->queue, &fd, error);
+        result = cby_queue_look(&state->queue, error);
     if (result == 0) {
         result = attempt(wait, error);
     } else if (result > 0 && cby_wait_is_late(wait)) {
-        cby_close(&fd);
         result = find_busy_reason(wait, state->queue.role, error);
     } else if (result > 0) {
         /* The waiter ahead wakes us as it takes the lock, and all the others wait for its work. */
-        result = cby_wait_on(wait, fd, BY_WAITERS);
+        result = cby_wait_on_borrowed(wait, state->queue.ahead_fifo, BY_WAITERS);
         wait->lets_waker_run = true;
     }
     if (result != CBY_PENDING)

@@ -90,8 +90,7 @@ static int try_one(const struct slots *slots, uint32_t index, struct cby_lockdir
     return result;
 }
 
-/* The count is checked after taking, so of two who race with different counts, one sees the other.
- */
+/* The count is checked after taking, so of two racers with different counts one sees the other. */
 int cby_slot_try(const cubby_root *root, const char *entry, uint32_t count,
                  struct cby_lockdir *slot, cubby_error **error)
 {

@@ -80,7 +80,7 @@ void cby_wait_free(cubby_wait **wait, cubby_error **error);
 
 /* Attempt again when the FIFO fd is readable or hung up. The wait closes it before that attempt. */
 int cby_wait_on(cubby_wait *wait, int fd, const char *busy_reason);
-/* The same for another kind of descriptor, which stays the caller's. */
+/* The same for any descriptor that stays the caller's. */
 int cby_wait_on_borrowed(cubby_wait *wait, int fd, const char *busy_reason);
 /* No descriptor will signal a change, so attempt again after a delay that grows. */
 int cby_wait_backoff(cubby_wait *wait, const char *busy_reason);
