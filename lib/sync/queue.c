@@ -63,18 +63,22 @@ static int fail_errno(const struct cby_queue *queue, const char *doing, cubby_er
     return cby_root_fail_errno(queue->root, queue->entry, doing, error);
 }
 
-/* A time in the future is stale too, or a clock that was set back would keep a place for hours. */
-static bool is_stale(const struct cby_stat *status)
+/*
+ * A time in the future is stale too, or a clock that was set back would keep a place for hours.
+ * asked_at is from before the fstat, so that a pause of our own does not age the place.
+ */
+static bool is_stale(const struct cby_stat *status, int64_t asked_at)
 {
     int64_t touched_at = status->mtime_seconds * CBY_SECOND + status->mtime_nanoseconds / 1000;
+    int64_t limit = STOPPED_AFTER + (status->mtime_nanoseconds == 0 ? COARSEST_TIME : 0);
 
-    return llabs(cby_wall_now() - touched_at) >
-           STOPPED_AFTER + (status->mtime_nanoseconds == 0 ? COARSEST_TIME : 0);
+    return asked_at - touched_at > limit || touched_at - cby_wall_now() > limit;
 }
 
 static int examine_open(const struct cby_queue *queue, const char *place, const char *path, int fd,
                         cubby_error **error)
 {
+    int64_t asked_at = cby_wall_now();
     struct cby_stat status;
 
     if (cby_stat_fd(fd, &status) < 0)
@@ -82,13 +86,13 @@ static int examine_open(const struct cby_queue *queue, const char *place, const 
     if (cby_root_check_entry(queue->root, path, &status, CUBBY_TYPE_FIFO, error) < 0)
         return cby_error_result(error);
     if (cby_domain_is_others(queue->root, place + RANDOM_AT))
-        return is_stale(&status) ? STOPPED : ELSEWHERE;
+        return is_stale(&status, asked_at) ? STOPPED : ELSEWHERE;
 
     int state = cby_fifo_probe(fd, false);
 
     if (state < 0)
         return fail_errno(queue, "read a waiter's FIFO", error);
-    return state != CBY_FIFO_HAS_WRITER ? DEAD : is_stale(&status) ? STOPPED : WAITING;
+    return state != CBY_FIFO_HAS_WRITER ? DEAD : is_stale(&status, asked_at) ? STOPPED : WAITING;
 }
 
 /* Returns a place_state. For WAITING, *fd is its FIFO, unless fd is NULL. */

@@ -180,15 +180,14 @@ static int give_up(cubby_wait *wait, cubby_error **error)
     return fail_busy(wait->path, wait->entry, wait->timeout_ms, wait->busy_reason, holders, error);
 }
 
-static int apply_deadline(cubby_wait *wait, cubby_error **error)
+/* Ends the sleep by the deadline. False if there is no time for another attempt. */
+static bool apply_deadline(cubby_wait *wait)
 {
     int64_t left = wait->deadline - cby_now();
 
     if (left > 0 && left < wait->delay)
         wait->delay = left;
-    if (left > 0 || (wait->is_transient && left > -TRANSIENT_GRACE))
-        return CBY_PENDING;
-    return give_up(wait, error);
+    return left > 0 || (wait->is_transient && left > -TRANSIENT_GRACE);
 }
 
 static int step(cubby_wait *wait, cubby_error **error)
@@ -198,11 +197,12 @@ static int step(cubby_wait *wait, cubby_error **error)
     int result = wait->ops->attempt(wait, error);
 
     wait->attempts++;
-    if (result == CBY_PENDING)
-        result = apply_deadline(wait, error);
-    if (result == CBY_PENDING)
+    if (result == CBY_PENDING && apply_deadline(wait))
         return result;
+    /* Stop first: "busy" must not hide a failure to leave the queue, and naming holders is slow. */
     stop(wait, error);
+    if (result == CBY_PENDING && *error == NULL)
+        (void)give_up(wait, error);
     if (*error == NULL)
         return 0;
     drop_result(wait, error);

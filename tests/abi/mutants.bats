@@ -63,7 +63,8 @@ compared() {
 }
 
 @test "a change inside an opaque struct passes" {
-    change '/^struct cubby_\(root\|lock\|error\|dir\|options\) {/,/^}/s/^}/    long added[3];\n}/'
+    change '/^struct cubby_\(root\|error\|dir\|options\) {/,/^}/s/^}/    long added[3];\n}/'
+    change 's/^struct cubby_lock {/&\n    long added[3];/'
     compared 0
 }
 

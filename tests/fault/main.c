@@ -17,9 +17,10 @@
 const char *program_path;
 
 static const struct scenario *const lists[] = {
-    naive_scenarios,  root_scenarios,      lock_scenarios,   flag_scenarios,
-    socket_scenarios, spill_scenarios,     report_scenarios, dir_scenarios,
-    write_scenarios,  workspace_scenarios, policy_scenarios, NULL,
+    naive_scenarios,     root_scenarios, lock_scenarios,   queue_scenarios,
+    lock_file_scenarios, flag_scenarios, socket_scenarios, spill_scenarios,
+    report_scenarios,    dir_scenarios,  write_scenarios,  workspace_scenarios,
+    policy_scenarios,    NULL,
 };
 static const char *const kernel_names[KERNEL_COUNT] = {"", " (Linux 5.10)", " (old kernel)"};
 

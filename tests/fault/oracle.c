@@ -128,6 +128,13 @@ static bool fails_anyway(int expected, int result)
     return hits_in_step() > 0 && plan.code != EINTR && !is_answer(expected) && !is_answer(result);
 }
 
+/* The lock is busy all the same, and the message says why it names no holder. */
+static bool could_not_name_holder(int expected, int result)
+{
+    return result == expected && cubby_error_reason(error) == CUBBY_REASON_BUSY &&
+           names_a_fault(message());
+}
+
 /* The call went on as if nothing had happened. */
 static void judge_silence(void)
 {
@@ -161,8 +168,8 @@ bool end_step(int expected, int result)
     disarm();
     check_agreement(result, code);
 
-    bool reported =
-        reports_fault(result) || fails_anyway(expected, result) || (result == 0 && item_has_fault);
+    bool reported = reports_fault(result) || fails_anyway(expected, result) ||
+                    (result == 0 && item_has_fault) || could_not_name_holder(expected, result);
 
     if (!reported && result != expected)
         complain("%s returns %s, not %s: %s", function_name, code_name(-result),

@@ -34,9 +34,10 @@ struct scenario {
 };
 
 /* Each list ends with a NULL name. */
-extern const struct scenario root_scenarios[], lock_scenarios[], flag_scenarios[],
-    socket_scenarios[], spill_scenarios[], report_scenarios[], dir_scenarios[], write_scenarios[],
-    workspace_scenarios[], policy_scenarios[], naive_scenarios[];
+extern const struct scenario root_scenarios[], lock_scenarios[], queue_scenarios[],
+    lock_file_scenarios[], flag_scenarios[], socket_scenarios[], spill_scenarios[],
+    report_scenarios[], dir_scenarios[], write_scenarios[], workspace_scenarios[],
+    policy_scenarios[], naive_scenarios[];
 
 /* This program, which `--serve` turns into the server of the name "s". */
 extern const char *program_path;

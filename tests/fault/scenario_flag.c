@@ -129,6 +129,24 @@ static void once_in_event_loop(void)
     cubby_wait_close(&wait);
 }
 
+static void once_reset(void)
+{
+    cubby_wait *wait;
+
+    start_with_rival(rival_succeeds);
+    INSIST(true, cubby_once_reset, root, "o", -1);
+    EXPECT(rival == NULL && access("app/o.done", F_OK) < 0);
+    make_tree("app/o.done=");
+    for (bool is_reset = false; !is_reset; cubby_wait_close(&wait)) {
+        INSIST(wait == NULL, cubby_wait_for_reset, root, "o", 0, &wait);
+        is_reset = TRY(finish_wait, wait);
+    }
+    EXPECT(access("app/o.done", F_OK) < 0);
+    MUST(cubby_once_begin(root, "o", 0, &rival, NULL));
+    rival_fails();
+    close_root(&root, "");
+}
+
 const struct scenario flag_scenarios[] = {
     {"flag-life", life_of_a_flag, 0, NULL},
     {"flag-in-removed-root", in_removed_root, 0, NULL},
@@ -137,5 +155,6 @@ const struct scenario flag_scenarios[] = {
     {"once-first", once_first, 0, NULL},
     {"once-after-success", once_after_success, 0, NULL},
     {"once-in-event-loop", once_in_event_loop, 0, NULL},
+    {"once-reset", once_reset, SLOW, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -128,6 +128,21 @@ static void spare_the_living(void)
     cubby_root_close(&root);
 }
 
+static void queues_and_slots(void)
+{
+    cubby_lock *slot;
+
+    root = open_root();
+    make_tree("app/a.queue/ app/a.queue/0000000000000001-0123456789abcdef.w| app/b.slots/");
+    MUST(cubby_lock_slot(root, "c", 2, 0, 0, &slot, NULL));
+    make_tree(text("proc/ proc/%d/", getpid()));
+    INSIST(true, root_status, root);
+    expect_rows("queue:stale slot:free lock:shared+ slot:held+");
+    INSIST(true, root_clean, 0);
+    MUST(cubby_lock_release(&slot, NULL));
+    close_root(&root, "");
+}
+
 static void clean_old_roots(void)
 {
     root = open_root();
@@ -146,6 +161,7 @@ const struct scenario report_scenarios[] = {
     {"diagnose", diagnose, UNPRIVILEGED, NULL},
     {"clean-the-dead", clean_the_dead, SLOW, NULL},
     {"clean-spares-the-living", spare_the_living, SLOW, NULL},
+    {"report-queues-and-slots", queues_and_slots, SLOW, NULL},
     {"clean-old-roots", clean_old_roots, 0, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -5,6 +5,7 @@
 
 #define WRITING "cubby_@(file_write|writer_*|dir_copy)"
 #define STARTING "@(cubby_socket_ensure?(_with)|finish_wait)"
+#define LOCKING "cubby_lock_@(acquire|slot|file)"
 #define DRAFT "*/.cubby-+([0-9a-f]).part"
 
 /* Each string is a pattern, in which @(a|b) means either. */
@@ -40,12 +41,14 @@ static const struct exception {
      "@(/|/dev?(/shm)|/tmp|*/@(cubby-fault|tmp).+([!/])?(/run))"},
     {"cubby_root_open", "@(open|chmod)", "EACCES", "/proc/thread-self/fd/*"},
     {"@(root_status|count_runs)", "@(opendir|readlinkat|fstatat)", "EACCES", "/proc*"},
+    {LOCKING, "@(opendir|open|read)", "EACCES", "/proc?(/locks)"},
     {"*", "open", "EACCES", "/proc/thread-self/fdinfo/*"},
     {"cubby_policy_*", "realpath", "EACCES", "*"},
     {"cubby_policy_check", "*", "EACCES", "*"},
 
     /* Nothing depends on the call. */
     {WRITING, "flock", "ENOLCK", "*"},
+    {LOCKING, "@(open|read)", "*", "/proc/+([0-9])/cmdline"},
     {"cubby_writer_abort", "close", "*", "*"},
     {"cubby_root_open", "unlinkat", "*", DRAFT},
     {STARTING, "chdir", "*", "/"},
