@@ -87,8 +87,13 @@ catch_mutants() {
         turns=1000000
     mutate 'death reports' sync/lockdir.c 'lockdir->owner_died = !made;' ''
     caught 'a death was not reported' lock writers=8 turns=100 kills=10
-    mutate 'the gate' sync/lock_wait.c 'result = pass_gate(wait, entry, error);' ';'
-    caught '.*overtook a writer at the gate' lock writers=2 readers=6 turns="$1"
+    mutate 'the queue' sync/queue_wait.c 'result = cby_queue_look(&state->queue, error);' ';'
+    caught 'a waiter was overtaken' lock writers=2 readers=6 turns=1000000
+    mutate 'the look past a waiter that gave up' sync/queue.c \
+        'cby_streak_inherit(&queue->streak, note, queue->joined_at);' 'true;'
+    caught 'a waiter was overtaken' lock writers=8 turns=1000000
+    mutate 'the count of slots' sync/slots.c 'index <= count;' 'index <= count + 1;'
+    caught 'more holders than slots' lock takers=8 slots=3 turns=1000000
     mutate O_EXCL sync/flag.c '| O_EXCL ' ''
     caught '[0-9]+ winners' flag rounds=1000
     mutate "run-once's second look" sync/once.c 'return done > 0 ?' 'return 0; return done > 0 ?'
@@ -135,10 +140,11 @@ quick() {
     race lock writers=4 readers=4 scripts=1 dawdle=10 turns=2000 kills=200
     race lock writers=1 readers=3 dawdle=50 turns=1000
     race lock writers=2 readers=6 turns=4000 overlap=1
+    race lock writers=2 readers=2 takers=6 slots=3 turns=2000 kills=100 stops=4 overlap=1
     race flag rounds=2000
     start_rounds 24
     life_rounds 200 40 100
-    catch_mutants 4000
+    catch_mutants
 }
 
 full_on_one_file_system() {
@@ -147,6 +153,8 @@ full_on_one_file_system() {
     race lock writers=4 readers=4 scripts=1 dawdle=10 turns=20000 kills=1000
     race lock writers=8 threads=8 scripts=1 turns=100000
     race lock writers=2 readers=6 turns=20000 overlap=1
+    race lock writers=4 readers=4 takers=16 slots=3 turns=100000 kills=2000 stops=100 overlap=1
+    race lock takers=32 slots=4 turns=100000 kills=1000 overlap=1
     race flag rounds=10000
     start_rounds 1000
     life_rounds 10000 1000 2000
@@ -159,7 +167,7 @@ full() {
             full_on_one_file_system
         fi
     done
-    catch_mutants 20000
+    catch_mutants
 }
 
 case ${1:-quick} in
