@@ -69,7 +69,7 @@ static void lock(void)
 {
     duel("cubby lock x -- true", 2001,
          (struct job){.argv = WORDS("cubby", "lock", "x", "--", "true")}, "flock f true",
-         (struct job){.argv = WORDS("flock", "f", "true")}, 1.2);
+         (struct job){.argv = WORDS("flock", "f", "true")}, 1.0);
 }
 
 /* Five of every eight are allowed, two are denied and one escapes. */

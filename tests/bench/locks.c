@@ -211,6 +211,7 @@ static void on_a_file(void)
     race("lock and release a file, uncontended", 101, sample_loop,
          (struct entrant[]){{"cubby_lock_file", IN_C("cubby-file"), 0},
                             {"open+flock+close", IN_C("flock"), 1.5},
+                            {"with fstat, lstat and LOCK_UN", IN_C("flock-checked"), 0},
                             {0}});
 }
 

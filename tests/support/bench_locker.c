@@ -62,6 +62,21 @@ static void leave_flock(void)
     MUST(close(file) == 0);
 }
 
+/* The system calls of cubby_lock_file, and nothing else. */
+static void take_checked(void)
+{
+    struct stat opened, named;
+
+    take_flock();
+    MUST(fstat(file, &opened) == 0 && lstat("flock", &named) == 0 && opened.st_ino == named.st_ino);
+}
+
+static void leave_checked(void)
+{
+    MUST(flock(file, LOCK_UN) == 0);
+    leave_flock();
+}
+
 static void take_mkdir(void)
 {
     MUST(mkdir("mkdir", 0700) == 0);
@@ -101,6 +116,7 @@ const struct locker *locker_named(const char *name)
         {"cubby-slot", prepare_cubby, take_slot, leave_cubby},
         {"cubby-file", prepare_nothing, take_file, leave_cubby},
         {"flock", prepare_nothing, take_flock, leave_flock},
+        {"flock-checked", prepare_nothing, take_checked, leave_checked},
         {"mkdir", prepare_nothing, take_mkdir, leave_mkdir},
         {"liblockfile", prepare_lockfile, take_lockfile, leave_lockfile},
     };

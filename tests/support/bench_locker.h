@@ -9,7 +9,7 @@ struct locker {
     void (*leave)(void);
 };
 
-/* Prepares "cubby", "flock", "mkdir" or "liblockfile". The last two do not wait. */
+/* Prepares a lock from the table in bench_locker.c. "mkdir" and "liblockfile" do not wait. */
 const struct locker *locker_named(const char *name);
 
 #endif
