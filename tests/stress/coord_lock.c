@@ -119,7 +119,8 @@ static void enter(struct worker *me)
         overlaps = true;
     }
     record->overlapping_turns += overlaps;
-    if (me->role == TAKER && __builtin_popcountll(record->takers_inside |= bit_of(me)) > (int)slots)
+    if (me->role == TAKER &&
+        __builtin_popcountll(atomic_fetch_or(&record->takers_inside, bit_of(me))) >= (int)slots)
         race_broken("more holders than slots");
 }
 
@@ -226,12 +227,13 @@ static void stop_if_wanted(const struct worker *me)
 /* Steps a wait, and between steps shows the others that it has a place. */
 static cubby_lock *acquire_in_steps(struct worker *me)
 {
-    long long began = me->stepped_at = now_ms();
+    long long began = now_ms();
     bool was_slow = false;
     long queued = 0;
     cubby_wait *wait;
     int result;
 
+    me->stepped_at = began;
     race_must(me->role == TAKER ? cubby_wait_for_slot(root, NAME, slots, 0, -1, &wait, NULL)
                                 : cubby_wait_for_lock(root, NAME, flags_of(me), -1, &wait, NULL));
     for (; (result = cubby_wait_step(wait, NULL)) == -EINPROGRESS; began = now_ms()) {
