@@ -37,6 +37,15 @@ inline find_absent()
     my.at = MKDIR
 }
 
+/* is_gate_queued: the queue has settled the order, so a reader goes on and a writer backs off. */
+inline find_gate_queued()
+{
+    if
+    :: my.reader -> my.came_late = false; find_absent()
+    :: else -> backoff()
+    fi
+}
+
 inline start_holding()
 {
     my.target = LOCK;

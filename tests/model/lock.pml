@@ -105,6 +105,7 @@ inline step()
     :: d_step { my.at == OPEN_FIFO -> do_open_fifo() }
 
     :: d_step { my.at == PROBE_HELD -> do_probe(HELD_IN(my.target)) }
+    :: d_step { my.at == PROBE_HELD && my.target == GATE && QUEUED -> find_gate_queued() }
     :: d_step { my.at == PROBE_SHARED -> do_probe(SHARED) }
     :: d_step { my.at == COUNT_BYTES -> do_count_bytes() }
     :: d_step { my.at == READ_BYTES -> do_read_bytes() }
