@@ -231,7 +231,7 @@ close_it() {
     digits() { printf %s "$2" | sha256sum | cut -c "1-$1"; }
     alice "$ONE" cubby path
     root=$output
-    # shellcheck disable=SC2046 # two numbers
+    # shellcheck disable=SC2046,SC2183 # two numbers
     byte=$(digits 8 "cubby/run-$BOOT")$(digits 7 "$(printf %x:%x $(stat -c '%d %i' "$root"))")
     link=$REGISTRY/root-$(printf %x "0x$byte")
     [ "$(readlink "$link")" = "$root" ]

@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#define KINDS 5
+
 static void close_stdio(void)
 {
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
@@ -21,7 +23,7 @@ static void assert_stdio_is_closed(void)
 
 START_TEST(no_held_lock_is_on_them)
 {
-    cubby_lock *locks[5];
+    cubby_lock *locks[KINDS];
 
     close_stdio();
 
@@ -33,7 +35,7 @@ START_TEST(no_held_lock_is_on_them)
     assert_ok(cubby_once_begin(root, "once", 0, &locks[3], NULL));
     assert_ok(cubby_lock_file("file", 0, NULL, 0, &locks[4], NULL));
     assert_stdio_is_closed();
-    for (int i = 0; i < COUNT(locks); i++)
+    for (int i = 0; i < KINDS; i++)
         assert_ok(cubby_lock_release(&locks[i], NULL));
     cubby_root_close(&root);
 }
