@@ -60,7 +60,9 @@ finish_everything() {
     run -0 items old status
     contains "$output" lock:written:held lock:read:shared gate:read:held once:job:held server:daemon:held \
         socket:daemon:live
-    [ "$output" = "$(items new status)" ]
+    # The release knows no queues, and lists them as other entries.
+    [ "$output" = "$(items new status | tr ' ' '\n' | sed 's/^queue:\(.*\):live$/other:\1.queue:present/' |
+        LC_ALL=C sort | xargs)" ]
     changes_nothing old status
     changes_nothing old doctor
     changes_nothing old clean
