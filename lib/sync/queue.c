@@ -231,7 +231,7 @@ static int make_place(struct cby_queue *queue, cubby_error **error)
     unopened[ROLE_AT] = CBY_ROLE_UNOPENED;
     while (try_make_place(queue, unopened) < 0) {
         if (!cby_is_gone_errno(errno)) {
-            (void)fail_errno(queue, "join the queue", error);
+            (void)fail_errno(queue, "make a waiter's FIFO", error);
             (void)remove_place(queue, unopened, error);
             return cby_error_result(error);
         }
