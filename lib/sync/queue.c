@@ -285,26 +285,37 @@ static int inherit_streak(struct cby_queue *queue, cubby_error **error)
     return 0;
 }
 
+/* Most locks have no queue, and a failed stat costs less than the listing's failed open. */
+static int look_as_newcomer(struct cby_queue *queue, cubby_error **error)
+{
+    struct cby_stat status;
+
+    cby_close(&queue->ahead_fifo);
+    queue->ahead[0] = '\0';
+    if (cby_stat_at(queue->root->fd, queue->entry, &status) == 0)
+        return find_ahead(queue, error);
+    return cby_is_gone_errno(errno) ? 0 : fail_errno(queue, "examine it", error);
+}
+
 int cby_queue_look(struct cby_queue *queue, cubby_error **error)
 {
-    bool has_joined = cby_queue_has_joined(queue);
-
-    if (has_joined && (keep_place(queue, error) < 0 || inherit_streak(queue, error) < 0))
+    if (!cby_queue_has_joined(queue))
+        return look_as_newcomer(queue, error);
+    if (keep_place(queue, error) < 0 || inherit_streak(queue, error) < 0)
         return cby_error_result(error);
     cby_close(&queue->ahead_fifo);
     if (queue->is_first)
         return 0;
 
-    int state = has_joined && queue->ahead[0] != '\0'
-                    ? examine(queue, queue->ahead, &queue->ahead_fifo, error)
-                    : GONE;
+    int state =
+        queue->ahead[0] != '\0' ? examine(queue, queue->ahead, &queue->ahead_fifo, error) : GONE;
 
     if (state < 0 || state == WAITING)
         return state < 0 ? state : 1;
 
     int result = find_ahead(queue, error);
 
-    queue->is_first = has_joined && result == 0;
+    queue->is_first = result == 0;
     return result;
 }
 
