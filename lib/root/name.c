@@ -1,6 +1,7 @@
 /* Checks names and derives keyed ones. No system calls. */
 #include "root/name.h"
 
+#include "os/bsd.h"
 #include "os/sha256.h"
 
 #include <stdio.h>
@@ -67,9 +68,10 @@ int cby_name_entry(char entry[static CBY_ENTRY_SIZE], const char *name, const ch
 
 void cby_name_sibling(char entry[static CBY_ENTRY_SIZE], const char *sibling, const char *suffix)
 {
-    int length = (int)(strrchr(sibling, '.') - sibling);
+    size_t length = (size_t)(strrchr(sibling, '.') - sibling);
 
-    (void)snprintf(entry, CBY_ENTRY_SIZE, "%.*s%s", length, sibling, suffix);
+    (void)strlcpy(entry, sibling, length < CBY_ENTRY_SIZE ? length + 1 : CBY_ENTRY_SIZE);
+    (void)strlcat(entry, suffix, CBY_ENTRY_SIZE);
 }
 
 int cby_name_with_key(const char *name, const char *key, char **keyed, cubby_error **error)
