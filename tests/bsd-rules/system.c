@@ -16,6 +16,7 @@
 #define UUID_LENGTH 36
 #define UUID_BYTES 16
 
+/* A test that masks the file stands for a sandbox that denies the sysctl. */
 static int read_boot_id(char text[static UUID_LENGTH + 1])
 {
     int fd = linux_openat64(AT_FDCWD, "/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
@@ -27,7 +28,7 @@ static int read_boot_id(char text[static UUID_LENGTH + 1])
 
     (void)close(fd);
     if (length != UUID_LENGTH)
-        return length < 0 ? -1 : fail(ENXIO);
+        return length < 0 ? -1 : fail(EPERM);
     text[length] = '\0';
     return 0;
 }
