@@ -73,7 +73,10 @@ LIBS = $(BSD_LIBS) $(UTF8_LIBS)
 LIB_FLAGS = -Iinclude -Ilib $(BSD_CFLAGS) $(UTF8_CFLAGS)
 CLI_FLAGS = -Iinclude -Icli -Ilib $(BSD_CFLAGS)
 LAUNCHER_FLAGS = -DCUBBY_VERSION='"$(VERSION)"' $(call pkg,--cflags,jansson yaml-0.1) $(BSD_CFLAGS)
-PLUGIN_FLAGS = -std=c++17 -isystem $(shell tools/find-llvm $(LLVM))/include
+LLVM_PREFIX = $(shell tools/find-llvm $(LLVM))
+# A class that derives from one of LLVM's needs that one's type information, which LLVM may lack.
+LLVM_RTTI = $(if $(filter NO,$(shell $(LLVM_PREFIX)/bin/llvm-config --has-rtti)),-fno-rtti)
+PLUGIN_FLAGS = -std=c++17 -Ilint/plugin -isystem $(LLVM_PREFIX)/include $(LLVM_RTTI)
 TEST_FLAGS = $(LIB_FLAGS) -Itests -pthread $(call pkg,--cflags,check)
 TEST_LIBS = $(call pkg,--libs,check $(if $(filter Linux,$(SYSTEM)),libseccomp)) $(LIBS) -pthread
 
@@ -92,8 +95,8 @@ endif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 LIB_OBJECTS := $(call objects,lib/*/*.c)
-PLUGIN_SOURCES := $(sort $(wildcard lint/plugin/*.cpp))
-PLUGIN_OBJECT := $(BUILD)/obj/lint/plugin.$(LLVM).o
+PLUGIN_FOLDERS := frontend engine effects checks model value code
+PLUGIN_OBJECTS := $(PLUGIN_FOLDERS:%=$(BUILD)/obj/lint/llvm-$(LLVM)/%.o)
 ARCHIVE := $(BUILD)/lib/libcubby.a
 PLUGIN := $(BUILD)/lib/cubby/cubby-tidy-$(LLVM).so
 
@@ -120,13 +123,16 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(call show,CC) $(COMPILE) $(FLAGS) -MMD -MP -c -o $@ $<
 
-# The plugin's files are compiled as one unit, since most of the time goes to LLVM's headers. So no
-# two of them may define the same name. clang-tidy loads the plugin, which rules out a sanitizer.
-PLUGIN_UNIT = $(addprefix -include ,$(filter-out %/Module.cpp,$(PLUGIN_SOURCES)))
-$(PLUGIN_OBJECT): $(PLUGIN_SOURCES)
+# Each folder of the plugin is compiled as one unit, since most of the time goes to LLVM's headers.
+# So no two files in it may define the same name. clang-tidy loads the plugin, which rules out a
+# sanitizer.
+plugin_sources = $(sort $(wildcard lint/plugin/$(1)/*.cpp))
+plugin_unit = $(addprefix -include ,$(call plugin_sources,$(1)))
+$(BUILD)/obj/lint/llvm-$(LLVM)/model.o: $(wildcard lint/models/*.yaml)
+$(PLUGIN_OBJECTS): $(BUILD)/obj/lint/llvm-$(LLVM)/%.o: lint/plugin/%
 	@mkdir -p $(@D)
 	$(call show,CXX) $(CXX) $(PLUGIN_FLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) -fPIC -MMD -MP \
-	    $(PLUGIN_UNIT) -c -o $@ lint/plugin/Module.cpp
+	    $(call plugin_unit,$*) -c -o $@ -xc++ /dev/null
 
 $(ARCHIVE): $(LIB_OBJECTS)
 	@mkdir -p $(@D)
@@ -160,7 +166,7 @@ $(PLUGIN): $(PLUGIN:$(BUILD)/%=$(PLUGIN_FROM)/%)
 	@mkdir -p $(@D)
 	$(call show,COPY) cp $^ $@
 else
-$(PLUGIN): $(PLUGIN_OBJECT)
+$(PLUGIN): $(PLUGIN_OBJECTS)
 	@mkdir -p $(@D)
 	$(call show,LINK) $(CXX) $(CXXFLAGS) $(LDFLAGS) -Wl,-z,lazy -shared -o $@ $^
 endif

@@ -5,14 +5,14 @@ C_TESTS = $(filter-out tests/lint/% tests/lint-cli/% tests/bsd-rules/%,$(wildcar
 BSD_RULES_C = $(wildcard tests/bsd-rules/*.c tests/bsd-rules/tools/*.c)
 FORMATTED = $(C_TESTS) $(BSD_RULES_C) $(shell find tests/bsd-rules/include -name '*.h') \
     $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \
-    lint/*/*.cpp tests/*/*.h docs/examples/*.c bindings/*.h bindings/*/src/*.[ch])
+    lint/plugin/*/*.h lint/plugin/*/*.cpp tests/*/*.h docs/examples/*.c bindings/*.h bindings/*/src/*.[ch])
 SCRIPTS = $(shell grep -rlIE '^.!.*(sh|bats)$$' .ci tools tests packaging docs/examples) \
     $(wildcard bindings/node/bin/*.sh tests/*/*.bash completions/*.bash)
 
 TIDY = $$(tools/find-llvm $(LLVM))/bin/clang-tidy --quiet -load $(abspath $(PLUGIN))
 # $(call tidy,FILES,COMPILER_FLAGS[,TIDY_FLAGS]). Without carets, the compiler does not print how
 # many warnings clang-tidy hid in system headers.
-tidy = $(Q)printf '%s\n' $(1) | xargs -P $(JOBS) -I FILE $(TIDY) $(3) FILE -- $(2) \
+tidy = $(Q)printf '%s\n' $(1) | xargs -P $(JOBS) -I {} $(TIDY) $(3) {} -- $(2) \
     -fno-caret-diagnostics
 
 LINTS := $(addprefix lint-,structure format shell c tests plugin bsd workflows)

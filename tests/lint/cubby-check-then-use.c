@@ -43,8 +43,8 @@ void owner(char **argv, int i)
     if (stat(argv[i], &st) || st.st_uid != getuid())
         return;
     open(argv[i], O_RDONLY); // warn
-    execv(argv[i], argv); // warn
-    unlink(argv[i]); // warn
+    execv(argv[i], argv); // also
+    unlink(argv[i]); // also
     i++;
     open(argv[i], O_RDONLY);
 }
@@ -67,7 +67,7 @@ void stat_then_change(const char *path)
     struct stat st;
     stat(path, &st);
     chmod(path, st.st_mode | S_IXUSR); // warn: fchmod
-    chown(path, 0, 0); // warn
+    chown(path, 0, 0); // also
 }
 
 void any_check_then_write(const char *path, bool append)

@@ -72,7 +72,7 @@ void sockets(int s)
     memset(&a, 0, sizeof a);
     strncpy(a.sun_path, "/tmp/app.sock", sizeof a.sun_path - 1);
     a.sun_path[sizeof a.sun_path - 1] = '\0';
-    bind(s, (struct sockaddr *)&a, sizeof a); // warn: cubby_socket_listen
+    bind(s, (struct sockaddr *)&a, sizeof a); // warn: put the socket in a private directory
     struct sockaddr_un b = {AF_UNIX, "/tmp/b.sock"};
     connect(s, (struct sockaddr *)&b, sizeof b); // warn: '/tmp/b.sock'
     memset(&a, 0, sizeof a);

@@ -290,7 +290,7 @@ void functions_from_other_files(void)
     put_child(p, sizeof p, "/srv", "b");
     fopen(p, "w");
     fopen(child("/tmp", "aXXXXXX"), "w");
-    fopen(unique_child("/tmp", "a"), "w");
+    fopen(unique_child("/tmp", "a"), "w"); // warn: probably
     fopen(read_line("/tmp/which"), "w");
 }
 

@@ -16,12 +16,12 @@ void reopened(void)
     close(mkstemp(name)); // note: the file is created here
     fopen(name, "w"); // warn: goes back by name
     sprintf(other, "sort > %s", name);
-    system(other); // warn
+    system(other); // also
     chmod(name, 0600); // strict
     sprintf(other, "%s.png", name);
     fopen(other, "w"); // warn: derived from
     unlink(name);
-    mkdir(name, 0700); // warn
+    mkdir(name, 0700); // also
 }
 
 static char *make_file(void)

@@ -9,7 +9,7 @@ bool resolved(const char *a, const char *b)
 {
     char c[PATH_MAX];
     realpath(a, c); // note: the path is resolved here
-    return strncmp(c, b, strlen(b)) == 0; // warn: cubby_policy_decide
+    return strncmp(c, b, strlen(b)) == 0; // warn: also require '/'
 }
 
 bool spellings(const char *path, const char *root, struct jail *j)

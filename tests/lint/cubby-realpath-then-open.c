@@ -8,9 +8,9 @@ void result_is_used(const char *path)
     char real[PATH_MAX];
     if (!realpath(path, real)) // note: the path is resolved here
         return;
-    open(real, O_RDONLY); // warn: cubby_file_open
-    open(real, O_RDONLY | O_NOFOLLOW); // warn
-    unlink(real); // warn
+    open(real, O_RDONLY); // warn: beneath a directory descriptor
+    open(real, O_RDONLY | O_NOFOLLOW); // also
+    unlink(real); // also
     fopen(realpath(path, NULL), "r"); // warn
     fopen(canonicalize_file_name(path), "r"); // warn
     chmod(strdup(xrealpath(path)), 0600); // warn: 'xrealpath' resolved
@@ -113,7 +113,7 @@ void set_backing(struct device *d, const char *path)
 void attach(struct device *d)
 {
     open(d->backing, O_RDWR); // warn
-    mount(d->backing, "/mnt", NULL, MS_BIND, NULL); // warn
+    mount(d->backing, "/mnt", NULL, MS_BIND, NULL); // also
 }
 
 void entered(const char *path, const char *root)
@@ -122,7 +122,7 @@ void entered(const char *path, const char *root)
     char *vetted = realpath(path, NULL);
     if (strcmp(vetted, root) == 0)
         chdir(vetted); // warn
-    umount(vetted); // warn
+    umount(vetted); // also
 }
 
 void parent_is_vetted(const char *path, const char *other)

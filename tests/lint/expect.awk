@@ -1,41 +1,53 @@
-# Compares clang-tidy's output (the second file) with the comments of a test (the first).
+# Compares clang-tidy's output (the last file) with the comments of a test (the files before it).
 # The comments are described in tests/lint/run.
 
-function fail(line, problem) {
-    printf "line %d: %s\n", line, problem
+function fail(place, problem) {
+    printf "%s: %s\n", place, problem
     status = 1
 }
 
-FILENAME == ARGV[1] {
-    if (match($0, /; *\/\/ warn(: |$)|[{)] *\/\/ warn(: |$)/))
-        warnings[FNR] = substr($0, RSTART + RLENGTH)
+function base(path) {
+    sub(/.*\//, "", path)
+    return path
+}
+
+function is_wanted(place, message) {
+    return place in warnings && (warnings[place] == "" || index(message, warnings[place]))
+}
+
+FILENAME != ARGV[ARGC - 1] {
+    place = base(FILENAME) ":" FNR
+    if (match($0, /[;{})] *\/\/ warn(: |$)/))
+        warnings[place] = substr($0, RSTART + RLENGTH)
     else if (/\/\/ strict$/ && strict == "true")
-        warnings[FNR] = ""
+        warnings[place] = extra[place] = ""
+    else if (/[;{})] *\/\/ also$/)
+        notes[place] = "also used by "
     else if (match($0, /\/\/ note: /))
-        notes[FNR] = substr($0, RSTART + RLENGTH)
+        notes[place] = substr($0, RSTART + RLENGTH)
     next
 }
 
 /:[0-9]+:[0-9]+: (warning|note): / {
     match($0, /:[0-9]+:[0-9]+: /)
-    line = substr($0, RSTART + 1) + 0
+    place = base(substr($0, 1, RSTART - 1)) ":" (substr($0, RSTART + 1) + 0)
     message = substr($0, RSTART + RLENGTH)
-    if (message ~ /^note/) {
-        if (line in notes && index(message, notes[line]))
-            noted[line] = 1
-    } else if (line in warnings && (warnings[line] == "" || index(message, warnings[line]))) {
-        warned[line] = 1
-    } else {
-        fail(line, "unexpected " message)
-    }
+    if (place in notes && message ~ /^note/ && index(message, notes[place]))
+        noted[place] = 1
+    else if (message ~ /^note/ && message !~ /^note: also used by /)
+        next
+    else if (place in extra || (message ~ /^warning/ && is_wanted(place, message)))
+        warned[place] = 1
+    else
+        fail(place, "unexpected " message)
 }
 
 END {
-    for (line in warnings)
-        if (!(line in warned))
-            fail(line, "no warning " warnings[line])
-    for (line in notes)
-        if (!(line in noted))
-            fail(line, "no note " notes[line])
+    for (place in warnings)
+        if (!(place in warned))
+            fail(place, "no warning " warnings[place])
+    for (place in notes)
+        if (!(place in noted))
+            fail(place, "no note " notes[place])
     exit status
 }
