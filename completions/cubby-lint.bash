@@ -29,8 +29,8 @@ _cubby_lint() {
     --clang-tidy) choices=(-c) ;;
     *)
         [[ $current == -* ]] || return 0
-        choices=(-W '-p -j --jobs --strict --format --baseline --disable --option --clang-tidy
-            --plugin --help --version')
+        choices=(-W '-p -j --jobs --per-file --no-cache --strict --format --baseline
+            --disable --models --option --clang-tidy --plugin --help --version')
         ;;
     esac
     mapfile -t COMPREPLY < <(compgen "${choices[@]}" -- "$current")

@@ -2,6 +2,8 @@
 
 complete -c cubby-lint -s p -r -d 'Take files and flags from a compilation database'
 complete -c cubby-lint -s j -l jobs -x -d 'Analyse this many files at once'
+complete -c cubby-lint -l per-file -d 'Check each file on its own'
+complete -c cubby-lint -l no-cache -d 'Neither read nor write cached summaries'
 complete -c cubby-lint -l strict -d 'Also report patterns that are often harmless'
 complete -c cubby-lint -l format -x -a 'text sarif' -d 'Form of the findings'
 complete -c cubby-lint -l baseline -r -d 'Show only findings that an earlier run lacks'
@@ -13,6 +15,7 @@ complete -c cubby-lint -l disable -x -d 'Leave out the findings of a check' \
         cubby-path-prefix-compare \
         cubby-realpath-then-open \
         cubby-swallowed-eacces'
+complete -c cubby-lint -l models -r -d 'Read what functions do from a models file'
 complete -c cubby-lint -l option -x -d 'Name functions to the checks' \
     -a 'Builders= RandomSources= Resolvers= TempDirSources='
 complete -c cubby-lint -l clang-tidy -r -a '(__fish_complete_command)' -d 'Run this clang-tidy'

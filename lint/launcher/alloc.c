@@ -5,13 +5,12 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 void *must_alloc(void *allocated)
 {
     if (allocated == NULL) {
         fputs("cubby-lint: out of memory\n", stderr);
-        _exit(EXIT_TROUBLE);
+        exit(EXIT_TROUBLE);
     }
     return allocated;
 }

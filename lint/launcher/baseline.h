@@ -2,14 +2,13 @@
 #ifndef LINT_BASELINE_H
 #define LINT_BASELINE_H
 
-#include "findings.h"
-#include "options.h"
+#include "analysis.h"
 
 #include <jansson.h>
 
-/* Returns the findings of an earlier run, or prints the reason and returns NULL. */
+/* Returns the results of an earlier run, or prints the reason and returns NULL. */
 json_t *baseline_read(const char *path);
-/* Sets `known` on each finding that the baseline has, and removes the match from the baseline. */
-void baseline_mark(json_t *baseline, struct findings *findings, const struct options *options);
+/* Sets `known` on each finding that the baseline has. */
+void baseline_mark(const json_t *baseline, struct analysis *analysis);
 
 #endif

@@ -5,6 +5,8 @@
 #include <jansson.h>
 
 #define CHECK_OPTION_PREFIX "cubby."
+/* This key is for a .clang-tidy alone, and does not go through check_options_set. */
+#define MODELS_KEY CHECK_OPTION_PREFIX "Models"
 /* The spellings of true, as matches_any takes them. */
 #define TRUE_WORDS "true True TRUE 1"
 

@@ -18,7 +18,12 @@ static char *import_option(json_t *found, const char *key, const char *value)
 {
     if (key == NULL || !starts_with(key, CHECK_OPTION_PREFIX))
         return NULL;
-    return value != NULL ? check_options_set(found, key, value) : format("%s needs a string", key);
+    if (value == NULL)
+        return format("%s needs a string", key);
+    if (!equal(key, MODELS_KEY))
+        return check_options_set(found, key, value);
+    json_object_set_new(found, key, must_alloc(json_string_nocheck(value)));
+    return NULL;
 }
 
 /* CheckOptions is a list of keys and values or, since clang-tidy 15, a mapping. */
@@ -60,6 +65,21 @@ static char *read_config(json_t *found, const char *text, bool *inherits)
     return problem;
 }
 
+/* An empty name overrides the models file of a parent directory. */
+static char *locate_models(struct unit *unit, const char *directory, const char *name)
+{
+    if (name == NULL || name[0] == '\0')
+        return NULL;
+    free(unit->models);
+    unit->models = path_join(directory, name);
+    const char *problem = regular_file_problem(unit->models);
+    if (problem == NULL)
+        return NULL;
+    free(unit->models);
+    unit->models = NULL;
+    return format("cannot read the models file %s: %s", name, problem);
+}
+
 /* Adds the options that are not set yet. Returns whether to read the parent directory too. */
 static bool read_directory(json_t *check_options, const char *directory, struct unit *unit)
 {
@@ -71,6 +91,9 @@ static bool read_directory(json_t *check_options, const char *directory, struct 
     if (text != NULL) {
         json_t *found = must_alloc(json_object());
         problem = read_config(found, text, &read_parent);
+        if (problem == NULL && json_object_get(check_options, MODELS_KEY) == NULL)
+            problem = locate_models(unit, directory,
+                                    json_string_value(json_object_get(found, MODELS_KEY)));
         json_object_update_missing(check_options, found);
         json_decref(found);
     } else if (errno != ENOENT && errno != EISDIR) {
@@ -84,25 +107,37 @@ static bool read_directory(json_t *check_options, const char *directory, struct 
     return read_parent && unit->failure == NULL;
 }
 
-char *config_argument(struct unit *unit, const struct options *options)
+static char *config_text(json_t *check_options)
 {
-    json_t *check_options = must_alloc(json_copy(options->check_options));
     json_t *list = must_alloc(json_array());
-    char *directory = copy(unit->path);
     const char *key;
     json_t *value;
 
-    while (path_ascend(directory) && read_directory(check_options, directory, unit))
-        continue;
     json_object_foreach(check_options, key, value)
         json_array_append_new(list, must_alloc(json_pack("{ss sO}", "key", key, "value", value)));
     json_t *config = must_alloc(json_pack("{ss ss so}", "Checks", "-*,cubby-*", "HeaderFilterRegex",
                                           ".*", "CheckOptions", list));
     char *text = must_alloc(json_dumps(config, 0));
-    char *argument = unit->failure == NULL ? format("--config=%s", text) : NULL;
-    free(text);
     json_decref(config);
+    return text;
+}
+
+char *config_for_unit(struct unit *unit, const struct options *options)
+{
+    json_t *check_options = must_alloc(json_copy(options->check_options));
+    char *directory = copy(unit->path);
+
+    while (path_ascend(directory) && read_directory(check_options, directory, unit))
+        continue;
+    /* A summary does not depend on models, so a change to them leaves the cache valid. */
+    json_object_del(check_options, MODELS_KEY);
+    char *text = unit->failure == NULL ? config_text(check_options) : NULL;
     free(directory);
     json_decref(check_options);
-    return argument;
+    return text;
+}
+
+char *config_for_program(const struct options *options)
+{
+    return config_text(options->check_options);
 }

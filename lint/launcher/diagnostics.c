@@ -4,10 +4,10 @@
 #include "alloc.h"
 #include "compare.h"
 #include "document.h"
-#include "file.h"
 #include "path.h"
 #include "source.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* LLVM's YAML writer ends a string with U+FFFD at the first byte that is not UTF-8. */
@@ -15,28 +15,27 @@ static const char truncation_mark[] = "\xef\xbf\xbd";
 
 struct reader {
     yaml_document_t document;
-    struct unit *unit;
+    const char *directory;
+    struct table *sources;
     const char *printed; /* clang-tidy's standard output, from the last match on */
-    char *path;          /* of the cached source: the next location is likely to be in it too */
-    struct source source;
+    char *problem;
 };
 
-static bool locate(struct reader *reader, const char *name, size_t offset,
-                   struct location *location)
+static void complain(struct reader *reader, char *problem)
 {
-    char *file = path_join(reader->unit->directory, name);
+    if (reader->problem == NULL)
+        reader->problem = problem;
+    else
+        free(problem);
+}
 
-    if (reader->path == NULL || !equal(reader->path, file)) {
-        free(reader->path);
-        free(reader->source.text);
-        reader->path = copy(file);
-        reader->source.text = read_file(file, &reader->source.size);
-    }
-    bool found = reader->source.text != NULL && source_locate(&reader->source, offset, location);
-    if (found)
-        location->path = path_canonical(file);
+static const struct source *find_source(struct reader *reader, const char *name)
+{
+    char *file = path_join(reader->directory, name);
+    const struct source *source = sources_get(reader->sources, file);
+
     free(file);
-    return found;
+    return source;
 }
 
 /* Whether the printed text, which follows a file name, has this remark's line and text. */
@@ -63,11 +62,12 @@ static bool locate_truncated(struct reader *reader, const char *name, size_t off
             continue;
         const char *end = at + strlen(start) + strcspn(at + strlen(start), ":\n");
         char *candidate = copy_n(at, (size_t)(end - at));
-        found = locate(reader, candidate, offset, &remark->location) && is_printed_as(end, remark);
+        found = source_locate(find_source(reader, candidate), offset, &remark->location) &&
+                is_printed_as(end, remark);
         if (found)
             reader->printed = end;
         else
-            location_free(&remark->location);
+            remark->location = (struct location){0};
         free(candidate);
     }
     free(start);
@@ -84,9 +84,74 @@ static void read_remark(struct reader *reader, const yaml_node_t *node, struct f
     if (name == NULL || name[0] == '\0' || digits == NULL)
         return;
     size_t offset = strtoul(digits, NULL, 10);
-    if (!locate(reader, name, offset, &remark->location) &&
+    if (!source_locate(find_source(reader, name), offset, &remark->location) &&
         !(ends_with(name, truncation_mark) && locate_truncated(reader, name, offset, remark)))
-        unit_fail(reader->unit, format("cannot find offset %zu in %s", offset, name));
+        complain(reader, format("cannot find offset %zu in %s", offset, name));
+}
+
+/* Returns false if the note is not the one in which the plugin grades a finding. */
+static bool read_grades(const char *note, struct finding *finding)
+{
+    char severity[8];
+    char precision[8];
+
+    if (note == NULL ||
+        sscanf(note, "cubby-lint: severity=%7s precision=%7s", severity, precision) != 2)
+        return false;
+    for (enum grade grade = 0; grade < GRADE_COUNT; grade++) {
+        if (equal(severity, grade_names[grade]))
+            finding->severity = grade;
+        if (equal(precision, grade_names[grade]))
+            finding->precision = grade;
+    }
+    return true;
+}
+
+/* Returns false if the YAML lost part of the text or of the file's name. */
+static bool read_replacement(struct reader *reader, const yaml_node_t *node,
+                             const char *warning_name, struct finding *finding)
+{
+    const char *name = document_text(&reader->document, node, "FilePath");
+    const char *offset = document_text(&reader->document, node, "Offset");
+    const char *length = document_text(&reader->document, node, "Length");
+    const char *text = document_text(&reader->document, node, "ReplacementText");
+    struct replacement replacement;
+
+    if (name == NULL || offset == NULL || length == NULL || text == NULL) {
+        complain(reader, copy("clang-tidy exported an incomplete fix"));
+        return false;
+    }
+    const struct source *source = warning_name != NULL && equal(name, warning_name)
+                                      ? finding->remarks[0].location.source
+                                      : find_source(reader, name);
+    if (ends_with(text, truncation_mark) || (source == NULL && ends_with(name, truncation_mark)))
+        return false;
+    size_t start = strtoul(offset, NULL, 10);
+    size_t end = start + strtoul(length, NULL, 10);
+    if (end < start || !source_locate(source, start, &replacement.start) ||
+        !source_locate(source, end, &replacement.end)) {
+        complain(reader, format("cannot find the fix at offset %zu in %s", start, name));
+        return false;
+    }
+    replacement.text = copy(text);
+    finding_add_replacement(finding, replacement);
+    return true;
+}
+
+/* A fix is kept whole or not at all, and only within one file, which can be replaced atomically. */
+static void read_fix(struct reader *reader, const yaml_node_t *warning, struct finding *finding)
+{
+    const yaml_node_t *list = document_member(&reader->document, warning, "Replacements");
+    const char *name = document_text(&reader->document, warning, "FilePath");
+    const yaml_node_t *node;
+
+    for (size_t i = 0; (node = document_item(&reader->document, list, i)) != NULL; i++) {
+        if (!read_replacement(reader, node, name, finding) ||
+            finding->replacements[i].start.source != finding->replacements[0].start.source) {
+            finding_drop_fix(finding);
+            return;
+        }
+    }
 }
 
 static void read_diagnostic(struct reader *reader, const yaml_node_t *node,
@@ -99,36 +164,40 @@ static void read_diagnostic(struct reader *reader, const yaml_node_t *node,
     const char *text = document_text(document, warning, "Message");
 
     if (check == NULL || text == NULL) {
-        unit_fail(reader->unit, copy("clang-tidy exported a diagnostic with no name or message"));
+        complain(reader, copy("clang-tidy exported a diagnostic with no name or message"));
         return;
     }
     bool is_finding = starts_with(check, "cubby-") && !starts_with(text, LIMIT_PREFIX);
     struct finding *finding = findings_add(is_finding ? findings : errors, check);
+    finding->severity = finding->precision = GRADE_MEDIUM;
     read_remark(reader, warning, finding);
     const yaml_node_t *note;
     for (size_t i = 0; (note = document_item(document, notes, i)) != NULL; i++)
-        read_remark(reader, note, finding);
+        if (!read_grades(document_text(document, note, "Message"), finding))
+            read_remark(reader, note, finding);
+    if (is_finding)
+        read_fix(reader, warning, finding);
 }
 
-void diagnostics_read(struct unit *unit, const struct process *process, struct findings *findings,
-                      struct findings *errors)
+char *diagnostics_read(const struct process *process, const char *directory, struct table *sources,
+                       struct findings *findings, struct findings *errors)
 {
-    struct reader reader = {.unit = unit, .printed = process->texts[STREAM_OUT]};
+    struct reader reader = {
+        .directory = directory, .sources = sources, .printed = process->texts[STREAM_OUT]};
     char *problem = document_load(&reader.document, process->texts[STREAM_EXPORT]);
 
     if (problem != NULL) {
-        unit_fail(unit, format("clang-tidy's report is not YAML: %s", problem));
+        complain(&reader, format("clang-tidy's report is not YAML: %s", problem));
         free(problem);
-        return;
+        return reader.problem;
     }
     const yaml_node_t *root = yaml_document_get_root_node(&reader.document);
     const yaml_node_t *list = document_member(&reader.document, root, "Diagnostics");
     const yaml_node_t *node;
     if (list == NULL && (root != NULL || strstr(reader.printed, " [cubby-") != NULL))
-        unit_fail(unit, copy("clang-tidy's report lacks its diagnostics"));
+        complain(&reader, copy("clang-tidy's report lacks its diagnostics"));
     for (size_t i = 0; (node = document_item(&reader.document, list, i)) != NULL; i++)
         read_diagnostic(&reader, node, findings, errors);
     yaml_document_delete(&reader.document);
-    free(reader.path);
-    free(reader.source.text);
+    return reader.problem;
 }

@@ -4,13 +4,16 @@
 
 #include "findings.h"
 #include "process.h"
-#include "units.h"
+#include "table.h"
 
 /* The plugin starts a diagnostic with this when it gave up on part of a file. */
 #define LIMIT_PREFIX "analysis limit:"
 
-/* Splits one clang-tidy's diagnostics into findings and errors, or fails the unit. */
-void diagnostics_read(struct unit *unit, const struct process *process, struct findings *findings,
-                      struct findings *errors);
+/*
+ * Splits the diagnostics of a clang-tidy that ran in `directory` into findings and errors. Returns
+ * NULL, or the first thing that is wrong with them.
+ */
+char *diagnostics_read(const struct process *process, const char *directory, struct table *sources,
+                       struct findings *findings, struct findings *errors);
 
 #endif

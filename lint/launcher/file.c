@@ -1,10 +1,12 @@
-/* Reads whole files into memory. */
+/* Reads and writes whole files. */
 #include "file.h"
 
 #include "alloc.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -37,12 +39,12 @@ char *read_descriptor(int fd, size_t *size)
     text[used] = '\0';
     if (size != NULL)
         *size = used;
-    return text;
+    return must_alloc(realloc(text, used + 1));
 }
 
-char *read_file(const char *path, size_t *size)
+char *read_file_at(int directory, const char *path, size_t *size)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    int fd = openat(directory, path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 
     if (fd < 0)
         return NULL;
@@ -51,4 +53,39 @@ char *read_file(const char *path, size_t *size)
     close(fd);
     errno = error;
     return text;
+}
+
+char *read_file(const char *path, size_t *size)
+{
+    return read_file_at(AT_FDCWD, path, size);
+}
+
+const char *regular_file_problem(const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) < 0 || access(path, R_OK) < 0)
+        return strerror(errno);
+    return S_ISREG(status.st_mode) ? NULL : "it is not a regular file";
+}
+
+bool write_all(int fd, const char *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(fd, bytes + done, size - done);
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+bool write_file(const char *path, const char *bytes, size_t size)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+    if (fd < 0)
+        return false;
+    bool written = write_all(fd, bytes, size);
+    return close(fd) == 0 && written;
 }

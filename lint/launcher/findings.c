@@ -22,41 +22,72 @@ struct remark *finding_add_remark(struct finding *finding, const char *text)
     return remark;
 }
 
+void finding_add_replacement(struct finding *finding, struct replacement replacement)
+{
+    finding->replacements =
+        grow(finding->replacements, finding->replacement_count, sizeof(replacement));
+    finding->replacements[finding->replacement_count++] = replacement;
+}
+
+void finding_drop_fix(struct finding *finding)
+{
+    for (size_t i = 0; i < finding->replacement_count; i++)
+        free(finding->replacements[i].text);
+    free(finding->replacements);
+    finding->replacements = NULL;
+    finding->replacement_count = 0;
+}
+
+bool finding_is_use(const struct finding *finding, size_t remark)
+{
+    return remark == 0 || starts_with(finding->remarks[remark].text, "also used by ");
+}
+
+int replacement_compare(const struct replacement *a, const struct replacement *b)
+{
+    int order = location_compare(&a->start, &b->start);
+
+    if (order == 0)
+        order = location_compare(&a->end, &b->end);
+    return order != 0 ? order : strcmp(a->text, b->text);
+}
+
 static void finding_free(struct finding *finding)
 {
-    for (size_t i = 0; i < finding->remark_count; i++) {
-        location_free(&finding->remarks[i].location);
+    for (size_t i = 0; i < finding->remark_count; i++)
         free(finding->remarks[i].text);
-    }
+    finding_drop_fix(finding);
     free(finding->remarks);
     free(finding->check);
 }
 
-void findings_move(struct findings *to, struct findings *from, const struct strings *disabled)
+void findings_move(struct findings *to, struct findings *from)
 {
     for (size_t i = 0; i < from->count; i++) {
-        if (strings_contain(disabled, from->items[i].check)) {
-            finding_free(&from->items[i]);
-        } else {
-            to->items = grow(to->items, to->count, sizeof(*to->items));
-            to->items[to->count++] = from->items[i];
-        }
+        to->items = grow(to->items, to->count, sizeof(*to->items));
+        to->items[to->count++] = from->items[i];
     }
     from->count = 0;
 }
 
-static int compare_locations(const struct location *a, const struct location *b)
+void findings_filter(struct findings *findings,
+                     bool (*is_wanted)(const struct finding *finding, const void *context),
+                     const void *context)
 {
-    int order = strcmp(a->path != NULL ? a->path : "", b->path != NULL ? b->path : "");
+    size_t kept = 0;
 
-    if (order == 0)
-        order = compare_sizes(a->line, b->line);
-    return order != 0 ? order : compare_sizes(a->column, b->column);
+    for (size_t i = 0; i < findings->count; i++) {
+        if (is_wanted(&findings->items[i], context))
+            findings->items[kept++] = findings->items[i];
+        else
+            finding_free(&findings->items[i]);
+    }
+    findings->count = kept;
 }
 
 static int compare_warnings(const struct finding *a, const struct finding *b)
 {
-    int order = compare_locations(&a->remarks[0].location, &b->remarks[0].location);
+    int order = location_compare(&a->remarks[0].location, &b->remarks[0].location);
 
     if (order == 0)
         order = strcmp(a->check, b->check);
@@ -73,11 +104,25 @@ static int compare_findings(const void *left, const void *right)
     if (order == 0)
         order = compare_sizes(a->remark_count, b->remark_count);
     for (size_t i = 1; order == 0 && i < a->remark_count; i++) {
-        order = compare_locations(&a->remarks[i].location, &b->remarks[i].location);
+        order = location_compare(&a->remarks[i].location, &b->remarks[i].location);
         if (order == 0)
             order = strcmp(a->remarks[i].text, b->remarks[i].text);
     }
-    return order;
+    if (order == 0)
+        order = compare_sizes(a->severity, b->severity);
+    return order != 0 ? order : compare_sizes(a->precision, b->precision);
+}
+
+/* A header's fix is certain only if every file that includes it agrees on the fix. */
+static void merge_repeat(struct finding *kept, struct finding *repeat)
+{
+    bool same = kept->replacement_count == repeat->replacement_count;
+
+    for (size_t i = 0; same && i < kept->replacement_count; i++)
+        same = replacement_compare(&kept->replacements[i], &repeat->replacements[i]) == 0;
+    if (!same)
+        finding_drop_fix(kept);
+    finding_free(repeat);
 }
 
 void findings_sort_unique(struct findings *findings)
@@ -89,7 +134,7 @@ void findings_sort_unique(struct findings *findings)
     qsort(findings->items, findings->count, sizeof(*findings->items), compare_findings);
     for (size_t i = 1; i < findings->count; i++) {
         if (compare_warnings(&findings->items[kept - 1], &findings->items[i]) == 0)
-            finding_free(&findings->items[i]);
+            merge_repeat(&findings->items[kept - 1], &findings->items[i]);
         else
             findings->items[kept++] = findings->items[i];
     }

@@ -4,6 +4,7 @@
 #include "alloc.h"
 #include "check_options.h"
 #include "compare.h"
+#include "file.h"
 #include "message.h"
 #include "path.h"
 #include "rules.h"
@@ -27,20 +28,30 @@ enum {
     OPT_CLANG_TIDY,
     OPT_DISABLE,
     OPT_FORMAT,
+    OPT_MODELS,
+    OPT_NO_CACHE,
     OPT_OPTION,
+    OPT_PER_FILE,
     OPT_PLUGIN,
     OPT_STRICT,
     OPT_VERSION,
 };
 
 static const struct option long_options[] = {
+    /* These abbreviations were accepted before --fix and --per-file made them ambiguous. */
+    {"f", required_argument, NULL, OPT_FORMAT},
+    {"p", required_argument, NULL, OPT_PLUGIN},
+
     {"baseline", required_argument, NULL, OPT_BASELINE},
     {"clang-tidy", required_argument, NULL, OPT_CLANG_TIDY},
     {"disable", required_argument, NULL, OPT_DISABLE},
     {"format", required_argument, NULL, OPT_FORMAT},
     {"help", no_argument, NULL, 'h'},
     {"jobs", required_argument, NULL, 'j'},
+    {"models", required_argument, NULL, OPT_MODELS},
+    {"no-cache", no_argument, NULL, OPT_NO_CACHE},
     {"option", required_argument, NULL, OPT_OPTION},
+    {"per-file", no_argument, NULL, OPT_PER_FILE},
     {"plugin", required_argument, NULL, OPT_PLUGIN},
     {"strict", no_argument, NULL, OPT_STRICT},
     {"version", no_argument, NULL, OPT_VERSION},
@@ -53,13 +64,17 @@ static void print_help(void)
          "       cubby-lint [OPTION...] -p BUILD_DIR [FILE...] [-- COMPILER_FLAGS]\n"
          "\n"
          "Finds unsafe uses of shared temp directories and path names in C and C++.\n"
+         "The files are checked together, as one program.\n"
          "\n"
          "  -p BUILD_DIR          take files and flags from its compile_commands.json\n"
          "  -j, --jobs N          analyse N files at once (default: one per processor)\n"
+         "  --per-file            check each file on its own\n"
+         "  --no-cache            neither read nor write cached summaries\n"
          "  --strict              also report patterns that are often harmless\n"
          "  --format text|sarif   write findings as clang does (default), or as SARIF\n"
          "  --baseline FILE       show only findings that an earlier SARIF run lacks\n"
          "  --disable CHECK       leave out one check's findings\n"
+         "  --models FILE         read what the project's own functions do from this YAML\n"
          "  --option NAME=F;G...  name the project's own functions to the checks\n"
          "  --clang-tidy PROGRAM  run this clang-tidy\n"
          "  --plugin FILE         load this plugin\n"
@@ -95,6 +110,8 @@ static char *set_check_option(struct options *options, const char *setting)
 {
     const char *equals = strchr(setting, '=');
 
+    if (matches_any(setting, "Models=* " MODELS_KEY "=*"))
+        return copy("name a models file with --models");
     if (equals == NULL)
         return format("--option takes NAME=VALUE, not '%s'", setting);
     char *name = copy_n(setting, (size_t)(equals - setting));
@@ -107,8 +124,7 @@ static char *disable(struct options *options, const char *check)
 {
     if (rule_find(check) == NULL)
         return format("there is no check '%s'", check);
-    if (!strings_contain(&options->disabled, check))
-        strings_add(&options->disabled, check);
+    strings_add_once(&options->disabled, check);
     return options->disabled.count == rule_count ? copy("every check is disabled") : NULL;
 }
 
@@ -142,6 +158,15 @@ static char *apply(struct options *options, int option, const char *value, const
         return disable(options, value);
     case OPT_OPTION:
         return set_check_option(options, value);
+    case OPT_MODELS:
+        strings_add(&options->models, value);
+        return value[0] == '\0' ? copy("the value of --models is empty") : NULL;
+    case OPT_PER_FILE:
+        options->per_file = true;
+        return NULL;
+    case OPT_NO_CACHE:
+        options->no_cache = true;
+        return NULL;
     case OPT_STRICT:
         return check_options_set(options->check_options, "Strict", "true");
     case OPT_FORMAT:
@@ -170,6 +195,22 @@ static char *find_project(const char *directory)
     } while (path_ascend(candidate));
     free(candidate);
     return copy(directory);
+}
+
+/* Checks the models files now: the plugin reads them only after every file has been parsed. */
+static bool locate_models(struct options *options)
+{
+    for (size_t i = 0; i < options->models.count; i++) {
+        char *given = options->models.items[i];
+        const char *problem = regular_file_problem(given);
+        if (problem != NULL) {
+            print_error("cannot read the models file %s: %s", given, problem);
+            return false;
+        }
+        options->models.items[i] = path_join(options->directory, given);
+        free(given);
+    }
+    return true;
 }
 
 static enum parse_result usage_error(char *reason)
@@ -209,12 +250,13 @@ enum parse_result options_parse(struct options *options, int argc, char **argv)
         return PARSE_FAILED;
     }
     options->project = find_project(options->directory);
-    return PARSE_RUN;
+    strings_sort(&options->files);
+    return locate_models(options) ? PARSE_RUN : PARSE_FAILED;
 }
 
 const char *options_display_path(const struct options *options, const char *path)
 {
-    if (strings_contain(&options->files, path))
+    if (strings_search(&options->files, path))
         return path;
     const char *relative = path_beneath(options->directory, path);
     return relative != NULL ? relative : path;
@@ -223,6 +265,7 @@ const char *options_display_path(const struct options *options, const char *path
 void options_free(struct options *options)
 {
     strings_free(&options->files);
+    strings_free(&options->models);
     strings_free(&options->flags);
     strings_free(&options->disabled);
     json_decref(options->check_options);

@@ -13,7 +13,10 @@ struct options {
     const char *plugin;
     size_t jobs;
     bool sarif;
-    struct strings files;
+    bool per_file;
+    bool no_cache;
+    struct strings files;  /* sorted */
+    struct strings models; /* absolute */
     struct strings flags;
     struct strings disabled;
     json_t *check_options; /* "cubby.Name": "value" */

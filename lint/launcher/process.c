@@ -42,7 +42,7 @@ bool process_open(struct process *process)
 }
 
 static _Noreturn void exec_child(const struct process *process, pid_t parent, const char *directory,
-                                 char *const argv[])
+                                 char *const argv[], char *setting)
 {
     const char *failed_path = directory;
 
@@ -51,7 +51,8 @@ static _Noreturn void exec_child(const struct process *process, pid_t parent, co
         _exit(EXIT_TROUBLE);
     if (dup2(process->fds[STREAM_OUT], STDOUT_FILENO) >= 0 &&
         dup2(process->fds[STREAM_ERR], STDERR_FILENO) >= 0 &&
-        fcntl(process->fds[STREAM_EXPORT], F_SETFD, 0) == 0 && chdir(directory) == 0) {
+        fcntl(process->fds[STREAM_EXPORT], F_SETFD, 0) == 0 && chdir(directory) == 0 &&
+        (setting == NULL || putenv(setting) == 0)) {
         failed_path = argv[0];
         execv(argv[0], argv);
     }
@@ -59,7 +60,8 @@ static _Noreturn void exec_child(const struct process *process, pid_t parent, co
     _exit(127);
 }
 
-bool process_start(struct process *process, const char *directory, char *const argv[])
+bool process_start(struct process *process, const char *directory, char *const argv[],
+                   char *setting)
 {
     pid_t parent = getpid();
     pid_t child = fork();
@@ -67,7 +69,7 @@ bool process_start(struct process *process, const char *directory, char *const a
     if (child < 0)
         return false;
     if (child == 0)
-        exec_child(process, parent, directory, argv);
+        exec_child(process, parent, directory, argv, setting);
     process->pid = child;
     return true;
 }

@@ -14,13 +14,15 @@ enum stream {
 
 struct process {
     pid_t pid;
+    int status; /* set by whoever waits for it */
     int fds[STREAM_COUNT];
     char *texts[STREAM_COUNT]; /* set by process_collect */
 };
 
-/* On failure these three set errno and print nothing. */
+/* On failure these three set errno and print nothing. `setting` is NAME=VALUE, or NULL. */
 bool process_open(struct process *process);
-bool process_start(struct process *process, const char *directory, char *const argv[]);
+bool process_start(struct process *process, const char *directory, char *const argv[],
+                   char *setting);
 bool process_collect(struct process *process);
 void process_close(struct process *process);
 

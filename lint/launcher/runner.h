@@ -1,16 +1,15 @@
-/* Runs clang-tidy on the units. */
+/* Runs one analysis of the units. */
 #ifndef LINT_RUNNER_H
 #define LINT_RUNNER_H
 
-#include "findings.h"
-#include "options.h"
-#include "string_list.h"
-#include "toolchain.h"
-#include "units.h"
+#include "analysis.h"
 
-/* Analyses every unit that has not failed already, and lists the flags that clang refused. */
-void runner_run(struct units *units, const struct options *options,
-                const struct toolchain *toolchain, struct findings *findings,
-                struct strings *refused);
+/*
+ * Analyses a copy of the units. The caller sets the options, toolchain and cache, and zeroes the
+ * rest. Prints the reason if it returns false, which means that nothing could be run.
+ */
+bool runner_run(struct analysis *analysis, const struct units *units);
+/* Frees what runner_run made, and leaves the analysis ready for another run. */
+void runner_reset(struct analysis *analysis);
 
 #endif

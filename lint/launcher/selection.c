@@ -4,25 +4,29 @@
 #include "alloc.h"
 #include "compare.h"
 #include "database.h"
+#include "file.h"
 #include "flags.h"
 #include "message.h"
 #include "path.h"
 #include "string_list.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static struct unit *add_with_flags_of(struct units *units, const struct unit *model,
-                                      const char *file)
+/* The first entry of the sorted database whose path is not less than this one. */
+static size_t first_entry_from(const struct units *database, const char *path)
 {
-    struct unit *unit = units_add(units, model->directory, file);
+    size_t low = 0;
 
-    strings_add_all(&unit->flags, &model->flags);
-    if (model->failure != NULL)
-        unit_fail(unit, copy(model->failure));
-    return unit;
+    for (size_t high = database->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(database->items[middle].path, path) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 /* Adds the entries for a file, or those beneath a directory. False if there is none. */
@@ -30,11 +34,14 @@ static bool add_listed(struct units *units, const struct units *database, const 
 {
     size_t before = units->count;
 
-    for (size_t i = 0; i < database->count; i++) {
+    for (size_t i = first_entry_from(database, path); i < database->count; i++) {
         const struct unit *entry = &database->items[i];
+        /* NOLINTNEXTLINE(cubby-path-prefix-compare): this only ends the scan of a sorted list. */
+        if (!starts_with(entry->path, path))
+            break;
         if (equal(entry->path, path) ||
             (entry->language != LANGUAGE_OTHER && path_beneath(path, entry->path) != NULL))
-            add_with_flags_of(units, entry, entry->file)->language = entry->language;
+            units_add_like(units, entry, entry->file)->language = entry->language;
     }
     return units->count > before;
 }
@@ -75,7 +82,7 @@ static void add_unlisted(struct units *units, const struct units *database, cons
         if (access(path, F_OK) == 0)
             unit_fail(unit, copy("the compilation database has no entry for it"));
     } else {
-        struct unit *unit = add_with_flags_of(units, model, file);
+        struct unit *unit = units_add_like(units, model, file);
         /* Warn only for a source file: no database lists headers. */
         if (unit->language != LANGUAGE_HEADER)
             print_error("%s is not in the compilation database; using the flags of %s",
@@ -117,14 +124,13 @@ static bool add_all(struct units *units, const struct units *database,
 
 static void check_readable(struct unit *unit)
 {
+    const char *problem = regular_file_problem(unit->file);
     struct stat status;
 
-    if (stat(unit->file, &status) < 0 || access(unit->file, R_OK) < 0)
-        unit_fail(unit, copy(strerror(errno)));
-    else if (S_ISDIR(status.st_mode))
+    if (stat(unit->file, &status) == 0 && S_ISDIR(status.st_mode))
         unit_fail(unit, copy("it is a directory; name its files, or use -p"));
-    else if (!S_ISREG(status.st_mode))
-        unit_fail(unit, copy("it is not a regular file"));
+    else if (problem != NULL)
+        unit_fail(unit, copy(problem));
     else if (unit->language == LANGUAGE_OTHER)
         unit_fail(unit, copy("its name is not that of a C or C++ file; if it is one, add -- -x c "
                              "or -- -x c++"));

@@ -2,86 +2,118 @@
 #include "source.h"
 
 #include "alloc.h"
+#include "compare.h"
+#include "file.h"
+#include "path.h"
 #include "utf8.h"
 
-#include <ctype.h>
+#include <string.h>
 
-static bool is_break(char byte)
+static void add_line(struct source *source, size_t offset)
 {
-    return byte == '\n' || byte == '\r';
-}
-
-static const char *line_start(const char *first, const char *at)
-{
-    while (at > first && !is_break(at[-1]))
-        at--;
-    return at;
-}
-
-static const char *line_end(const char *at, const char *last)
-{
-    while (at < last && !is_break(*at))
-        at++;
-    return at;
+    source->line_offsets = grow(source->line_offsets, source->line_count, sizeof(offset));
+    source->line_offsets[source->line_count++] = offset;
 }
 
 /* LF, CRLF and a lone CR each end a line, as they do for clang. */
-static size_t line_number(const char *first, const char *at)
+static void find_lines(struct source *source)
 {
-    size_t line = 1;
+    const char *text = source->text;
 
-    for (const char *byte = first; byte < at; byte++)
-        if (*byte == '\n' || (*byte == '\r' && byte[1] != '\n'))
-            line++;
-    return line;
+    add_line(source, bom_length(text));
+    for (size_t i = 0; i < source->size; i++)
+        if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
+            add_line(source, i + 1);
 }
 
-/* A byte that is not UTF-8 is taken for one character of some older encoding. */
-static size_t utf16_length(const char *from, const char *to)
+static struct source *load(struct table *sources, const char *path)
 {
-    size_t length = 0;
+    size_t size;
+    char *text = read_file(path, &size);
 
-    while (from < to) {
-        size_t step = utf8_length(from, (size_t)(to - from));
-        length += step == 4 ? 2 : 1;
-        from += step > 0 ? step : 1;
-    }
-    return length;
+    if (text == NULL)
+        return NULL;
+    struct source *source = must_alloc(malloc(sizeof(*source)));
+    *source = (struct source){.path = copy(path), .text = text, .size = size};
+    find_lines(source);
+    return table_add(sources, path, source);
 }
 
-static char *neighbours(const char *first, const char *start, const char *end, const char *last)
+const struct source *sources_get(struct table *sources, const char *path)
 {
-    while (start > first && isspace((unsigned char)start[-1]))
-        start--;
-    while (end < last && isspace((unsigned char)*end))
-        end++;
-    const char *above = line_start(first, start);
-    return format("%.*s\n%.*s", (int)(start - above), above, (int)(line_end(end, last) - end), end);
+    const struct source *source = table_get(sources, path);
+
+    if (source != NULL)
+        return source;
+    char *canonical = path_canonical(path);
+    source = table_get(sources, canonical);
+    if (source == NULL)
+        source = load(sources, canonical);
+    free(canonical);
+    return source;
+}
+
+static void source_free(void *item)
+{
+    struct source *source = item;
+
+    free(source->path);
+    free(source->text);
+    free(source->line_offsets);
+    free(source);
+}
+
+void sources_free(struct table *sources)
+{
+    table_free(sources, source_free);
 }
 
 bool source_locate(const struct source *source, size_t offset, struct location *location)
 {
-    if (offset > source->size)
+    if (source == NULL || offset > source->size)
         return false;
-    size_t bom = bom_length(source->text);
-    const char *first = source->text + bom;
-    const char *last = source->text + source->size;
-    const char *at = offset < bom ? first : source->text + offset;
-    const char *start = line_start(first, at);
-    const char *end = line_end(at, last);
+    size_t low = 0;
+    size_t high = source->line_count;
 
-    location->line = line_number(first, at);
-    location->column = (size_t)(at - start) + 1;
-    location->utf16_column = utf16_length(start, at) + 1;
-    location->line_text = copy_n(start, (size_t)(end - start));
-    location->neighbours = neighbours(first, start, end, last);
+    if (offset < source->line_offsets[0])
+        offset = source->line_offsets[0];
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (source->line_offsets[middle] <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    *location = (struct location){source, offset, low + 1, offset - source->line_offsets[low] + 1};
     return true;
 }
 
-void location_free(struct location *location)
+struct span source_line(const struct source *source, size_t line)
 {
-    free(location->path);
-    free(location->line_text);
-    free(location->neighbours);
-    *location = (struct location){0};
+    if (source == NULL || line == 0 || line > source->line_count)
+        return (struct span){"", 0};
+    const char *text = source->text + source->line_offsets[line - 1];
+    return (struct span){text, strcspn(text, "\r\n")};
+}
+
+/* A byte that is not UTF-8 is taken for one character of some older encoding. */
+size_t location_utf16_column(const struct location *location)
+{
+    const char *end = location->source->text + location->offset;
+    size_t column = 1;
+
+    for (const char *at = end - (location->column - 1); at < end;) {
+        size_t step = utf8_length(at, (size_t)(end - at));
+        column += step == 4 ? 2 : 1;
+        at += step > 0 ? step : 1;
+    }
+    return column;
+}
+
+int location_compare(const struct location *a, const struct location *b)
+{
+    if (a->source == b->source)
+        return compare_sizes(a->offset, b->offset);
+    return strcmp(a->source != NULL ? a->source->path : "",
+                  b->source != NULL ? b->source->path : "");
 }

@@ -18,6 +18,12 @@ void strings_add(struct strings *list, const char *text)
     strings_take(list, copy(text));
 }
 
+void strings_add_once(struct strings *list, const char *text)
+{
+    if (!strings_contain(list, text))
+        strings_add(list, text);
+}
+
 void strings_add_all(struct strings *list, const struct strings *more)
 {
     for (size_t i = 0; i < more->count; i++)
@@ -50,6 +56,12 @@ void strings_sort(struct strings *list)
 {
     if (list->count > 1)
         qsort(list->items, list->count, sizeof(*list->items), compare_items);
+}
+
+bool strings_search(const struct strings *list, const char *text)
+{
+    return list->count > 0 &&
+           bsearch(&text, list->items, list->count, sizeof(*list->items), compare_items) != NULL;
 }
 
 void strings_free(struct strings *list)

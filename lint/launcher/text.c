@@ -6,7 +6,7 @@
 #include "utf8.h"
 
 #include <stdio.h>
-#include <string.h>
+#include <sys/param.h>
 
 /* Longer source lines are not quoted: a generated one can be megabytes long. */
 enum {
@@ -17,19 +17,20 @@ char *text_heading(const struct remark *remark, const char *level, const struct 
 {
     const struct location *location = &remark->location;
 
-    if (location->path == NULL)
+    if (location->source == NULL)
         return format("%s: %s", level, remark->text);
-    return format("%s:%zu:%zu: %s: %s", options_display_path(options, location->path),
+    return format("%s:%zu:%zu: %s: %s", options_display_path(options, location->source->path),
                   location->line, location->column, level, remark->text);
 }
 
 static void print_quote(const struct location *location)
 {
-    if (location->path == NULL || strlen(location->line_text) > MAX_QUOTED_LINE)
+    struct span text = source_line(location->source, location->line);
+
+    if (location->source == NULL || text.length > MAX_QUOTED_LINE)
         return;
-    char *line = escape(location->line_text);
-    char *before =
-        escape_n(location->line_text, strnlen(location->line_text, location->column - 1));
+    char *line = escape_n(text.text, text.length);
+    char *before = escape_n(text.text, MIN(text.length, location->column - 1));
     printf("%5zu | %s\n%*s | ", location->line, line, snprintf(NULL, 0, "%5zu", location->line),
            "");
     for (const char *byte = before; *byte != '\0'; byte++)

@@ -84,7 +84,7 @@ static int program_major(struct program *program, const char *directory)
     program->major = 0;
     if (program->path == NULL)
         return 0;
-    if (process_open(&process) && process_start(&process, directory, argv) &&
+    if (process_open(&process) && process_start(&process, directory, argv, NULL) &&
         waitpid(process.pid, NULL, 0) > 0 && process_collect(&process)) {
         const char *version = strstr(process.texts[STREAM_OUT], label);
         if (version != NULL)

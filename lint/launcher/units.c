@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    MAX_DETAILS = 10
+};
+
 enum language language_of(const char *file)
 {
     const char *suffix = strrchr(path_base(file), '.');
@@ -31,6 +35,16 @@ struct unit *units_add(struct units *units, const char *directory, const char *f
     return unit;
 }
 
+struct unit *units_add_like(struct units *units, const struct unit *model, const char *file)
+{
+    struct unit *unit = units_add(units, model->directory, file);
+
+    strings_add_all(&unit->flags, &model->flags);
+    if (model->failure != NULL)
+        unit->failure = copy(model->failure);
+    return unit;
+}
+
 void unit_fail(struct unit *unit, char *reason)
 {
     if (unit->failure == NULL)
@@ -39,11 +53,29 @@ void unit_fail(struct unit *unit, char *reason)
         free(reason);
 }
 
+void unit_add_detail(struct unit *unit, char *line)
+{
+    if (unit->details.count < MAX_DETAILS) {
+        strings_take(&unit->details, line);
+        return;
+    }
+    if (unit->details.count == MAX_DETAILS)
+        strings_add(&unit->details, "(and more)");
+    free(line);
+}
+
+void unit_add_details(struct unit *unit, const struct strings *lines)
+{
+    for (size_t i = 0; i < lines->count && i <= MAX_DETAILS; i++)
+        unit_add_detail(unit, copy(lines->items[i]));
+}
+
 static void unit_free(struct unit *unit)
 {
     free(unit->file);
     free(unit->path);
     free(unit->directory);
+    free(unit->models);
     free(unit->failure);
     strings_free(&unit->flags);
     strings_free(&unit->details);

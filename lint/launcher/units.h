@@ -18,8 +18,11 @@ struct unit {
     char *directory;
     enum language language;
     struct strings flags;
-    char *failure;          /* why it was not fully analysed, or NULL */
-    struct strings details; /* what clang-tidy said about that */
+    char *models;             /* the file that its .clang-tidy names, or NULL */
+    const char *summary;      /* its scratch file, once that is written */
+    char *failure;            /* why it was not fully analysed, or NULL */
+    struct strings details;   /* what clang-tidy said about that */
+    bool failed_with_program; /* the failure is not its own, but that of the whole check */
 };
 
 struct units {
@@ -30,8 +33,13 @@ struct units {
 enum language language_of(const char *file);
 
 struct unit *units_add(struct units *units, const char *directory, const char *file);
-/* Marks the unit as failed, and takes ownership of reason. Only the first reason is kept. */
+/* Adds a unit for the file, with the directory, flags and any failure of the model. */
+struct unit *units_add_like(struct units *units, const struct unit *model, const char *file);
+/* Marks the unit as failed, unless reason is NULL, and takes it over. The first reason is kept. */
 void unit_fail(struct unit *unit, char *reason);
+/* Both keep only the first few lines. unit_add_detail takes the line over. */
+void unit_add_detail(struct unit *unit, char *line);
+void unit_add_details(struct unit *unit, const struct strings *lines);
 /* Sorts the units and drops repeats. */
 void units_sort_unique(struct units *units);
 void units_free(struct units *units);

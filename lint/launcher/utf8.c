@@ -7,24 +7,44 @@
 #include <stdio.h>
 #include <string.h>
 
-size_t utf8_length(const char *text, size_t available)
+enum {
+    REPLACEMENT_CHARACTER = 0xfffd
+};
+
+/* The second byte's range rules out overlong forms, surrogates and codes above U+10FFFF. */
+static bool continues(unsigned char first, size_t index, unsigned char byte)
 {
-    static const unsigned long smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    int lowest = first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
+    int highest = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
+
+    return index == 1 ? byte >= lowest && byte <= highest : (byte & 0xc0) == 0x80;
+}
+
+size_t utf8_decode(const char *text, size_t available, unsigned long *code)
+{
     const unsigned char *bytes = (const unsigned char *)text;
 
-    if (bytes[0] < 0x80)
+    *code = bytes[0] < 0x80 ? bytes[0] : REPLACEMENT_CHARACTER;
+    if (bytes[0] < 0xc2 || bytes[0] > 0xf4)
         return 1;
     size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || length > available)
-        return 0;
-    unsigned long code = bytes[0] & (0x7fU >> length);
+    unsigned long value = bytes[0] & (0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
+        if (i == available || !continues(bytes[0], i, bytes[i]))
+            return i;
+        value = value << 6 | (bytes[i] & 0x3fU);
     }
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
+    *code = value;
+    return length;
+}
+
+size_t utf8_length(const char *text, size_t available)
+{
+    unsigned long code;
+    size_t length = utf8_decode(text, available, &code);
+    bool written_out = length == 3 && starts_with(text, "\xef\xbf\xbd");
+
+    return code != REPLACEMENT_CHARACTER || written_out ? length : 0;
 }
 
 size_t bom_length(const char *text)

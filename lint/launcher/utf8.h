@@ -4,6 +4,11 @@
 
 #include <stddef.h>
 
+/*
+ * Decodes one character and returns its length. The longest start of a character that is not
+ * complete, or else one bad byte, gives U+FFFD.
+ */
+size_t utf8_decode(const char *text, size_t available, unsigned long *code);
 /* The length of the UTF-8 character at `text`, or 0 if there is no valid one. */
 size_t utf8_length(const char *text, size_t available);
 /* The length of the byte order mark at `text`: 3 or 0. */

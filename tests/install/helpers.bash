@@ -4,6 +4,7 @@ load ../cli/common
 
 TOP=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 : "${BUILD:?run make check-install}"
+export XDG_CACHE_HOME=$BATS_RUN_TMPDIR/cache # cubby-lint would write to the user's own
 
 # Runs make as a user would, with none of the settings of the make that runs the tests.
 plain_make() {

@@ -50,6 +50,43 @@ documented() {
     found a.c:4
 }
 
+# one_cause: a.c has one finding, at line 7, with another use at line 9.
+one_cause() {
+    cat >a.c <<'C'
+#include <fcntl.h>
+#include <stdio.h>
+int f(int id, int append)
+{
+    char path[64]; sprintf(path, "/tmp/app-%d", id);
+    if (append)
+        return open(path, O_WRONLY | O_CREAT | O_APPEND, 0600);
+    puts("afresh");
+    return creat(path, 0600);
+}
+C
+}
+
+@test "a finding stays known when the lines of its notes are edited, or move to another file" {
+    two_files
+    record name.c use.c
+    holds '.results[0].relatedLocations | any(.physicalLocation.artifactLocation.uri == "name.c")'
+    printf '%s\n' 'static const char *pick(void) { return "/tmp/other.log"; }' \
+        'const char *log_name(void) { return pick(); }' >moved.c
+    lint 1 moved.c use.c
+    lint 0 --baseline known.sarif moved.c use.c
+}
+
+@test "a finding stays known when one of its uses is removed, but not when all are rewritten" {
+    one_cause
+    record a.c
+    holds '.results | length == 1'
+    sed -i '6,7d' a.c
+    lint 1 a.c
+    lint 0 --baseline known.sarif a.c
+    sed -i 's/creat(path, 0600)/creat(path, 0400)/' a.c
+    lint 1 --baseline known.sarif a.c
+}
+
 @test "a baseline holds in another checkout and from a subdirectory" {
     faulty first/src/a.c
     mkdir first/.git
@@ -82,16 +119,23 @@ documented() {
     said 'lacks its fingerprints'
 }
 
-@test "the manual's pre-commit hook stops a new finding, and only that" {
-    need git
+install_hook() {
     export PATH=$BUILD/bin:$PATH GIT_CONFIG_GLOBAL=/dev/null
-    commit() { git add "$@" && git -c user.name=test -c user.email=test@localhost commit -qm test; }
     git init -q .
     documented 'Refuse a commit' >.git/hooks/pre-commit
     chmod +x .git/hooks/pre-commit
+    mkdir build
+}
+
+commit() {
+    git add "$@" && git -c user.name=test -c user.email=test@localhost commit -qm test
+}
+
+@test "the manual's pre-commit hook stops a new finding, and only that" {
+    need git
+    install_hook
     faulty a.c
     database 'cc -c a.c'
-    mkdir build
     mv compile_commands.json build
     record -p build
     mv known.sarif cubby-lint.sarif
@@ -104,6 +148,23 @@ documented() {
     run -1 commit a.c
     [[ $output == *'unstaged changes'* ]]
     commit 'new é.c'
+}
+
+@test "the manual's pre-commit hook sees the whole program, as the baseline did" {
+    need git
+    install_hook
+    two_files
+    echo 'const char *log_name(void) { return "app.log"; }' >safe.c
+    database 'cc -c name.c' 'cc -c use.c'
+    mv compile_commands.json build
+    mv name.c unsafe.c
+    mv safe.c name.c
+    "$LINT" -p build --format sarif >cubby-lint.sarif
+    faulty unused.h
+    commit name.c use.c unused.h cubby-lint.sarif
+    mv unsafe.c name.c
+    run -1 commit name.c
+    found use.c:5
 }
 
 @test "the manual's CI script fails on a new finding, and leaves a report" {

@@ -140,7 +140,7 @@ C
     faulty b.c
     # shellcheck disable=SC2016 # for the shell that script starts
     run -1 env TERM=xterm LINT="$LINT" script -qec '"$LINT" -j 1 a.c b.c' /dev/null </dev/null
-    [[ $output == *$'\rcubby-lint: 0/2 files\rcubby-lint: 1/2 files\r\e[Kb.c:4:12: '* ]]
+    [[ $output == *$'\rcubby-lint: 0/2 files\rcubby-lint: 1/2 files\r\e[K'*$'checked\r\e[Kb.c:4:12: '* ]]
     [[ $output == *'analysed 2 of 2 files: 1 finding'* ]]
 }
 

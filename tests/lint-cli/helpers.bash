@@ -10,6 +10,7 @@ setup() {
     TOP=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
     BUILD=${BUILD:-$TOP/build}
     LINT=$BUILD/bin/cubby-lint
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache HOME=$BATS_TEST_TMPDIR/home
     mkdir "$BATS_TEST_TMPDIR/work"
     cd -P "$BATS_TEST_TMPDIR/work" || return
 }
@@ -95,23 +96,94 @@ majors() {
     done
 }
 
-# stand_in FILE <SCRIPT: writes a stand-in for clang-tidy. In SCRIPT, $report is the file to
-# export diagnostics to, and "confirm" does what the plugin does when it has analysed a file.
+# stand_in FILE [PHASE] <SCRIPT: writes a stand-in for clang-tidy that runs SCRIPT in one phase,
+# SUMMARY (the default) or PROGRAM, and succeeds in the other. In SCRIPT, $report is the file to
+# export diagnostics to, and "confirm" does what the plugin does when it has done its work.
 stand_in() {
     mkdir -p "$(dirname "$1")"
-    cat - /dev/fd/4 4<&0 >"$1" <<'SCRIPT'
+    cat - /dev/fd/4 4<&0 >"$1" <<SCRIPT
 #!/bin/sh
 for word; do
-    case $word in --export-fixes=*) report=${word#*=} ;; esac
+    case \$word in
+    --export-fixes=*) report=\${word#*=} ;;
+    /*) source=\$word ;;
+    esac
 done
-confirm() { echo 'cubby-lint: analysed' >&2; }
+confirm() {
+    [ -z "\$CUBBY_LINT_SUMMARY" ] || printf '%s\\0\\0' "\$source" >"\$CUBBY_LINT_SUMMARY"
+    printf '%s\\n' 'clang Invocation:' ' /usr/include' 'End of search list.' >&2
+    echo 'cubby-lint: analysed' >&2
+}
+[ "\$1" = --version ] || [ -n "\$CUBBY_LINT_${2:-SUMMARY}" ] || { confirm; exit; }
 SCRIPT
     chmod +x "$1"
 }
 
-# lint_with_stand_in STATUS ARGUMENT... <SCRIPT
+# lint_with_stand_in STATUS ARGUMENT... <SCRIPT. PHASE in the environment is as for stand_in.
 lint_with_stand_in() {
-    stand_in stand-in
+    stand_in stand-in "${PHASE:-}"
     : >any.so
-    lint "$1" --clang-tidy ./stand-in --plugin any.so "${@:2}"
+    lint "$1" --no-cache --clang-tidy ./stand-in --plugin any.so "${@:2}"
+}
+
+# Has lint_watched run the real clang-tidy through a script that lists the files that it parses, and
+# afterwards runs ./after-summary or ./after-program, if there is one.
+watch_tidy() {
+    local major
+    major=$(majors | tail -n 1)
+    WATCHED=(--clang-tidy "$BATS_TEST_TMPDIR/watched")
+    WATCHED+=(--plugin "$BUILD/lib/cubby/cubby-tidy-$major.so")
+    cat >"$BATS_TEST_TMPDIR/watched" <<SCRIPT
+#!/bin/sh
+phase=program
+for word; do
+    case \${CUBBY_LINT_SUMMARY:+\$word} in
+    /*) phase=summary && echo "\${word##*/}" >>'$BATS_TEST_TMPDIR/parsed' ;;
+    esac
+done
+clang-tidy-$major "\$@"
+status=\$?
+[ ! -e "after-\$phase" ] || sh "after-\$phase"
+exit \$status
+SCRIPT
+    chmod +x "$BATS_TEST_TMPDIR/watched"
+}
+
+lint_watched() {
+    [[ -e $BATS_TEST_TMPDIR/watched ]] || watch_tidy
+    : >"$BATS_TEST_TMPDIR/parsed"
+    lint "$1" "${WATCHED[@]}" "${@:2}"
+}
+
+# parsed NAME...: the last lint_watched parsed exactly these files.
+parsed() {
+    local actual
+    actual=$(sort "$BATS_TEST_TMPDIR/parsed" | xargs)
+    [[ $actual == "$*" ]] || fail "parsed '$actual', not '$*'"
+}
+
+# two_files: use.c has a finding at line 5, but only together with name.c.
+two_files() {
+    echo 'const char *log_name(void) { return "/tmp/app.log"; }' >name.c
+    printf '%s\n' '#include <fcntl.h>' 'const char *log_name(void);' 'int start(void)' '{' \
+        '    return open(log_name(), O_WRONLY | O_CREAT, 0600);' '}' >use.c
+}
+
+# offset_of FILE TEXT: the byte at which TEXT first occurs.
+offset_of() {
+    LC_ALL=C grep -aboF -m 1 -- "$2" "$1" | sed -n '1s/:.*//p'
+}
+
+# remark FILE TEXT MESSAGE: the members of a message in clang-tidy's report, at TEXT in FILE.
+remark() {
+    echo "Message: \"$3\", FilePath: \"$PWD/$1\", FileOffset: $(offset_of "$1" "$2")"
+}
+
+# lint_reporting STATUS ARGUMENT... <DIAGNOSTICS: the first check reports these, in YAML, and any
+# later one nothing.
+lint_reporting() {
+    echo "Diagnostics: [$(cat)]" >"$BATS_TEST_TMPDIR/report"
+    PHASE=PROGRAM lint_with_stand_in "$@" <<SH
+cat '$BATS_TEST_TMPDIR/report' >"\$report" && : >'$BATS_TEST_TMPDIR/report' && confirm
+SH
 }

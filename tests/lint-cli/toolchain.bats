@@ -28,7 +28,7 @@ SH
 # lint_on_path STATUS ARGUMENT...: as lint, with only ./path to search.
 lint_on_path() {
     local command=$LINT
-    LINT="env" lint "$1" PATH="$PWD/path" "$command" "${@:2}"
+    LINT="env" lint "$1" PATH="$PWD/path" "$command" --no-cache "${@:2}"
 }
 
 @test "the plugin is found beside the real executable, through a symlink, from anywhere" {
@@ -114,6 +114,34 @@ lint_on_path() {
     said 'stand-in: No such file or directory'
 }
 
+@test "a plugin that writes no summary, or a broken one, is exit 2" {
+    clean a.c
+    lint_with_stand_in 2 a.c <<<'confirm; rm "$CUBBY_LINT_SUMMARY"'
+    said 'wrote no summary; is it from another release?'
+    lint_with_stand_in 2 a.c <<<'confirm; truncate -s -1 "$CUBBY_LINT_SUMMARY"'
+    said 'wrote no summary'
+}
+
+@test "a check that crashes or is not confirmed fails every file, and says so once" {
+    clean a.c
+    clean b.c
+    clean c.c
+    PHASE=PROGRAM lint_with_stand_in 2 ./*.c <<<'confirm; echo last words >&2; kill -KILL $$'
+    [[ $stderr == 'cubby-lint: a.c and 2 more: not fully analysed: '*$'(Killed); '*$'\nlast words' ]]
+    PHASE=PROGRAM lint_with_stand_in 2 --format sarif ./*.c </dev/null
+    said 'did not run'
+    holds '.invocations[0].toolExecutionNotifications | length == 3'
+}
+
+@test "after a check that crashes, each file's own findings are still reported" {
+    clean a.c
+    faulty own.c
+    echo '[ "$(grep -zc ^S "$CUBBY_LINT_PROGRAM")" = 1 ] || kill -KILL $PPID' >after-program
+    lint_watched 2 a.c own.c
+    found own.c:4
+    said '(Killed); each file was then checked on its own'
+}
+
 @test "a report that is garbled, lost or out of date is exit 2" {
     clean a.c
     lint_with_stand_in 2 a.c <<<'confirm; echo "Diagnostics: [" >"$report"'
@@ -132,13 +160,14 @@ SH
 
 @test "a limit of the analysis is said, and is exit 2 even if its check is disabled" {
     clean a.c
-    lint_with_stand_in 2 --disable cubby-fixed-tmp-path a.c <<'SH'
-confirm
-echo 'Diagnostics: [{DiagnosticName: cubby-fixed-tmp-path,
-  DiagnosticMessage: {Message: "analysis limit: too big", FilePath: a.c, FileOffset: 4}}]' >"$report"
-SH
-    said 'a.c: not fully analysed: the analysis reached a limit'
-    said 'a.c:1:5: error: analysis limit: too big'
+    clean b.c
+    lint_reporting 2 --disable cubby-fixed-tmp-path a.c b.c <<YAML
+{DiagnosticName: cubby-fixed-tmp-path,
+  DiagnosticMessage: {$(remark b.c answer 'analysis limit: too big')}}
+YAML
+    said 'b.c: not fully analysed: the analysis reached a limit'
+    said 'b.c:1:5: error: analysis limit: too big'
+    [[ $stderr != *a.c* ]]
     found
 }
 

@@ -37,10 +37,20 @@ option_names() {
     refused "text or sarif, not 'xml'" --format xml a.c
     refused "no check 'cubby-nothing'" --disable cubby-nothing a.c
     refused "no option 'Resolver'" --option Resolver=f a.c
+    refused 'name a models file with --models' --option Models=m.yaml a.c
+    refused 'the value of --models is empty' --models '' a.c
     refused 'takes NAME=VALUE' --option Resolvers a.c
     refused "true or false, not 'maybe'" --option Strict=maybe a.c
     refused 'b.c is among the compiler flags' a.c -- b.c
     refused '-I needs a value' a.c -- -I
+}
+
+@test "the abbreviations that 0.1 accepted keep their meaning" {
+    clean a.c
+    lint 0 --f sarif a.c
+    holds '.results == []'
+    lint 2 --p absent.so a.c
+    said 'cannot read the plugin absent.so'
 }
 
 @test "a failed write to stdout is exit 2" {

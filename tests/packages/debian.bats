@@ -50,7 +50,7 @@ install_and_purge_the_packages() {
     dpkg --install "$TREE"/dist/*.deb
     takes_locks /usr
     printf '%s\n' '#include <sys/stat.h>' 'int main(void) { return mkdir("/tmp/app", 0700); }' >bad.c
-    contains "$(cubby-lint bad.c --)" "[cubby-fixed-tmp-path]"
+    contains "$(cubby-lint --no-cache bad.c --)" "[cubby-fixed-tmp-path]"
     dpkg --purge cubby cubby-lint libcubby-dev libcubby0
     [ -z "$(find /usr/{bin,include,lib,share} -maxdepth 3 -name '*cubby*')" ]
 }
