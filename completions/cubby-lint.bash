@@ -29,7 +29,7 @@ _cubby_lint() {
     --clang-tidy) choices=(-c) ;;
     *)
         [[ $current == -* ]] || return 0
-        choices=(-W '-p -j --jobs --per-file --no-cache --strict --format --baseline
+        choices=(-W '-p -j --jobs --per-file --no-cache --fix --strict --format --baseline
             --disable --models --option --clang-tidy --plugin --help --version')
         ;;
     esac

@@ -4,6 +4,7 @@ complete -c cubby-lint -s p -r -d 'Take files and flags from a compilation datab
 complete -c cubby-lint -s j -l jobs -x -d 'Analyse this many files at once'
 complete -c cubby-lint -l per-file -d 'Check each file on its own'
 complete -c cubby-lint -l no-cache -d 'Neither read nor write cached summaries'
+complete -c cubby-lint -l fix -d 'Apply the fixes that are certain'
 complete -c cubby-lint -l strict -d 'Also report patterns that are often harmless'
 complete -c cubby-lint -l format -x -a 'text sarif' -d 'Form of the findings'
 complete -c cubby-lint -l baseline -r -d 'Show only findings that an earlier run lacks'

@@ -3,6 +3,7 @@
 #include "baseline.h"
 #include "cache.h"
 #include "exit_status.h"
+#include "fix.h"
 #include "options.h"
 #include "report.h"
 #include "runner.h"
@@ -21,6 +22,22 @@ static bool analyse(struct analysis *analysis, const struct units *units, const 
     return true;
 }
 
+/* Analyses again after a fix, so that the report and the exit status are those of the new code. */
+static int fix_and_report(struct analysis *analysis, const struct units *units,
+                          const json_t *baseline)
+{
+    struct fix_outcome fixed = {0};
+
+    if (!analyse(analysis, units, baseline))
+        return EXIT_TROUBLE;
+    if (analysis->options->fix)
+        fixed = fix_apply(analysis);
+    if (fixed.changed_files > 0 && !analyse(analysis, units, baseline))
+        return EXIT_TROUBLE;
+    int status = report_print(analysis);
+    return fixed.failed_files > 0 ? EXIT_TROUBLE : status;
+}
+
 static int run(const struct options *options)
 {
     struct units units = {0};
@@ -37,8 +54,7 @@ static int run(const struct options *options)
     if (units_select(&units, options) && toolchain_find(&toolchain, options)) {
         if (!options->no_cache)
             cache_open(&cache);
-        if (analyse(&analysis, &units, baseline))
-            status = report_print(&analysis);
+        status = fix_and_report(&analysis, &units, baseline);
     }
     cache_close(&cache);
     runner_reset(&analysis);

@@ -27,6 +27,7 @@ enum {
     OPT_BASELINE = 256,
     OPT_CLANG_TIDY,
     OPT_DISABLE,
+    OPT_FIX,
     OPT_FORMAT,
     OPT_MODELS,
     OPT_NO_CACHE,
@@ -45,6 +46,7 @@ static const struct option long_options[] = {
     {"baseline", required_argument, NULL, OPT_BASELINE},
     {"clang-tidy", required_argument, NULL, OPT_CLANG_TIDY},
     {"disable", required_argument, NULL, OPT_DISABLE},
+    {"fix", no_argument, NULL, OPT_FIX},
     {"format", required_argument, NULL, OPT_FORMAT},
     {"help", no_argument, NULL, 'h'},
     {"jobs", required_argument, NULL, 'j'},
@@ -70,6 +72,7 @@ static void print_help(void)
          "  -j, --jobs N          analyse N files at once (default: one per processor)\n"
          "  --per-file            check each file on its own\n"
          "  --no-cache            neither read nor write cached summaries\n"
+         "  --fix                 apply the fixes that are certain, and report the rest\n"
          "  --strict              also report patterns that are often harmless\n"
          "  --format text|sarif   write findings as clang does (default), or as SARIF\n"
          "  --baseline FILE       show only findings that an earlier SARIF run lacks\n"
@@ -166,6 +169,9 @@ static char *apply(struct options *options, int option, const char *value, const
         return NULL;
     case OPT_NO_CACHE:
         options->no_cache = true;
+        return NULL;
+    case OPT_FIX:
+        options->fix = true;
         return NULL;
     case OPT_STRICT:
         return check_options_set(options->check_options, "Strict", "true");

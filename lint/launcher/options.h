@@ -15,6 +15,7 @@ struct options {
     bool sarif;
     bool per_file;
     bool no_cache;
+    bool fix;
     struct strings files;  /* sorted */
     struct strings models; /* absolute */
     struct strings flags;
