@@ -8,10 +8,9 @@
 #include "compare.h"
 #include "path.h"
 #include "words.h"
+#include "wrappers.h"
 
 #include <string.h>
-
-static const char wrappers[] = "ccache sccache distcc icecc buildcache env";
 
 static const char dropped[] =
     "-c -S -E -M -MM -MD -MMD -MG -MP -MF* -MT* -MQ* -MJ* -Wp,-M* -o* --output=* -v -H -Q -### -- "
@@ -158,15 +157,15 @@ static void add_compiler(struct unit *unit, const char *name)
 
 void flags_add_command(struct unit *unit, const struct strings *command)
 {
-    size_t compiler = 0;
+    struct strings words = {0};
 
-    while (compiler + 1 < command->count && command->items[compiler + 1][0] != '-' &&
-           (matches_any(path_base(command->items[compiler]), wrappers) ||
-            strchr(command->items[compiler], '=') != NULL))
-        compiler++;
-    add_compiler(unit, path_base(command->items[compiler]));
-    struct strings rest = {command->items + compiler + 1, command->count - compiler - 1};
-    add_words(unit, &rest, true);
+    if (wrappers_remove(&words, command)) {
+        add_compiler(unit, path_base(words.items[0]));
+        add_words(unit, &(struct strings){words.items + 1, words.count - 1}, true);
+    } else {
+        unit_fail(unit, copy("its command gives sh -c an empty script or an unclosed quote"));
+    }
+    strings_free(&words);
 }
 
 static bool quotes(const char *error, const char *text, size_t length)

@@ -110,6 +110,62 @@ MESON
     found a.c:5
 }
 
+# passes FLAGS COMMAND: of this command for a.c, clang-tidy is given exactly these flags.
+passes() {
+    jq -n --arg here "$PWD" --arg line "$2" '[{directory: $here, command: $line, file: "a.c"}]' \
+        >compile_commands.json
+    lint_with_stand_in 0 -p . <<<'printf "%s\n" "$@" >arguments; confirm'
+    local actual
+    actual=$(sed -n '/-Wp,-v/d; s/^--extra-arg-before=//p' arguments | xargs)
+    [[ $actual == "$1" ]] || fail "$2 gave '$actual', not '$1'"
+}
+
+@test "whatever stands before the compiler is left out" {
+    clean a.c
+    local wrapper
+    for wrapper in 'ccache distcc' 'env -i -u CC LANG=C CC=gcc' 'A=/b/c.c nice -n 5' 'timeout 60' \
+        '/bin/sh ../compile' 'xcrun --sdk macosx' 'cmake -E env A=b' '/opt/unheard-of' \
+        'python3 tools/gcc-wrapper.py' 'remote -cfg=x.cfg --' 'time -p sccache' \
+        '/bin/bash ../libtool --silent --tag=CXX --mode=compile ccache' \
+        'slibtool --tag CXX --mode compile' 'libtool compile'; do
+        passes '--driver-mode=g++ --target=arm-linux-gnueabi -DA' \
+            "$wrapper /opt/bin/arm-linux-gnueabi-g++-12 -DA -c a.c"
+    done
+    passes '-DA' 'sh -c "ccache gcc -DA -c a.c"'
+    passes '-DA' 'libtool --tag=CC --mode=compile unheard-of -DA -c a.c'
+}
+
+@test "a compiler's own words are not taken for a wrapped compiler" {
+    clean a.c
+    passes '-DA -x c++ -I /usr/lib/gcc' 'unheard-of -DA -x c++ -I /usr/lib/gcc -o cc a.c'
+    passes '-DA' 'distcc -DA -c a.c'
+    passes '-DA' 'unheard-of a.c -DA -c'
+    echo -DA >flags
+    passes '-DA' 'unheard-of @flags -c a.c'
+}
+
+@test "libtool's own flags are dropped, and those that it passes on are kept" {
+    faulty_if 'defined A && defined B && defined C' a.c
+    local flags='-prefer-pic -no-suppress -static -Wc,-DA,-DB -Xcompiler -DC -MT a.lo -MD -c -o a.lo'
+    database "/bin/sh ./libtool --tag=CC --mode=compile gcc $flags a.c"
+    lint 1 -p .
+    found a.c:5
+    said_nothing
+}
+
+@test "zig cc and zig c++ are compilers, with zig's names for targets" {
+    faulty_if 'defined __cplusplus' a.c
+    printf '#ifndef __aarch64__\n#error wrong target\n#endif\n' >b.c
+    database 'zig c++ -target native -c a.c' 'zig cc -target aarch64-linux-gnu.2.17 -c b.c'
+    lint 1 -p .
+    found a.c:5
+    said_nothing
+    passes '--target=i386-unknown-linux-musl' 'ccache zig cc --target=x86-linux.4.19-musl -c a.c'
+    passes '--target=aarch64-unknown-macos' 'python3 -m ziglang cc -target aarch64-macos -c a.c'
+    passes '--target=x86_64-unknown-linux-gnu' './zig-cc -target x86_64-linux-gnu.2.17 -c a.c'
+    passes '-target x86_64-pc-linux-gnu' 'zig clang a.c -target x86_64-pc-linux-gnu -c'
+}
+
 @test "response files are read, and a missing or endless one is exit 2" {
     faulty_if 'SUM == 3' a.c
     echo '@inner.rsp' >outer.rsp
