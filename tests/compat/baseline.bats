@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A SARIF baseline that a release's cubby-lint wrote still hides its findings from today's.
-# baselines/ holds one, with its source file, for each release that changed how they are written.
+# baselines/ holds them, with their sources, for each release that changed how they are written.
 
 load ../lint-cli/helpers
 
@@ -13,17 +13,27 @@ in_each_baseline() {
     done
 }
 
-findings() {
-    jq -c '[.runs[0].results[] | [.ruleId, .locations[0].physicalLocation.region.startLine]] | sort'
+# The check and line of every use. 0.1 had a result for each, where later releases have a note.
+uses() {
+    jq -c '[.runs[0].results[] | .ruleId as $check |
+        .locations[0], (.relatedLocations[]? | select(.message.text | startswith("also used by "))) |
+        [$check, .physicalLocation.region.startLine]] | sort'
 }
 
 # Silence under the baseline means something only if today's lint has the findings without it.
 hides_the_known() {
     lint 1 --format sarif findings.c
-    [ "$(findings <<<"$output")" = "$(findings <known.sarif)" ]
+    [ "$(uses <<<"$output")" = "$(uses <known.sarif)" ]
     sed -i '1i /* Every line has moved. */' findings.c
     lint 0 --baseline known.sarif findings.c
     [ -z "$output" ]
+}
+
+# Each line moves by another amount, and gets other neighbours.
+survives_moved_notes() {
+    sed -i '/[;{}]$/a /* new */' findings.c
+    lint 0 --baseline known.sarif findings.c
+    said_nothing
 }
 
 shows_the_new() {
@@ -38,4 +48,23 @@ shows_the_new() {
 
 @test "a release's baseline hides no new finding" {
     in_each_baseline shows_the_new
+}
+
+@test "a release's baseline holds when warnings and their notes move apart" {
+    in_each_baseline survives_moved_notes
+}
+
+@test "0.1's entry for a later use holds when the first use is removed" {
+    cp "$BATS_TEST_DIRNAME"/baselines/0.1-uses/* .
+    sed -i '/if (append)/,+1d; /if (how == 0)/,+1d' findings.c
+    lint 1 findings.c
+    lint 0 --baseline known.sarif findings.c
+}
+
+@test "0.1's entries for the later uses of one cause do not hide a pasted copy" {
+    cp "$BATS_TEST_DIRNAME"/baselines/0.1-uses/* .
+    sed -n '/^int one_resolution/,$ {s/thrice/again/; p}' findings.c >copy
+    cat copy >>findings.c
+    lint 1 --baseline known.sarif findings.c
+    found findings.c:56
 }
