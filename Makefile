@@ -127,12 +127,13 @@ $(BUILD)/obj/%.o: %.c
 # So no two files in it may define the same name. clang-tidy loads the plugin, which rules out a
 # sanitizer.
 plugin_sources = $(sort $(wildcard lint/plugin/$(1)/*.cpp))
-plugin_unit = $(addprefix -include ,$(call plugin_sources,$(1)))
+plugin_main = $(lastword $(call plugin_sources,$(1)))
+plugin_rest = $(addprefix -include ,$(filter-out $(call plugin_main,$(1)),$(call plugin_sources,$(1))))
 $(BUILD)/obj/lint/llvm-$(LLVM)/model.o: $(wildcard lint/models/*.yaml)
 $(PLUGIN_OBJECTS): $(BUILD)/obj/lint/llvm-$(LLVM)/%.o: lint/plugin/%
 	@mkdir -p $(@D)
 	$(call show,CXX) $(CXX) $(PLUGIN_FLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) -fPIC -MMD -MP \
-	    $(call plugin_unit,$*) -c -o $@ -xc++ /dev/null
+	    $(call plugin_rest,$*) -c -o $@ $(call plugin_main,$*)
 
 $(ARCHIVE): $(LIB_OBJECTS)
 	@mkdir -p $(@D)

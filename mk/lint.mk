@@ -45,16 +45,19 @@ lint-bsd: plugin ## the same on the code for macOS and FreeBSD, and on the model
 lint-workflows: ## actionlint
 	$(Q)tools/actionlint .github/workflows/*.yml
 
-# Most checks walk all of LLVM's headers, so they run once, on the plugin as one unit. Those that
+# Most checks walk all of LLVM's headers, so they run once on each folder of the plugin. Those that
 # look only at the file that they are given, or that follow calls, still get each file alone.
 BY_FILE := clang-analyzer-* cubby-* readability-redundant-preprocessor bugprone-suspicious-include
 comma := ,
 globs = --checks='$(subst $() ,$(comma),$(strip $(1)))'
 NOT_ENABLED = $(shell grep -o -- '-clang-analyzer-[A-Za-z.]*' .clang-tidy)
-lint-plugin: plugin ## the same on the plugin
-	$(call tidy,lint/plugin/Module.cpp,$(PLUGIN_FLAGS) $(PLUGIN_UNIT), \
-	    --header-filter=lint/plugin/ $(call globs,$(BY_FILE:%=-%)))
-	$(call tidy,$(PLUGIN_SOURCES),$(PLUGIN_FLAGS),$(call globs,-* $(BY_FILE) $(NOT_ENABLED)))
+FOLDER_LINTS := $(PLUGIN_FOLDERS:%=lint-plugin-%)
+.PHONY: $(FOLDER_LINTS)
+lint-plugin: $(FOLDER_LINTS) ## the same on the plugin
+$(FOLDER_LINTS): lint-plugin-%: plugin
+	$(call tidy,$(call plugin_main,$*),$(PLUGIN_FLAGS) $(call plugin_rest,$*), \
+	    --header-filter=lint/plugin/$*/ $(call globs,$(BY_FILE:%=-%)))
+	$(call tidy,$(call plugin_sources,$*),$(PLUGIN_FLAGS),$(call globs,-* $(BY_FILE) $(NOT_ENABLED)))
 
 # The bindings have builds of their own. These objects serve only to show which file calls which.
 $(BUILD)/obj/bindings/python/%.o: FLAGS = -Iinclude -Ibindings \

@@ -68,7 +68,8 @@ void Reporter::add(Finding finding, const Cause &cause, const Use *use)
     if (!reported.emplace(finding.check, finding.warning.site).second)
         return;
     llvm::erase_if(finding.notes, [](const Remark &note) { return !note.site; });
-    byCause[{finding.check, cause.place, cause.name}].push_back({std::move(finding), use});
+    std::vector<Entry> &entries = byCause[{finding.check, cause.place, cause.name}];
+    entries.push_back({std::move(finding), use});
 }
 
 bool Reporter::isReported(Check check, const Use &use) const

@@ -39,7 +39,9 @@ Value hideMounted(Frame &frame, Value names)
 OpenFile fileOpenOn(Frame &frame, Value name)
 {
     Value entry = frame.state.opens.get(frame.values.plain(alternatives(name)[0]));
-    Value held = entry ? frame.state.load(entry->parts[0]) : nullptr;
+    if (!entry)
+        return {};
+    Value held = frame.state.load(entry->parts[0]);
     Value opened = findPiece(held, Kind::Descriptor);
     unsigned signs = frame.state.signsOf(held);
     if (!opened || opened->number == PathOnly || !(signs & Positive) ||

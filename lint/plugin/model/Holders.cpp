@@ -53,9 +53,11 @@ const void *holderOfText(Value text)
 
 void Holders::remember(Value place, Value text)
 {
-    const void *holder = holderOf(place);
     place = holdingPlace(place);
-    for (Value one : holder ? alternatives(text) : Values()) {
+    const void *holder = place->key;
+    if (!holder || !holderOf(place))
+        return;
+    for (Value one : alternatives(text)) {
         const void *source = holderOfText(one);
         if (one->is(Kind::Text) && (!source || source == holder))
             continue;

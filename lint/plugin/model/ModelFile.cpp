@@ -23,7 +23,7 @@ struct EffectName {
     std::string_view name;
     Effect effect;
     std::string_view keys; // that it takes, beside name and effect
-    int64_t detail = 0;
+    int32_t detail = 0;
     Action action = Action::Open;
 };
 
@@ -84,7 +84,7 @@ constexpr EffectName EffectNames[] = {
     {"substring", Effect::Substring, "from start length"},
     {"insert", Effect::Insert, ""},
 
-    {"compare", Effect::Compare, "from other start length"},
+    {"compare", Effect::Compare, "from other length"},
     {"starts-with", Effect::StartsWith, "from other start"},
     {"find", Effect::Find, "from other"},
 
