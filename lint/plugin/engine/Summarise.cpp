@@ -250,8 +250,9 @@ void passEvents(Frame &frame)
     bool captures = frame.function.symbol->has(Lambda);
     std::set<std::array<const void *, 7>> seen;
     for (Use &use : summary.uses) {
-        use.isPassed = captures || use.failure.fate == Failure::Returned ||
-                       (isInherited(use.name) && travels(use.name, use.hops));
+        use.isPassed =
+            captures || ((use.failure.fate == Failure::Returned || isInherited(use.name)) &&
+                         travels(use.name, use.hops));
         Value guard = use.guards.empty() ? nullptr : use.guards.back();
         // Far from the calls, one stands for all that do the same to the same name.
         const void *call = use.hops < MaxPassedHops ? use.innermost().site : nullptr;
