@@ -13,6 +13,9 @@ namespace cubby
 namespace
 {
 
+// A function that needs more values than these is given up, so that no input can exhaust memory.
+constexpr size_t MaxValues = 2000000, MaxValuesPerNode = 20;
+
 bool hasLoop(const Function &function)
 {
     for (size_t position = 0; position < function.blocks.size(); position++)
@@ -25,30 +28,41 @@ bool hasLoop(const Function &function)
 class Interpreter
 {
 public:
-    Interpreter(Program &program, Summary &summary) : frame(program, summary)
+    Interpreter(Program &program, Summary &summary)
+        : frame(program, summary), valueLimit(program.values.size() + MaxValues +
+                                              MaxValuesPerNode * frame.function.nodes.size())
     {
     }
 
-    void run()
+    // False if the function was given up.
+    bool run()
     {
         if (hasLoop(frame.function))
             walk();
         frame.recording = true;
         walk();
+        if (isOverLimit())
+            return false;
         for (Use &use : frame.summary.uses)
             use.locking = std::max(use.locking, frame.locks.lookup(use.site));
         traceFailures(frame.program, frame.function, frame.creations);
         summarise(frame, exits);
+        return true;
     }
 
 private:
     using Changes = std::vector<std::pair<Value, Value>>;
 
+    bool isOverLimit() const
+    {
+        return frame.values.size() > valueLimit;
+    }
+
     void runBlock(const Block &block)
     {
         frame.returned = nullptr;
         for (const Node *node : block.nodes)
-            frame.results[node->id] = evaluate(frame, *node);
+            frame.results[node->id] = isOverLimit() ? nullptr : evaluate(frame, *node);
         noteSeparator(frame, frame.valueOf(block.switched));
         noteTested(frame, frame.valueOf(block.condition ? block.condition : block.switched));
     }
@@ -79,7 +93,7 @@ private:
         std::vector<States> incoming(blocks.size());
         States entered;
         std::map<size_t, States> around;
-        for (frame.block = 0; frame.block < blocks.size(); frame.block++) {
+        for (frame.block = 0; frame.block < blocks.size() && !isOverLimit(); frame.block++) {
             const Block &block = blocks[frame.block];
             States arriving = std::move(incoming[frame.block]);
             if (!block.nodes.empty() && block.nodes[0]->is(Op::Conditional))
@@ -117,6 +131,7 @@ private:
     }
 
     Frame frame;
+    size_t valueLimit;
     std::map<size_t, Changes> carried; // by the position of a loop, from the walk before
     std::vector<Exit> exits;
 };
@@ -125,13 +140,14 @@ private:
 
 void interpret(Program &program, Summary &summary)
 {
-    if (summary.function->blocks.empty()) {
-        program.limits.push_back(
-            {summary.function, "has no control flow graph, and was not analysed"});
-        return;
-    }
-    Interpreter(program, summary).run();
-    summary.isDone = true;
+    const Function *function = summary.function;
+    if (function->blocks.empty())
+        program.limits.push_back({function, "has no control flow graph, and was not analysed"});
+    else if (Interpreter(program, summary).run())
+        summary.isDone = true;
+    else
+        program.limits.push_back({function, "needs more than " + std::to_string(MaxValues) +
+                                                " values, and was not analysed to its end"});
 }
 
 } // namespace cubby

@@ -6,8 +6,10 @@ namespace cubby
 namespace
 {
 
-// Copies of structures may form a cycle.
+// Copies of structures may form a cycle, and each copy may be of one of several. So one read
+// follows only so many in a row, and only so many in all.
 constexpr unsigned MaxHops = 6;
+constexpr int MaxSteps = 64;
 
 // Whether one text is the other with random characters added. The loop that adds them does run.
 bool isRandomised(Value longer, Value shorter)
@@ -41,7 +43,7 @@ Value State::copiedFrom(Value place) const
     });
 }
 
-Value State::loadOne(Value place, unsigned hops) const
+Value State::loadOne(Value place, unsigned hops, int &steps) const
 {
     if (place->isText())
         return place;
@@ -57,15 +59,17 @@ Value State::loadOne(Value place, unsigned hops) const
     if (Value object = place->is(Kind::Field) ? cells.get(place->parts[0]) : nullptr)
         if (llvm::all_of(alternatives(object), [](Value one) { return one->isText(); }))
             return place->parts[0];
-    if (Value source = hops < MaxHops ? copiedFrom(place) : nullptr)
-        return values->map(source, [&](Value one) { return loadOne(one, hops + 1); });
+    if (Value source = hops < MaxHops && steps++ < MaxSteps ? copiedFrom(place) : nullptr)
+        return values->map(source, [&](Value one) { return loadOne(one, hops + 1, steps); });
     return values->make(Kind::Content, place);
 }
 
 Value State::load(Value places) const
 {
-    return values->map(
-        places, [&](Value place) { return place->is(Kind::Number) ? nullptr : loadOne(place, 0); });
+    return values->map(places, [&](Value place) {
+        int steps = 0;
+        return place->is(Kind::Number) ? nullptr : loadOne(place, 0, steps);
+    });
 }
 
 void State::forgetMembers(Value place)
@@ -89,13 +93,13 @@ void State::store(Value places, Value value)
     }
 }
 
-Value State::textOne(Value pointer, unsigned hops) const
+Value State::textOne(Value pointer, unsigned hops, int &steps) const
 {
     if (pointer->isText() || pointer->is(Kind::Number))
         return pointer->isText() ? pointer : nullptr;
     if (pointer->is(Kind::Inside)) {
         Value offset = pointer->parts[1];
-        return values->map(textOne(pointer->parts[0], hops), [&](Value whole) {
+        return values->map(textOne(pointer->parts[0], hops, steps), [&](Value whole) {
             Values pieces = piecesOf(whole);
             auto skip = static_cast<size_t>(offset->number);
             if (offset->is(Kind::Number) && pieces[0]->is(Kind::Literal) &&
@@ -107,16 +111,21 @@ Value State::textOne(Value pointer, unsigned hops) const
             return secret ? secret : values->make(Kind::Text, values->blur({whole, offset}));
         });
     }
+    if (hops == MaxHops || steps++ >= MaxSteps)
+        return values->make(Kind::Text, pointer);
     Value stored = cells.get(pointer);
     stored = stored && stored->is(Kind::Stale) ? nullptr : stored;
-    if (Value source = stored ? stored : copiedFrom(pointer); source && hops < MaxHops)
-        return values->map(source, [&](Value one) { return textOne(one, hops + 1); });
+    if (Value source = stored ? stored : copiedFrom(pointer))
+        return values->map(source, [&](Value one) { return textOne(one, hops + 1, steps); });
     return values->make(Kind::Text, pointer);
 }
 
 Value State::text(Value pointers) const
 {
-    return values->map(pointers, [&](Value pointer) { return textOne(pointer, 0); });
+    return values->map(pointers, [&](Value pointer) {
+        int steps = 0;
+        return textOne(pointer, 0, steps);
+    });
 }
 
 // What a write at an offset leaves of the string. An unknown offset is taken to be its end.

@@ -62,8 +62,8 @@ public:
 
 private:
     Value copiedFrom(Value place) const;
-    Value loadOne(Value place, unsigned hops) const;
-    Value textOne(Value pointer, unsigned hops) const;
+    Value loadOne(Value place, unsigned hops, int &steps) const;
+    Value textOne(Value pointer, unsigned hops, int &steps) const;
     Value textBefore(Value inside) const;
     Value settled(Value pointers, const State &other) const;
     void forgetMembers(Value place);

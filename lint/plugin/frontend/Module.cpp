@@ -102,7 +102,9 @@ private:
         session->emplace(*ast, readOptions(context), optionValue(context, "Models"));
         for (const Limit &limit : (*session)->report.limits)
             diag(place(limit.function->location), "analysis limit: '%0' %1")
-                << limit.function->symbol->name << limit.message;
+                << (limit.function->symbol ? limit.function->symbol->name
+                                           : limit.function->unit->file)
+                << limit.message;
         const char *handshake = std::getenv("CUBBY_LINT_HANDSHAKE");
         if (handshake && StringRef(handshake) == "1")
             std::fputs("cubby-lint: analysed\n", stderr);

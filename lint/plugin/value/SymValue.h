@@ -185,6 +185,10 @@ class ValueFactory
 public:
     Value make(Kind kind, llvm::ArrayRef<Value> parts = {}, int64_t number = 0, Site site = nullptr,
                std::string_view text = {}, const void *key = nullptr);
+    size_t size() const
+    {
+        return storage.size();
+    }
     Value number(int64_t value);
     Value literal(std::string_view text, Site site = nullptr);
     Value opaque(Site site, int64_t which = 0);
