@@ -119,6 +119,12 @@ SCRIPT
     chmod +x "$1"
 }
 
+# signal_parent SIGNAL: prints the line with which a script does that, after own_descendants.
+signal_parent() {
+    # shellcheck disable=SC2016 # the script expands them
+    printf 'bash -c %s %s "$PPID"\n' \''source "$SIGNAL_HELPER"; signal_own "$0" "$1"'\' "$1"
+}
+
 # lint_with_stand_in STATUS ARGUMENT... <SCRIPT. PHASE in the environment is as for stand_in.
 lint_with_stand_in() {
     stand_in stand-in "${PHASE:-}"

@@ -87,7 +87,8 @@ SH
     export TMPDIR=$PWD/temp
     lint_with_stand_in 0 a.c <<<'[ "$(stat -c %a temp/*)" = 700 ] && confirm'
     [[ -z $(ls -A temp) ]]
-    PHASE=PROGRAM lint_with_stand_in 143 a.c <<<'kill -TERM $PPID; exec sleep 120'
+    own_descendants "$BATS_TEST_TMPDIR"
+    PHASE=PROGRAM lint_with_stand_in 143 a.c <<<"$(signal_parent TERM); exec sleep 120"
     [[ -z $(ls -A temp) ]]
 }
 

@@ -136,7 +136,8 @@ lint_on_path() {
 @test "after a check that crashes, each file's own findings are still reported" {
     clean a.c
     faulty own.c
-    echo '[ "$(grep -zc ^S "$CUBBY_LINT_PROGRAM")" = 1 ] || kill -KILL $PPID' >after-program
+    own_descendants "$BATS_TEST_TMPDIR"
+    echo '[ "$(grep -zc ^S "$CUBBY_LINT_PROGRAM")" = 1 ] ||' "$(signal_parent KILL)" >after-program
     lint_watched 2 a.c own.c
     found own.c:4
     said '(Killed); each file was then checked on its own'
