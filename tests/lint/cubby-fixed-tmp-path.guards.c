@@ -130,3 +130,20 @@ void made_just_now(void)
         return;
     fopen("/tmp/new/log", "w");
 }
+
+static int why_not_mine(const char *directory, bool negative)
+{
+    struct stat st;
+    if (lstat(directory, &st) != 0) {
+        if (negative)
+            return -errno;
+        return errno;
+    }
+    return st.st_uid == getuid() ? 0 : EACCES;
+}
+
+void errno_is_a_failure(bool negative)
+{
+    if (why_not_mine("/tmp/errno", negative) == 0)
+        fopen("/tmp/errno/log", "w");
+}

@@ -3,6 +3,7 @@
 
 #include "effects/Effects.h"
 #include "engine/Operators.h"
+#include "engine/Outline.h"
 #include "engine/Stores.h"
 #include "value/IdentifierMatch.h"
 
@@ -127,6 +128,17 @@ void declare(Frame &frame, const Node &node)
     initialise(frame, place, *node.operands[1]);
 }
 
+// errno is returned only after a failure, so it is not 0.
+Value returnedValue(Frame &frame, const Node &result)
+{
+    bool negated = result.bare().is(Op::Negate);
+    if (!isErrno(negated ? *result.bare().operands[0] : result))
+        return frame.valueOf(&result);
+    Value code = frame.values.opaque(&result);
+    frame.state.assume(code, negated ? Negative : Positive);
+    return code;
+}
+
 } // namespace
 
 void tieArms(Frame &frame, const Node &conditional, States &arms)
@@ -180,7 +192,7 @@ Value evaluate(Frame &frame, const Node &node)
         frame.program.holders.remember(operand(0), frame.textOf(node.operands[1]));
         return nullptr;
     case Op::Return:
-        frame.returned = node.operands.empty() ? nullptr : operand(0);
+        frame.returned = node.operands.empty() ? nullptr : returnedValue(frame, *node.operands[0]);
         return nullptr;
     default:
         return nullptr;
