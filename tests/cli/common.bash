@@ -111,7 +111,8 @@ let_go() {
 }
 
 is_gone() {
-    [[ $(ps -o stat= -p "$1") != [^Z]* ]]
+    # "Zl" is a dead main thread whose other threads still have the descriptors.
+    [[ ! $(ps -o stat= -p "$1") =~ ^[^Z]|l ]]
 }
 
 is_stopped() {
