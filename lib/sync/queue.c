@@ -63,6 +63,16 @@ static int fail_errno(const struct cby_queue *queue, const char *doing, cubby_er
     return cby_root_fail_errno(queue->root, queue->entry, doing, error);
 }
 
+/* For a call within the queue that has failed. If it is not to be made again, that is an error. */
+static bool should_retry(const struct cby_queue *queue, const char *doing, int *tries,
+                         cubby_error **error)
+{
+    bool is_first_error = *error == NULL;
+
+    (void)fail_errno(queue, doing, error);
+    return is_first_error && cby_subdir_should_retry(queue->root, queue->entry, tries, error);
+}
+
 /*
  * A time in the future is stale too, or a clock that was set back would keep a place for hours.
  * asked_at is from before the fstat, so that a pause of our own does not age the place.
@@ -99,13 +109,16 @@ static int examine_open(const struct cby_queue *queue, const char *place, const 
 static int examine(const struct cby_queue *queue, const char *place, int *fd, cubby_error **error)
 {
     char path[PATH_SIZE];
-    int opened = cby_open_owned(queue->root->fd, path_of(queue, place, path),
-                                O_RDONLY | O_NONBLOCK | O_NOCTTY);
+    int opened, tries = 0;
 
-    if (opened < 0)
-        return cby_is_gone_errno(errno) ? GONE
-                                        : cby_root_fail_open(queue->root, path, CUBBY_TYPE_FIFO,
-                                                             "open a waiter's FIFO", error);
+    while ((opened = cby_open_owned(queue->root->fd, path_of(queue, place, path),
+                                    O_RDONLY | O_NONBLOCK | O_NOCTTY)) < 0) {
+        if (cby_is_gone_errno(errno))
+            return GONE;
+        (void)cby_root_fail_open(queue->root, path, CUBBY_TYPE_FIFO, "open a waiter's FIFO", error);
+        if (!cby_subdir_should_retry(queue->root, queue->entry, &tries, error))
+            return cby_error_result(error);
+    }
 
     int state = examine_open(queue, place, path, opened, error);
 
@@ -119,11 +132,13 @@ static int examine(const struct cby_queue *queue, const char *place, int *fd, cu
 static int remove_place(const struct cby_queue *queue, const char *place, cubby_error **error)
 {
     char path[PATH_SIZE];
+    int tries = 0;
 
-    if (cby_root_unlink_open(queue->root, queue->root->fd, path_of(queue, place, path)) == 0 ||
-        cby_is_gone_errno(errno))
-        return 0;
-    return fail_errno(queue, "remove a waiter's place", error);
+    while (cby_root_unlink_open(queue->root, queue->root->fd, path_of(queue, place, path)) < 0 &&
+           !cby_is_gone_errno(errno))
+        if (!should_retry(queue, "remove a waiter's place", &tries, error))
+            return cby_error_result(error);
+    return 0;
 }
 
 /* Readers go in together, and so do a reader and the taker of a slot. */
@@ -216,7 +231,8 @@ static int try_make_place(struct cby_queue *queue, const char *unopened)
     int dir = queue->root->fd;
 
     cby_close(&queue->fifo);
-    if (cby_fifo_make(dir, path_of(queue, unopened, first)) < 0 || touch(queue, first) < 0)
+    if ((cby_fifo_make(dir, path_of(queue, unopened, first)) < 0 && errno != EEXIST) ||
+        touch(queue, first) < 0)
         return -1;
     queue->fifo = cby_open_owned(dir, first, O_RDWR | O_NONBLOCK | O_NOCTTY);
     return queue->fifo < 0 ? -1
@@ -226,12 +242,13 @@ static int try_make_place(struct cby_queue *queue, const char *unopened)
 static int make_place(struct cby_queue *queue, cubby_error **error)
 {
     char unopened[CBY_PLACE_SIZE];
+    int tries = 0;
 
     memcpy(unopened, queue->place, sizeof(unopened));
     unopened[ROLE_AT] = CBY_ROLE_UNOPENED;
     while (try_make_place(queue, unopened) < 0) {
-        if (!cby_is_gone_errno(errno)) {
-            (void)fail_errno(queue, "make a waiter's FIFO", error);
+        if (!cby_is_gone_errno(errno) &&
+            !should_retry(queue, "make a waiter's FIFO", &tries, error)) {
             (void)remove_place(queue, unopened, error);
             return cby_error_result(error);
         }
@@ -258,12 +275,16 @@ int cby_queue_join(struct cby_queue *queue, cubby_error **error)
 static int keep_place(struct cby_queue *queue, cubby_error **error)
 {
     char path[PATH_SIZE];
+    int tries = 0;
 
-    if (llabs(cby_wall_now() - queue->touched_at) < CBY_QUEUE_TICK / 4 ||
-        touch(queue, path_of(queue, queue->place, path)) == 0)
-        return 0;
-    if (!cby_is_gone_errno(errno))
-        return fail_errno(queue, "keep a place in the queue", error);
+    do {
+        if ((tries == 0 && llabs(cby_wall_now() - queue->touched_at) < CBY_QUEUE_TICK / 4) ||
+            touch(queue, path_of(queue, queue->place, path)) == 0)
+            return 0;
+    } while (!cby_is_gone_errno(errno) &&
+             should_retry(queue, "keep a place in the queue", &tries, error));
+    if (*error != NULL)
+        return cby_error_result(error);
     queue->is_first = false;
     queue->ahead[0] = '\0';
     cby_close(&queue->ahead_fifo);

@@ -75,13 +75,14 @@ static int try_one(const struct slots *slots, uint32_t index, struct cby_lockdir
                    cubby_error **error)
 {
     char name[sizeof(CBY_LONGEST_SLOT) + 2];
-    int result;
+    int result, tries = 0;
 
     (void)snprintf(name, sizeof(name), "%hu" CBY_SLOT_INFIX "%hu", (unsigned short)index,
                    (unsigned short)slots->count);
     init_slot(slot, slots, name);
     while ((result = cby_lockdir_try(slot, error)) < 0 &&
-           (cby_error_ignore(error, ENOENT) || cby_error_ignore(error, ESTALE))) {
+           (cby_error_ignore(error, ENOENT) || cby_error_ignore(error, ESTALE) ||
+            cby_subdir_should_retry(slots->root, slots->directory, &tries, error))) {
         if (cby_subdir_make(slots->root, slots->directory, error) < 0)
             return cby_error_result(error);
     }

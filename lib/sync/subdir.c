@@ -7,6 +7,8 @@
 #include "os/stream.h"
 #include "root/spelling.h"
 
+#define MOST_RETRIES 16
+
 /* Gives 1, or 0 if it is absent. */
 static int open_subdir(const cubby_root *root, const char *entry, int *fd, cubby_error **error)
 {
@@ -44,6 +46,21 @@ int cby_subdir_make(const cubby_root *root, const char *entry, cubby_error **err
 
     cby_close(&fd);
     return result < 0 ? result : 0;
+}
+
+bool cby_subdir_should_retry(const cubby_root *root, const char *entry, int *tries,
+                             cubby_error **error)
+{
+    int fd;
+
+    if (*tries == MOST_RETRIES || !cby_error_ignore(error, EACCES))
+        return false;
+    ++*tries;
+
+    int result = open_subdir(root, entry, &fd, error);
+
+    cby_close(&fd);
+    return result >= 0;
 }
 
 int cby_subdir_remove(const cubby_root *root, const char *entry, cubby_error **error)

@@ -10,6 +10,14 @@
 /* One that is there already is no failure. */
 int cby_subdir_make(const cubby_root *root, const char *entry, cubby_error **error);
 
+/*
+ * Under some umasks the directory denies its owner from the moment that another process makes it
+ * until the chmod. So after EACCES within it, this repairs it, drops the error and says to try
+ * again. It does so only a few times for one *tries, which starts at 0.
+ */
+bool cby_subdir_should_retry(const cubby_root *root, const char *entry, int *tries,
+                             cubby_error **error);
+
 /* 1 if this call removed it; 0 if it has entries, or is gone. */
 int cby_subdir_remove(const cubby_root *root, const char *entry, cubby_error **error);
 
