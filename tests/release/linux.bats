@@ -57,7 +57,9 @@ libc_of() {
 @test "the README's shell runs" {
     printf '#!/bin/sh\nls "%s" >>ran\n' "$SCRATCH/run/app" | tee reindex >install-tools
     printf '#!/bin/sh\nexec plain_server %s\n' "$SCRATCH/server" >serve
-    chmod +x reindex install-tools serve
+    cp reindex sync
+    echo 'all:' >Makefile
+    chmod +x reindex install-tools serve sync
     # shellcheck disable=SC2016 # for the inner shell
     sh -ec "$(readme_block sh 2)"'; test -S "$sock"'
     eventually test -s server
