@@ -28,6 +28,10 @@ static const struct exception {
     {"cubby_socket_ensure_with", "fcntl", "@(EMFILE|ENOMEM)", "*"},
     {"cubby_dir_chmod", "@(statx|fstat|openat)", "EACCES", "*"},
 
+    /* The call is made again, since another process may have been about to undo its umask. */
+    {"*", "*", "EACCES", "*.@(queue|slots)/*"},
+    {"@(cubby_lock_slot|finish_wait)", "fstat", "EACCES", "*/run/app"},
+
     /* A warning names what was left out, and the scenario requires it. */
     {"cubby_file_write", "fgetxattr", "EACCES", "*/f"},
     {"cubby_root_open", "*", "ENOSPC", "*/@(home|passwd)/.@(cubby-|local)*"},
