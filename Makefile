@@ -93,14 +93,19 @@ endif
 
 # ---- The product ----
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+sources = $(wildcard $(1))
+ifeq ($(SYSTEM),Windows)
+include mk/windows.mk
+endif
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 LIB_OBJECTS := $(call objects,lib/*/*.c)
 PLUGIN_FOLDERS := frontend engine effects checks model value code
 PLUGIN_OBJECTS := $(PLUGIN_FOLDERS:%=$(BUILD)/obj/lint/llvm-$(LLVM)/%.o)
 ARCHIVE := $(BUILD)/lib/libcubby.a
 PLUGIN := $(BUILD)/lib/cubby/cubby-tidy-$(LLVM).so
 
-.PHONY: all core lint-tool launcher plugin clean help
+.PHONY: all core windows lint-tool launcher plugin clean help
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -108,6 +113,8 @@ PLUGIN := $(BUILD)/lib/cubby/cubby-tidy-$(LLVM).so
 all: $(if $(LLVM),lint-tool) core ## build everything (the default)
 	$(if $(LLVM),,@echo "cubby-lint was not built: it needs clang-tidy and its headers (make deps)")
 core: $(ARCHIVE) $(BUILD)/lib/$(SHARED) $(BUILD)/bin/cubby ## the library and cubby, which need no LLVM
+windows: ## the static library and cubby.exe, for Windows on x64, in build/windows
+	+$(Q)BUILD='$(BUILD)' tools/make-windows $(BUILD)/windows/bin/cubby.exe
 lint-tool: plugin launcher ## cubby-lint and its plugin
 launcher: $(BUILD)/bin/cubby-lint
 plugin: $(if $(LLVM),$(PLUGIN))
@@ -152,7 +159,7 @@ archives = $(filter /%,$(foreach name,$(1),$(shell $(CC) -print-file-name=lib$(n
 BSD_ARCHIVES = $(call archives,bsd md)
 COMMAND_LIBS ?= $(if $(word 2,$(BSD_ARCHIVES)),$(BSD_ARCHIVES),$(BSD_LIBS)) \
     $(or $(if $(filter -lutf8proc,$(UTF8_LIBS)),$(call archives,utf8proc)),$(UTF8_LIBS))
-$(BUILD)/bin/cubby: $(call objects,cli/*.c cli/*/*.c) $(ARCHIVE)
+$(BUILD)/bin/cubby$(EXE): $(call objects,cli/*.c cli/*/*.c) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(call show,LINK) $(LINK) -o $@ $^ $(COMMAND_LIBS)
 

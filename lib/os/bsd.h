@@ -8,6 +8,8 @@
 #include <bsd/stdlib.h>
 #include <bsd/string.h>
 #include <bsd/unistd.h>
+#elif CBY_WINDOWS
+#include "os/windows/bsd.h"
 #else
 #include <stdlib.h>
 #include <string.h>

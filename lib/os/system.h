@@ -1,6 +1,7 @@
 /*
  * Which system this is built for. Only lib/os may ask: a header here is the contract, and
  * NAME_linux.c, NAME_bsd.c, NAME_darwin.c and NAME_freebsd.c are each wrapped whole in one #if.
+ * Windows has the folder windows/ instead: see mk/windows.mk. Any folder may read these constants.
  *
  * Unless its comment says otherwise, a function in lib/os returns as a system call does, with -1
  * and errno, retries after a signal, and makes descriptors close-on-exec.
@@ -12,18 +13,23 @@
 
 #if defined(__linux__)
 #define CBY_LINUX 1
-#define CBY_DARWIN 0
-#define CBY_FREEBSD 0
-#elif defined(__APPLE__)
-#define CBY_LINUX 0
-#define CBY_DARWIN 1
-#define CBY_FREEBSD 0
 #else
 #define CBY_LINUX 0
-#define CBY_DARWIN 0
-#define CBY_FREEBSD 1
 #endif
 
+#if defined(__APPLE__) && !CBY_LINUX
+#define CBY_DARWIN 1
+#else
+#define CBY_DARWIN 0
+#endif
+
+#if defined(_WIN32)
+#define CBY_WINDOWS 1
+#else
+#define CBY_WINDOWS 0
+#endif
+
+#define CBY_FREEBSD (!CBY_LINUX && !CBY_DARWIN && !CBY_WINDOWS)
 #define CBY_BSD (CBY_DARWIN || CBY_FREEBSD)
 
 /* macOS has two numbers for "not supported". The rest of cubby knows only ENOTSUP. */

@@ -45,7 +45,7 @@ function judge(user, used, why) {
         if (folder(user) ~ /^(base|policy)$/ && !is_pure(why, user))
             print user ": may make no system call, but uses " why ", which is not in " ARGV[2]
     } else if (folder(user) != "") {
-        if (folder(user) in folders && used != "include/cubby.h" &&
+        if (folder(user) in folders && used != "include/cubby.h" && used != "lib/os/system.h" &&
             !((folder(user), folder(used)) in allowed))
             print user ": against the arrows: uses " used " (" why ")"
     } else if (folder(used) != "" && !is_for_programs(used, why)) {
