@@ -4,6 +4,7 @@
 #include "support/command.h"
 #include "support/fs_options.h"
 #include "support/fs_roots.h"
+#include "support/fs_system.h"
 #include "support/message.h"
 
 #include <inttypes.h>
@@ -26,22 +27,6 @@ static volatile sig_atomic_t caught_signal;
 static void catch_signal(int number)
 {
     caught_signal = number;
-}
-
-/*
- * Catches the signals that would kill us, so that the copy stops at its next step and removes its
- * temporary files. A second signal kills.
- */
-static void catch_fatal_signals(void)
-{
-    static const int signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    struct sigaction action = {.sa_handler = catch_signal}, old;
-
-    for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
-        action.sa_flags = signals[i] == SIGPIPE ? 0 : (int)SA_RESETHAND;
-        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            (void)sigaction(signals[i], &action, NULL);
-    }
 }
 
 static void erase(struct progress *progress)
@@ -139,7 +124,8 @@ static int copy(struct cli *cli, cubby_dir *from, cubby_dir *to)
 
     cubby_options_set_progress(cli->options, show_progress, &progress);
     cubby_options_set_reporter(cli->options, report, &progress);
-    catch_fatal_signals();
+    /* After a signal, the copy stops at its next step and removes its temporary files. */
+    fs_catch_signals(catch_signal);
 
     int result =
         cubby_dir_copy(from, cli->operands[0], to, cli->operands[1], flags, cli->options, &error);
@@ -166,10 +152,8 @@ static int run(struct cli *cli)
     cubby_dir_close(&dirs[0]);
     cubby_dir_close(&dirs[1]);
     status = audit_close(&audit, status);
-    if (caught_signal != 0) {
-        (void)signal(caught_signal, SIG_DFL);
-        (void)raise(caught_signal);
-    }
+    if (caught_signal != 0)
+        fs_die_of_signal(caught_signal);
     return status;
 }
 

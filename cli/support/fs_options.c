@@ -1,10 +1,10 @@
 /* Reads the options that cubby fs and cubby copy share. */
 #include "support/fs_options.h"
 
+#include "support/fs_system.h"
 #include "support/message.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -73,8 +73,7 @@ int fs_prepare(struct cli *cli, struct audit *audit)
     cubby_error *error = NULL;
 
     *audit = (struct audit){.fd = -1};
-    /* Ignore SIGXFSZ, so that a write beyond `ulimit -f` fails and is cleaned up. */
-    (void)signal(SIGXFSZ, SIG_IGN);
+    fs_survive_size_limit();
     cli->option_flags |= (cli_has(cli, FS_CROSS_MOUNTS) ? CUBBY_OPTION_CROSS_MOUNTS : 0) |
                          (cli_has(cli, FS_FOLLOW_SYMLINKS) ? CUBBY_OPTION_FOLLOW_SYMLINKS : 0) |
                          (cli_has(cli, RULE_FOLLOW_ALLOWED) ? CUBBY_OPTION_FOLLOW_ALLOWED : 0) |

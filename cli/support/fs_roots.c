@@ -1,9 +1,9 @@
 /* Opens --root, --from and --to, and reports any rule that has no effect. */
 #include "support/fs_roots.h"
 
-#include "policy/match.h"
 #include "support/exit_status.h"
 #include "support/fs_options.h"
+#include "support/fs_system.h"
 #include "support/message.h"
 
 #include <stdlib.h>
@@ -11,22 +11,17 @@
 
 #define MAX_ROOTS 2
 
-static bool is_within(const char *path, const char *root)
-{
-    return cby_path_within(path, strlen(path), root, strlen(root));
-}
-
 /* Whether the denied path, or one of its ancestors, resolves into root. It truncates denied. */
 static bool overlaps(char *denied, const char *root)
 {
-    bool overlap = is_within(denied, root) || is_within(root, denied);
+    bool overlap = fs_is_within(denied, root) || fs_is_within(root, denied);
 
-    for (bool whole = true; !overlap && *denied != '\0'; whole = false) {
-        char *real = realpath(denied, NULL);
+    for (bool whole = true; !overlap && fs_is_absolute(denied); whole = false) {
+        char *real = fs_real_path(denied);
 
-        overlap = real != NULL && (is_within(real, root) || (whole && is_within(root, real)));
+        overlap = real != NULL && (fs_is_within(real, root) || (whole && fs_is_within(root, real)));
         free(real);
-        *strrchr(denied, '/') = '\0';
+        fs_cut_name(denied);
     }
     return overlap;
 }
@@ -63,16 +58,16 @@ static int check_pattern(const struct roots *roots, const struct given_option *r
 {
     const struct cli *cli = roots->cli;
 
-    for (size_t i = 0; i < roots->count && *rule->value == '/'; i++) {
-        if (is_within(rule->value, roots->real[i]))
+    for (size_t i = 0; i < roots->count && fs_is_absolute(rule->value); i++) {
+        if (fs_is_within(rule->value, roots->real[i]))
             return review_rule(cli, rule, roots->real[i]);
     }
-    for (size_t i = 0; i < cli->given_count && *rule->value == '/'; i++) {
+    for (size_t i = 0; i < cli->given_count && fs_is_absolute(rule->value); i++) {
         const struct given_option *root = &cli->given[i];
         bool is_root = root->code == RULE_ALLOW || root->code == roots->codes[0] ||
                        root->code == roots->codes[roots->count - 1];
 
-        if (is_root && *root->value == '/' && is_within(rule->value, root->value))
+        if (is_root && fs_is_absolute(root->value) && fs_is_within(rule->value, root->value))
             return review_rule(cli, rule, root->value);
     }
     return 0;
@@ -137,13 +132,13 @@ static int add_rule(const struct roots *roots, cubby_policy *policy,
 
     if (rule->code == RULE_ALLOW)
         return cubby_policy_allow(policy, rule->value, &error) < 0 ? cli_fail(&error) : 0;
-    if ((flags & CUBBY_RULE_GLOB) != 0 || *rule->value == '/')
+    if ((flags & CUBBY_RULE_GLOB) != 0 || fs_is_absolute(rule->value))
         return cubby_policy_restrict(policy, rule->value, flags, &error) < 0 ? cli_fail(&error) : 0;
     if (strpbrk(rule->value, "*?") != NULL)
         return cli_fail_usage(
             roots->cli, "--%s takes an absolute path; for a pattern, use --%s-glob", name, name);
-    return cli_fail_usage(roots->cli, "--%s takes an absolute path, such as %s/%s", name,
-                          strcmp(root, "/") == 0 ? "" : root, rule->value);
+    return cli_fail_usage(roots->cli, "--%s takes an absolute path, such as %s%s%s", name, root,
+                          root[strlen(root) - 1] == '/' ? "" : "/", rule->value);
 }
 
 /* Each root has a policy of its own, so that neither is judged as part of the other. */
@@ -178,7 +173,7 @@ static int open_all_with_rules(const struct cli *cli, const int *codes, size_t c
     int status = 0;
 
     for (size_t i = 0; i < count; i++) {
-        roots.real[i] = realpath(cli_value(cli, codes[i]), NULL);
+        roots.real[i] = fs_real_path(cli_value(cli, codes[i]));
         if (roots.real[i] == NULL) {
             status = cli_fail_errno("%s", cli_value(cli, codes[i]));
             goto done;
