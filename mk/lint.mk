@@ -1,7 +1,8 @@
 # The checks of cubby's own source.
 
 PRODUCT_C = $(wildcard lib/*/*.c cli/*.c cli/*/*.c docs/examples/*.c)
-C_TESTS = $(filter-out tests/lint/% tests/lint-cli/% tests/bsd-rules/%,$(wildcard tests/*/*.c))
+C_TESTS = $(filter-out tests/lint/% tests/lint-cli/% tests/bsd-rules/% tests/windows/%, \
+    $(wildcard tests/*/*.c))
 BSD_RULES_C = $(wildcard tests/bsd-rules/*.c tests/bsd-rules/tools/*.c)
 FORMATTED = $(C_TESTS) $(BSD_RULES_C) $(shell find tests/bsd-rules/include -name '*.h') \
     $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \

@@ -18,7 +18,12 @@ endif
 export CUBBY_TEST_SKIPPED := $(abspath tests/bsd-rules/skipped)
 export CUBBY_TEST_SYSTEM ?= $(if $(filter Linux,$(SYSTEM)),,$(SYSTEM)-real)
 
-$(SUPPORT): $(call objects,$(filter-out $(NOT_HERE),$(wildcard tests/support/*.c)))
+SUPPORT_SOURCES := $(filter-out $(NOT_HERE),$(wildcard tests/support/*.c))
+ifeq ($(SYSTEM),Windows)
+include mk/windows-tests.mk
+endif
+
+$(SUPPORT): $(call objects,$(SUPPORT_SOURCES))
 	@mkdir -p $(@D)
 	$(Q)rm -f $@
 	$(call show,AR) $(AR) qcs $@ $^
@@ -79,6 +84,9 @@ check-release: $(call programs,tools) ## make a release, and run and inspect its
 .PHONY: check-bsd-rules
 check-bsd-rules: ## the code for macOS and FreeBSD, on a model of their kernels
 	+$(ISOLATED) tests/bsd-rules/run $(PARTS)
+.PHONY: check-windows
+check-windows: ## the build for Windows, under Wine
+	+$(ISOLATED) tests/windows/run $(PARTS)
 check-packages: all ## make, install and use each package
 
 $(KILLING): check-%: core
