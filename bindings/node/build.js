@@ -76,7 +76,7 @@ function sourcesUnder(directory) {
   return fs.readdirSync(directory, { withFileTypes: true }).flatMap((entry) => {
     const child = path.join(directory, entry.name);
 
-    if (entry.isDirectory()) return sourcesUnder(child);
+    if (entry.isDirectory()) return entry.name === 'windows' ? [] : sourcesUnder(child);
     return child.endsWith('.c') ? [child] : [];
   });
 }
@@ -135,6 +135,9 @@ function build(work) {
 let work;
 
 try {
+  if (process.platform === 'win32') {
+    throw new Error('on Windows there is only the prebuilt one, which needs an x64 Node');
+  }
   fs.mkdirSync(BUILD, { recursive: true });
   // Build elsewhere, then rename: a running program may have the old addon mapped.
   work = fs.mkdtempSync(path.join(BUILD, 'unfinished-'));

@@ -81,8 +81,9 @@ class BuildNative(build_ext):
             (output,) = self.compiler.compile([str(source)], self.build_temp, extra_preargs=flags)
             return str(output)
 
+        sources = [path for path in directory.glob(pattern) if path.parent.name != "windows"]
         with ThreadPoolExecutor(int(os.environ.get("JOBS") or os.cpu_count() or 1)) as pool:
-            return list(pool.map(compile_one, sorted(directory.glob(pattern))))
+            return list(pool.map(compile_one, sorted(sources)))
 
     def system_libraries(self) -> list[str]:
         libs = ask_pkg_config("--libs")
