@@ -6,13 +6,15 @@ function folder(path,    part) {
     return split(path, part, "/") > 2 && part[1] == "lib" ? part[2] : ""
 }
 
-# Whether a header of lib is complete in itself: NAME.h with no NAME.c and no NAME_SYSTEM.c, which
-# includes only others of its kind.
+# Whether a header of lib is complete in itself: NAME.h with no NAME.c, NAME_SYSTEM.c or
+# windows/NAME.c, which includes only others of its kind.
 function stands_alone(header, depth,    stem, file, list, count, i) {
     stem = header
     if (!sub(/\.h$/, "", stem) || depth > 20)
         return 0
     for (file in in_lib) {
+        if (stem !~ /\/windows\//)
+            sub(/\/windows\//, "/", file)
         if (file == stem ".c" || (index(file, stem "_") == 1 && file ~ /\.c$/))
             return 0
     }

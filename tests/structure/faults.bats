@@ -98,6 +98,16 @@ caught() {
     caught 'lib/fs/c.c uses lib/fs/a.c (a)'
 }
 
+@test "a call circle in a build for Windows is caught there, and only there" {
+    calls lib/fs/a.c a b
+    calls lib/fs/b.c b
+    calls lib/fs/windows/b.c b a
+    compile
+    "$BATS_TEST_DIRNAME/check" obj
+    run -1 "$BATS_TEST_DIRNAME/check" obj lib/fs/a.c lib/fs/windows/b.c
+    [[ $output == *'lib/fs/windows/b.c uses lib/fs/a.c (a)'* ]]
+}
+
 @test "an include circle between modules is caught" {
     put cli/support/a.h ''
     put cli/support/b.h '#include "a.h"'
@@ -154,5 +164,8 @@ caught() {
     calls cli/d.c d cby_error
     put lib/sync/alone.h ''
     put cli/e.c '#include "sync/alone.h"'
-    caught cli/{a,b,c,d,e}.c': reaches past cubby.h'
+    put lib/os/console.h ''
+    calls lib/os/windows/console.c cby_console
+    put cli/f.c '#include "os/console.h"'
+    caught cli/{a,b,c,d,e,f}.c': reaches past cubby.h'
 }
