@@ -5,7 +5,9 @@ DEFINES += -include lib/os/windows/prelude.h -isystem lib/os/windows/include -DU
 BSD_LIBS := -lntdll -ladvapi32 -lbcrypt
 COMMAND_LIBS = $(LIBS)
 
-UNIX_ONLY := %_linux.c %_bsd.c %_darwin.c %_freebsd.c
+# Windows lacks these just as the BSDs do.
+LIKE_BSD := $(patsubst %,lib/os/%_bsd.c,beneath nameless ofd watch)
+UNIX_ONLY := %_linux.c %_darwin.c %_freebsd.c $(filter-out $(LIKE_BSD),$(wildcard lib/os/*_bsd.c))
 UNIX_ONLY += $(addprefix lib/os/,child.c cloexec.c date.c events.c socket.c)
 UNIX_ONLY += $(wildcard lib/daemon/*.c)
 

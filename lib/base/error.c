@@ -2,6 +2,7 @@
 #include "base/error.h"
 
 #include "base/errno_name.h"
+#include "base/path.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,7 +36,10 @@ static cubby_error *assemble(int code, cubby_reason reason, const char *lead, co
     char *end = message + size;
     char *at = stpcpy(message, lead);
 
-    at += cubby_escape(at, (size_t)(end - at), path);
+    cby_path_for_message(path_copy);
+    at += cubby_escape(at, (size_t)(end - at), path_copy);
+    if (CBY_WINDOWS)
+        cby_path_export(memcpy(path_copy, path, path_size));
     at = stpcpy(stpcpy(at, *path != '\0' ? ": " : ""), cause);
     (void)cubby_escape(at, (size_t)(end - at), detail);
     *error = (cubby_error){code, reason, -1, path_copy, message, at};

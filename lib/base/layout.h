@@ -21,6 +21,9 @@
 #define CBY_REGISTRY_ROOT_DIGITS 7
 #define CBY_REGISTRY_LINK_PREFIX "root-" /* and the byte in hex: a symlink to the root */
 
+/* On Windows, the file in each root whose bytes stand for the flocks of the root's directories. */
+#define CBY_LOCK_TABLE ".cubby-locks"
+
 /* The entries of a name. A key turns NAME into NAME-DIGITS. */
 #define CBY_KEY_DIGITS 16
 #define CBY_SUFFIX_LOCK ".lock"

@@ -22,7 +22,7 @@
 /* A file system without locks is no failure: a cleaner cannot lock the file there either. */
 static int lock(int fd)
 {
-    if (cby_flock(fd, CBY_FLOCK_EXCLUSIVE) == 0)
+    if (cby_flock_in(-1, fd, CBY_FLOCK_EXCLUSIVE) == 0)
         return 0;
     return errno == ENOLCK || errno == ENOTSUP || errno == ENOSYS ? 0 : -1;
 }

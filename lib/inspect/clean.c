@@ -85,6 +85,9 @@ static int remove_unless_locked(const struct cleaning *cleaning,
     int fd;
     int result = cby_leftover_lock(leftover, &fd, error);
 
+    /* Windows keeps a root's flock in a file of the root, which cannot be removed meanwhile. */
+    if (CBY_WINDOWS && leftover->is_root)
+        cby_close(&fd);
     if (result == 0 && !has(cleaning, CUBBY_CLEAN_DRY_RUN))
         result = cby_leftover_remove(leftover, error);
     cby_close(&fd);
@@ -95,7 +98,7 @@ static int remove_entry(const struct cleaning *cleaning, const struct cby_entry_
                         cubby_error **error)
 {
     const cubby_root *root = cleaning->root;
-    struct cby_leftover leftover = {root->fd, root->path, info->entry};
+    struct cby_leftover leftover = {root->fd, root->path, info->entry, .is_root = false};
 
     if (info->form != CBY_FORM_TEMPFILE && info->life == CBY_LIFE_IN_USE)
         return KEPT;

@@ -17,6 +17,7 @@
 #include <string.h>
 
 #define PROBED "a lock, a flag and a socket were tried here, and work"
+#define PROBED_ON_WINDOWS "a lock and a flag were tried here, and work; Windows has no sockets yet"
 #define DEATH_UNSEEN "the death of a holder in another mount or sandbox cannot be seen"
 
 struct diagnosis {
@@ -79,7 +80,9 @@ static int add_volume(const struct diagnosis *diagnosis, const struct cby_base_d
         item.detail =
             "locks here would not exclude other machines; use scope boot, or a local place";
     } else if (is_open && cby_probe(place, &failure) == 0) {
-        item.detail = cby_root_has_domain(place) ? PROBED "; " DEATH_UNSEEN : PROBED;
+        item.detail = CBY_WINDOWS                  ? PROBED_ON_WINDOWS
+                      : cby_root_has_domain(place) ? PROBED "; " DEATH_UNSEEN
+                                                   : PROBED;
     }
 
     int result = cby_report_add(diagnosis->report, item, error);
@@ -267,7 +270,7 @@ static int fill(const void *context, cubby_report *report, cubby_error **error)
     if (result == 0 && !diagnosis.is_decided && cby_fail_no_home(&failure) < 0)
         result = cby_report_add_failure(
             report, (cubby_item){"root", diagnosis.app, .state = "failed"}, &failure, error);
-    return result < 0 ? result : add_other_roots(&diagnosis, error);
+    return result < 0 || !CBY_HAS_MANY_BASES ? result : add_other_roots(&diagnosis, error);
 }
 
 int cubby_root_diagnose(const char *app, const cubby_options *options, cubby_report **report,

@@ -41,14 +41,15 @@ static int search_app(struct search *search, int fd, const char *path, const cha
 
     if (fd < 0 || cby_stat_fd(fd, &status) < 0 || cby_volume_examine(fd, &volume) < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path, "cannot look for old roots");
-    if (status.uid != search->candidates.user.effective || cby_same_inode(&status, &search->last))
+    if (!cby_may_own_state(status.uid, search->candidates.user.effective) ||
+        cby_same_inode(&status, &search->last))
         return 0;
     search->last = status;
 
     int result = cby_listing_read(&listing, fd, path, error);
 
     for (size_t i = 0; result == 0 && i < listing.count; i++) {
-        struct cby_leftover root = {fd, path, listing.names[i]};
+        struct cby_leftover root = {fd, path, listing.names[i], .is_root = true};
 
         if (cby_is_boot_root_name(root.name) && strcmp(root.name, current) != 0)
             result = visit_if_owned(search, &root, volume.kind == CBY_VOLUME_LOCAL, error);

@@ -56,7 +56,7 @@ static int probe_in(const cubby_root *place, const char *path, cubby_error **err
         result = probe_lock(root, error);
     if (result == 0)
         result = probe_flag(root, error);
-    if (result == 0)
+    if (result == 0 && !CBY_WINDOWS)
         result = probe_socket(root, error);
     cubby_root_close(&root);
     return result;

@@ -1,6 +1,8 @@
 /* A report is a list of items, each in one allocation with its strings. */
 #include "inspect/report.h"
 
+#include "base/path.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +43,8 @@ int cby_report_add_with_run(cubby_report *report, cubby_item item, cubby_run run
 
         *strings[i] = text;
         text = stpcpy(text, source) + 1;
+        if (strings[i] == &item.path)
+            cby_path_export((char *)item.path);
     }
     for (size_t i = 0; i < item.holder_count; i++)
         row->holders[i] = item.holders[i];

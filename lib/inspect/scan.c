@@ -194,6 +194,11 @@ static bool is_unlinked(const cubby_root *root, const char *entry)
     return root->volume.kind == CBY_VOLUME_NETWORK && strncmp(entry, ".nfs", strlen(".nfs")) == 0;
 }
 
+static bool is_lock_table(const char *entry)
+{
+    return CBY_WINDOWS && strcmp(entry, CBY_LOCK_TABLE) == 0;
+}
+
 static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
     const struct kind *kind = kind_of(info->entry);
@@ -204,7 +209,7 @@ static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_er
     info->item.kind = kind != NULL ? kind->word : "other";
     info->item.state = kind != NULL ? kind->state : "present";
     if (kind == NULL)
-        return is_unlinked(root, info->entry) ? VANISHED : 0;
+        return is_unlinked(root, info->entry) || is_lock_table(info->entry) ? VANISHED : 0;
     *strrchr(info->name, '.') = '\0';
     info->form = kind->form;
     info->reports_death = kind->reports_death;

@@ -1,4 +1,4 @@
-/* Deadlines and sleeping. */
+/* Clocks and sleeping. */
 #include "os/clock.h"
 
 #include <errno.h>
@@ -22,13 +22,6 @@ int64_t cby_now(void)
 int64_t cby_wall_now(void)
 {
     return read_clock(CLOCK_REALTIME);
-}
-
-int64_t cby_deadline_after(int64_t timeout_ms)
-{
-    if (timeout_ms < 0 || timeout_ms > CBY_NEVER / 2 / CBY_MILLISECOND)
-        return CBY_NEVER;
-    return cby_now() + timeout_ms * CBY_MILLISECOND;
 }
 
 int cby_sleep(int fd, int64_t delay)

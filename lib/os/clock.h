@@ -14,7 +14,12 @@ int64_t cby_now(void);
 int64_t cby_wall_now(void);
 
 /* CBY_NEVER for -1, and for a timeout too long to count. */
-int64_t cby_deadline_after(int64_t timeout_ms);
+static inline int64_t cby_deadline_after(int64_t timeout_ms)
+{
+    if (timeout_ms < 0 || timeout_ms > CBY_NEVER / 2 / CBY_MILLISECOND)
+        return CBY_NEVER;
+    return cby_now() + timeout_ms * CBY_MILLISECOND;
+}
 
 /* Sleeps until fd (if not -1) has an event, the delay has passed or a signal comes. */
 int cby_sleep(int fd, int64_t delay);

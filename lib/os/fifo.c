@@ -1,6 +1,8 @@
 /* Making, waking and probing a FIFO. */
 #include "os/fifo.h"
 
+#include "os/file.h"
+
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -12,6 +14,11 @@
 int cby_fifo_make(int dir, const char *name)
 {
     return CBY_RETRY(mkfifoat(dir, name, 0600));
+}
+
+int cby_fifo_replace(int dir, const char *source, const char *destination)
+{
+    return cby_rename_at(dir, source, dir, destination);
 }
 
 int cby_fifo_wake_with(int fd, const char *note)

@@ -4,7 +4,12 @@
 
 #include "os/system.h"
 
+#include <cubby.h>
 #include <stdbool.h>
+
+/* Windows has none, so a file stands in. It never has data, and cannot be polled. */
+#define CBY_FIFO_TYPE (CBY_WINDOWS ? CUBBY_TYPE_FILE : CUBBY_TYPE_FIFO)
+#define CBY_POLLS_FIFOS (!CBY_WINDOWS)
 
 /* Whether poll(2) wakes when a FIFO's last writer has gone. On macOS only data wakes it. */
 #define CBY_POLL_SEES_FIFO_END (!CBY_DARWIN)
@@ -16,6 +21,8 @@ enum cby_fifo_state {
 };
 
 int cby_fifo_make(int dir, const char *name);
+/* Renames a FIFO over another, which may be open. */
+int cby_fifo_replace(int dir, const char *source, const char *destination);
 
 /* Makes a non-blocking FIFO readable, which wakes all who poll it. A full one is no failure. */
 int cby_fifo_wake(int fd);

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* How often a call is made on macOS and FreeBSD when its failure may be a lost race. */
@@ -133,4 +134,20 @@ char *cby_realpath(const char *path)
     while ((real = realpath(path, NULL)) == NULL && errno == EINTR)
         continue;
     return real;
+}
+
+char *cby_absolute_path(const char *path)
+{
+    if (*path == '/')
+        return strdup(path);
+
+    char *directory = cby_realpath("."), *absolute = NULL;
+
+    if (directory != NULL &&
+        asprintf(&absolute, "%s/%s", directory[1] != '\0' ? directory : "", path) < 0) {
+        absolute = NULL;
+        errno = ENOMEM;
+    }
+    free(directory);
+    return absolute;
 }

@@ -54,4 +54,7 @@ int cby_access_for_writing(int dir, const char *name);
 /* realpath(3), malloc'ed. NULL, with errno, on failure. */
 char *cby_realpath(const char *path);
 
+/* path, behind the working directory if it is relative. It need not exist. As for cby_realpath. */
+char *cby_absolute_path(const char *path);
+
 #endif

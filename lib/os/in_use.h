@@ -10,8 +10,9 @@
 /* fd already has the flock. */
 int cby_in_use_set(int fd);
 
-/* 1 or 0. fd must be a descriptor of the caller's own, with no lock. */
-int cby_in_use_test(int fd);
+/* 1 or 0. fd must be a descriptor of the caller's own, with no lock. root is as for cby_flock_in.
+ */
+int cby_in_use_test(int root, int fd);
 
 /* Whether cby_in_use_is_shared can tell. */
 #define CBY_SEES_SHARED_FLOCK CBY_BSD

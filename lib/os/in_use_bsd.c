@@ -20,10 +20,11 @@ static int lock_type(int fd)
     return CBY_RETRY(fcntl(fd, F_GETLK, &range)) < 0 ? -1 : range.l_type;
 }
 
-int cby_in_use_test(int fd)
+int cby_in_use_test(int root, int fd)
 {
     int type = lock_type(fd);
 
+    (void)root;
     return type < 0 ? -1 : type != F_UNLCK;
 }
 

@@ -30,10 +30,11 @@ static int test_by_flock(int fd)
     return cby_flock_release(fd);
 }
 
-int cby_in_use_test(int fd)
+int cby_in_use_test(int root, int fd)
 {
     int result = cby_ofd_test(fd, CBY_BYTE_IN_USE);
 
+    (void)root;
     return result < 0 && errno == ENOSYS ? test_by_flock(fd) : result;
 }
 

@@ -3,8 +3,7 @@
 #define CBY_OS_MODES_H
 
 #include "os/stat.h"
-
-#include <unistd.h>
+#include "os/user.h"
 
 /* The mode that gives the user's own directory or FIFO back to its owner; 0 to leave it alone. */
 static inline mode_t cby_repaired_mode(const struct cby_stat *status, bool mkdir_sets_sticky)
@@ -12,7 +11,8 @@ static inline mode_t cby_repaired_mode(const struct cby_stat *status, bool mkdir
     bool is_directory = status->type == CUBBY_TYPE_DIRECTORY;
     mode_t needed = is_directory ? 0700 : status->type == CUBBY_TYPE_FIFO ? 0600 : 0;
 
-    if (status->uid != geteuid() || (status->mode & 022) != 0 || (status->mode & needed) == needed)
+    if (status->uid != cby_effective_uid() || (status->mode & 022) != 0 ||
+        (status->mode & needed) == needed)
         return 0;
     /* With write permission and no sticky bit, an unfinished lock would look like a script's. */
     if (is_directory && (status->mode & S_IWUSR) == 0 && !mkdir_sets_sticky)

@@ -1,7 +1,7 @@
-/* macOS and FreeBSD cannot create a file without a name. */
+/* macOS, FreeBSD and Windows cannot create a file without a name. */
 #include "os/nameless.h"
 
-#if CBY_BSD
+#if CBY_BSD || CBY_WINDOWS
 
 int cby_open_nameless(int dir, int flags, mode_t mode)
 {

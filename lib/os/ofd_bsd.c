@@ -1,7 +1,10 @@
-/* macOS and FreeBSD keep flocks and record locks in one list, so record locks are not used. */
+/*
+ * macOS and FreeBSD keep flocks and record locks in one list, and Windows locks no directory, so
+ * record locks are not used.
+ */
 #include "os/ofd.h"
 
-#if CBY_BSD
+#if CBY_BSD || CBY_WINDOWS
 
 int cby_ofd_set(int fd, int64_t byte)
 {

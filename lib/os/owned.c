@@ -8,6 +8,8 @@
 #include "os/random.h"
 #include "os/rename.h"
 
+#include <unistd.h>
+
 #define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY)
 
 int cby_open_owned(int parent, const char *name, int flags)

@@ -25,21 +25,6 @@ cubby_type cby_type_of(mode_t mode)
     }
 }
 
-const char *cby_type_name(cubby_type type)
-{
-    static const char *const names[] = {
-        [CBY_TYPE_NONE] = "nothing",
-        [CUBBY_TYPE_FILE] = "a regular file",
-        [CUBBY_TYPE_DIRECTORY] = "a directory",
-        [CUBBY_TYPE_SYMLINK] = "a symlink",
-        [CUBBY_TYPE_FIFO] = "a FIFO",
-        [CUBBY_TYPE_SOCKET] = "a socket",
-        [CUBBY_TYPE_DEVICE] = "a device",
-    };
-
-    return names[type];
-}
-
 /* Passes on the result of the call that filled found. */
 static int convert(int result, const struct stat *found, struct cby_stat *status)
 {
@@ -87,18 +72,4 @@ int cby_lstat_path(const char *path, struct cby_stat *status)
     struct stat found;
 
     return convert(CBY_RETRY(lstat(path, &found)), &found, status);
-}
-
-/*
- * Where the kernel gives ids, the device must not count: it varies within one btrfs or overlay
- * mount. An id that was found by path is less sure, so two directories must be on one device too.
- */
-bool cby_same_mount(const struct cby_stat *a, const struct cby_stat *b)
-{
-    if (!a->has_mount_id || !b->has_mount_id)
-        return a->device == b->device;
-    if (a->is_mount_by_path && a->type == CUBBY_TYPE_DIRECTORY && b->type == a->type &&
-        a->device != b->device)
-        return false;
-    return a->mount_id == b->mount_id;
 }

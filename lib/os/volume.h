@@ -18,6 +18,7 @@ struct cby_volume {
     bool ignores_owners; /* every user seems to own every file, as on many disks under macOS */
     /* The BSDs drop the sticky bit from the mode given to mkdir(2), and so may a file server. */
     bool mkdir_sets_sticky;
+    bool private_counts_as_sticky; /* Wine keeps no more of a mode than that */
     char name[24];
 };
 

@@ -1,7 +1,7 @@
-/* Nothing is watched on macOS and FreeBSD, so waiters poll the directory. */
+/* Nothing is watched on macOS, FreeBSD and Windows, so waiters poll the directory. */
 #include "os/watch.h"
 
-#if CBY_BSD
+#if CBY_BSD || CBY_WINDOWS
 
 int cby_watch_open(int directory)
 {

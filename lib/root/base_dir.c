@@ -130,7 +130,7 @@ static int check_private(struct cby_base_dir *base, const struct cby_stat *statu
 {
     bool is_state = cby_step_is_state(base->step);
 
-    if (status->uid != user)
+    if (!cby_may_own_state(status->uid, user))
         return unusable_owner(base, status, user);
     if ((status->mode & (is_state ? 002 : 022)) == 0)
         return 0;
@@ -245,6 +245,11 @@ int cby_base_dir_skip(const struct cby_base_dir *base, const struct cby_reporter
     if (base->step == CBY_STEP_PARENT)
         return cby_fail(error, base->code, reason, base->path,
                         "the parent (CUBBY_PARENT) is unusable: %s", base->why);
+    if (!CBY_HAS_MANY_BASES)
+        return cby_fail(
+            error, base->code, reason, base->path,
+            "your local application data is unusable: %s; pick a place with CUBBY_PARENT",
+            base->why);
     if (base->step == CBY_STEP_TMP)
         return cby_fail(error, base->code, reason, base->path,
                         "there is no usable home, and this last resort is unusable too: %s; pick a "

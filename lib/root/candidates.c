@@ -2,7 +2,9 @@
 #include "root/candidates.h"
 
 #include "base/layout.h"
+#include "base/path.h"
 #include "os/bsd.h"
+#include "os/user.h"
 #include "root/boot_id.h"
 #include "root/home.h"
 #include "root/name.h"
@@ -41,6 +43,8 @@ bool cby_candidates_include(const struct cby_candidates *candidates, enum cby_st
 {
     if (candidates->parent != NULL || step == CBY_STEP_PARENT)
         return candidates->parent != NULL && step == CBY_STEP_PARENT;
+    if (!CBY_HAS_MANY_BASES)
+        return step == CBY_STEP_HOME;
     switch (candidates->scope) {
     case CUBBY_SCOPE_BOOT:
         return step == CBY_STEP_HOME || step == CBY_STEP_TMP;
@@ -59,7 +63,7 @@ const char *cby_step_name(enum cby_step step)
         [CBY_STEP_HOME] = "~/.local/state", [CBY_STEP_TMP] = "/tmp",
     };
 
-    return names[step];
+    return CBY_WINDOWS && step == CBY_STEP_HOME ? "LocalAppData" : names[step];
 }
 
 static int length_without_slashes(const char *path)
@@ -92,18 +96,38 @@ static int home_base(const struct cby_candidates *candidates, char **base, cubby
     return result;
 }
 
+static int local_data_base(const struct cby_candidates *candidates, char **base,
+                           cubby_error **error)
+{
+    if (cby_passwd_home(candidates->user.named, base) == 0)
+        return 0;
+    return cby_fail(error, errno, CUBBY_REASON_SYSTEM, NULL,
+                    "cannot find your local application data; pick a place with CUBBY_PARENT");
+}
+
+static int given_base(const char *value, char **base, cubby_error **error)
+{
+    char *path = cby_path_import(value);
+    int result = path != NULL ? join(base, path, "", error) : cby_fail_memory(error);
+
+    free(path);
+    return result;
+}
+
 int cby_candidate_base(const struct cby_candidates *candidates, enum cby_step step, char **base,
                        cubby_error **error)
 {
     *base = NULL;
     if (step == CBY_STEP_HOME)
-        return home_base(candidates, base, error);
+        return (CBY_WINDOWS ? local_data_base : home_base)(candidates, base, error);
+    if (!CBY_HAS_MANY_BASES && step != CBY_STEP_PARENT)
+        return 0;
 
     const char *value = step == CBY_STEP_PARENT ? candidates->parent
                         : step == CBY_STEP_TMP  ? cby_step_name(step)
                                                 : cby_getenv(cby_step_name(step));
 
-    return value != NULL ? join(base, value, "", error) : 0;
+    return value != NULL ? given_base(value, base, error) : 0;
 }
 
 int cby_candidate_root(const struct cby_candidates *candidates, enum cby_step step,

@@ -16,6 +16,9 @@ enum cby_step {
     CBY_STEP_COUNT,
 };
 
+/* Windows has one base, the local application data, in the home's step. No variable moves it. */
+#define CBY_HAS_MANY_BASES (!CBY_WINDOWS)
+
 struct cby_candidates {
     char app[CUBBY_NAME_MAX + 1];
     struct cby_user user;
@@ -43,6 +46,12 @@ const char *cby_step_name(enum cby_step step);
 static inline bool cby_step_is_state(enum cby_step step)
 {
     return step == CBY_STEP_STATE || step == CBY_STEP_HOME;
+}
+
+/* Windows's setup and installers leave directories in the user's profile owned by uid 0. */
+static inline bool cby_may_own_state(uid_t owner, uid_t user)
+{
+    return owner == user || (CBY_WINDOWS && owner == 0);
 }
 
 /* Whether the step's root is named after the boot, and so is no other machine's. */

@@ -20,7 +20,11 @@
 #define MOST_TRIES 100
 #define TRY_AGAIN 1
 
-/* forbidden is the write permissions that nobody else may have. */
+/* The permissions that nobody else may have. A DACL that lets others read is not tightened. */
+#define ABOVE_ROOT 002
+#define IN_ROOT (CBY_WINDOWS ? 077 : 022)
+
+/* forbidden is one of those two. */
 static int check_directory(const char *path, const struct cby_stat *status, uid_t user,
                            mode_t forbidden, cubby_error **error)
 {
@@ -31,11 +35,16 @@ static int check_directory(const char *path, const struct cby_stat *status, uid_
                         "%s owned by uid %lu stands where a directory of yours (uid %lu) belongs; "
                         "have its owner remove it, " ELSEWHERE,
                         cby_type_name(status->type), owner, you);
-    if (owner != you)
+    if (forbidden == ABOVE_ROOT ? !cby_may_own_state(status->uid, user) : owner != you)
         return cby_fail(
             error, EACCES, CUBBY_REASON_SQUATTED, path,
             "owned by uid %lu, not by you (uid %lu); have its owner remove it, " ELSEWHERE, owner,
             you);
+    if (CBY_WINDOWS && (status->mode & forbidden) != 0)
+        return cby_fail(error, EACCES, CUBBY_REASON_UNSAFE, path,
+                        "its DACL %s, so nothing in it can be trusted; remove it, " ELSEWHERE,
+                        forbidden == ABOVE_ROOT ? "lets everyone replace what it holds"
+                                                : "is inherited, or lets in others than you");
     if ((status->mode & forbidden) != 0)
         return cby_fail(error, EACCES, CUBBY_REASON_UNSAFE, path,
                         "writable by others than you (uid %lu), with mode %04o, so nothing in it "
@@ -79,7 +88,7 @@ static int descend(struct cby_base_dir *base, const char *path, bool is_last, ui
         fd = cby_open_at(base->fd, name, flags, 0);
     }
     if (fd < 0)
-        return fail_open(base->fd, path, user, 002, error);
+        return fail_open(base->fd, path, user, ABOVE_ROOT, error);
 
     int spelled = is_last ? cby_spelling_check(base->fd, base->path, name, error) : 1;
 
@@ -89,7 +98,7 @@ static int descend(struct cby_base_dir *base, const char *path, bool is_last, ui
         return spelled;
     if (cby_stat_fd(fd, &status) < 0)
         return fail_errno(path, "examine", error);
-    return check_directory(path, &status, user, 002, error);
+    return check_directory(path, &status, user, ABOVE_ROOT, error);
 }
 
 int cby_make_state_directory(struct cby_base_dir *base, char *path, uid_t user, cubby_error **error)
@@ -138,7 +147,7 @@ int cby_flock_shared_patiently(int fd)
 {
     int64_t deadline = cby_now() + CLEANER_TIMEOUT;
 
-    while (cby_flock(fd, CBY_FLOCK_SHARED) < 0) {
+    while (cby_flock_in(fd, fd, CBY_FLOCK_SHARED) < 0) {
         if (errno != EWOULDBLOCK || cby_sleep(-1, 5 * CBY_MILLISECOND) < 0)
             return -1;
         if (cby_now() > deadline) {
@@ -168,14 +177,14 @@ static int try_create(const struct cby_base_dir *base, uid_t user,
 
     *fd = cby_open_owned(base->fd, name, O_RDONLY | O_DIRECTORY);
     if (*fd < 0 && errno != ENOENT)
-        return fail_open(base->fd, path, user, 022, error);
+        return fail_open(base->fd, path, user, IN_ROOT, error);
     if (*fd < 0)
         return cby_mkdir_at(base->fd, name, 0700) == 0 || errno == EEXIST
                    ? TRY_AGAIN
                    : fail_errno(path, "make", error);
     if (cby_stat_fd(*fd, status) < 0)
         return fail_errno(path, "examine", error);
-    if (check_directory(path, status, user, 022, error) < 0 ||
+    if (check_directory(path, status, user, IN_ROOT, error) < 0 ||
         cby_spelling_check(base->fd, base->path, name, error) < 0 ||
         make_private(*fd, path, status, reporter, error) < 0 || mark_in_use(*fd, path, error) < 0)
         return cby_error_result(error);
@@ -227,7 +236,7 @@ int cby_root_check_creatable(const struct cby_base_dir *base,
     root->type = CBY_TYPE_NONE;
     *last = '\0';
     if (cby_step_is_state(base->step))
-        result = check_if_present(base->root, user, 002, &app, error);
+        result = check_if_present(base->root, user, ABOVE_ROOT, &app, error);
     if (result == 0 && app.type != CBY_TYPE_NONE)
         result = cby_access_directory(AT_FDCWD, base->root, true);
     else if (result == 0)
@@ -236,7 +245,7 @@ int cby_root_check_creatable(const struct cby_base_dir *base,
 
     int code = errno;
 
-    if (*error != NULL || check_if_present(base->root, user, 022, root, error) < 0)
+    if (*error != NULL || check_if_present(base->root, user, IN_ROOT, root, error) < 0)
         return cby_error_result(error);
     errno = code;
     return result < 0 && root->type == CBY_TYPE_NONE ? fail_errno(base->root, "make", error) : 0;

@@ -1,6 +1,7 @@
 /* Entries directly in a root: telling "absent" from "wrong" and from "the root is gone". */
 #include "root/entry.h"
 
+#include "base/path.h"
 #include "os/byte_lock.h"
 #include "os/fd.h"
 #include "os/file.h"
@@ -154,7 +155,7 @@ static int test_directory(const cubby_root *root, const char *entry, const int64
         return spelled;
     }
 
-    int found = byte != NULL ? cby_byte_lock_test(fd, *byte) : cby_in_use_test(fd);
+    int found = byte != NULL ? cby_byte_lock_test(fd, *byte) : cby_in_use_test(root->fd, fd);
 
     cby_close(&fd);
     return found < 0 ? cby_root_fail_errno(root, entry, "tell whether it is in use", error) : found;
@@ -173,8 +174,10 @@ int cby_root_is_in_use(const cubby_root *root, const char *entry, cubby_error **
 
 int cby_root_entry_path(const cubby_root *root, const char *entry, char **path, cubby_error **error)
 {
-    if (asprintf(path, "%s/%s", root->path, entry) >= 0)
-        return 0;
-    *path = NULL;
-    return cby_fail_memory(error);
+    if (asprintf(path, "%s/%s", root->path, entry) < 0) {
+        *path = NULL;
+        return cby_fail_memory(error);
+    }
+    cby_path_export(*path);
+    return 0;
 }

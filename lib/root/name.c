@@ -1,6 +1,7 @@
 /* Checks names and derives keyed ones. No system calls. */
 #include "root/name.h"
 
+#include "base/windows_name.h"
 #include "os/bsd.h"
 #include "os/sha256.h"
 
@@ -27,7 +28,11 @@ static int check(const char *what, const char *name, size_t counted, cubby_error
                         : has_control_character(name) ? "contains a control character"
                                                       : NULL;
 
-    return fault == NULL ? 0 : cby_fail_invalid(error, "the %s '%s' %s", what, name, fault);
+    if (fault != NULL)
+        return cby_fail_invalid(error, "the %s '%s' %s", what, name, fault);
+    fault = CBY_WINDOWS ? cby_windows_name_fault(name, strlen(name)) : NULL;
+    return fault == NULL ? 0
+                         : cby_fail_invalid(error, "the %s '%s' %s on Windows", what, name, fault);
 }
 
 int cby_name_check(const char *what, const char *name, cubby_error **error)

@@ -1,6 +1,7 @@
 /* Opening a root: the first step whose base directory is usable wins. */
 #include "root/open.h"
 
+#include "base/path.h"
 #include "os/file.h"
 #include "os/stat.h"
 #include "root/announce.h"
@@ -48,6 +49,7 @@ static int use_base_dir(cubby_root *root, struct cby_base_dir *base, struct cby_
     root->path = base->root;
     root->step = base->step;
     base->root = NULL;
+    cby_path_export(root->path);
     return examine_volume(root, error);
 }
 
@@ -94,7 +96,8 @@ static int warn_of_split(cubby_root *root, const struct cby_stat *status, cubby_
 {
     struct cby_registry registry;
 
-    if (root->candidates.scope != CUBBY_SCOPE_AUTO || root->step == CBY_STEP_PARENT)
+    if (root->candidates.scope != CUBBY_SCOPE_AUTO || root->step == CBY_STEP_PARENT ||
+        !CBY_HAS_MANY_BASES)
         return 0;
 
     int result = cby_registry_open(&registry, &root->candidates, error);

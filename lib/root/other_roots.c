@@ -40,7 +40,7 @@ static int visit_root(struct search *search, const char *path, cubby_error **err
     if (fd < 0 && cby_is_unavailable_errno(errno))
         return 0;
 
-    int in_use = fd < 0 || cby_stat_fd(fd, &status) < 0 ? -1 : cby_in_use_test(fd);
+    int in_use = fd < 0 || cby_stat_fd(fd, &status) < 0 ? -1 : cby_in_use_test(fd, fd);
 
     cby_close(&fd);
     if (in_use < 0)

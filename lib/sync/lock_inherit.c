@@ -3,6 +3,7 @@
 
 #include "os/byte_lock.h"
 #include "os/fd.h"
+#include "os/flock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,6 +65,10 @@ static int prepare_file_inheritance(cubby_lock *lock, cubby_error **error)
 {
     const char *enclosing = cby_getenv(CBY_HELD_VARIABLE);
 
+    if (!CBY_FLOCK_IS_INHERITED)
+        return cby_fail(
+            error, ENOTSUP, CUBBY_REASON_SYSTEM, lock->path,
+            "on Windows, a lock on a file ends with its taker, and cannot be passed on");
     if (make_inheritable(lock->file.fd, &lock->file.fd) < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, lock->path, "cannot pass the lock on");
     if (asprintf(&lock->assignment, CBY_HELD_VARIABLE "=%s", enclosing != NULL ? enclosing : "") >=

@@ -2,6 +2,7 @@
 #include "sync/lockdir.h"
 
 #include "os/bsd.h"
+#include "os/byte_list.h"
 #include "os/byte_lock.h"
 #include "os/fd.h"
 #include "os/fifo.h"
@@ -55,6 +56,13 @@ static int examine_plain(const struct cby_lockdir *lockdir, cubby_error **error)
                                         : CBY_LOCKDIR_SCRIPT;
 }
 
+static mode_t mode_of(const struct cby_lockdir *lockdir)
+{
+    mode_t mode = lockdir->status.mode;
+
+    return lockdir->root->volume.private_counts_as_sticky && mode == 0700 ? CBY_LOCK_MODE : mode;
+}
+
 int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
 {
     const cubby_root *root = lockdir->root;
@@ -73,7 +81,7 @@ int cby_lockdir_open(struct cby_lockdir *lockdir, cubby_error **error)
         0)
         return cby_error_result(error);
 
-    mode_t mode = lockdir->status.mode;
+    mode_t mode = mode_of(lockdir);
     int found = cby_spelling_check(root->fd, root->path, lockdir->entry, error);
 
     if (found <= 0)
@@ -104,13 +112,48 @@ static int still_named(const struct cby_lockdir *lockdir, cubby_error **error)
     return cby_same_inode(&named, &lockdir->status) ? 0 : CBY_LOCKDIR_ABSENT;
 }
 
+/* 1 if a command has the lock that its dead parent took. A reader's command has only its token. */
+static int is_inherited(const struct cby_lockdir *lockdir, enum cby_flock_mode mode,
+                        cubby_error **error)
+{
+    int state = cby_lockdir_holder_state(lockdir, CBY_HELD, false, NULL, error);
+    struct cby_byte_list tokens = {0};
+
+    if (state < 0 || state == CBY_HOLDER_LIVE)
+        return state < 0 ? state : 1;
+    if (mode == CBY_FLOCK_EXCLUSIVE &&
+        cby_byte_list(lockdir->dir, CBY_BYTE_IN_USE + 1, INT64_MAX - 1, 0, &tokens) < 0 &&
+        !cby_is_gone_errno(errno))
+        return fail_errno(lockdir, "examine the lock", error);
+    return tokens.count > 0;
+}
+
+static int unlock(const struct cby_lockdir *lockdir, cubby_error **error)
+{
+    return cby_flock_release(lockdir->dir) < 0 ? fail_errno(lockdir, "unlock the lock", error) : 0;
+}
+
+/* Where a flock ends with its taker, the FIFOs that its command inherited keep the lock taken. */
+static int yield_to_heirs(const struct cby_lockdir *lockdir, enum cby_flock_mode mode,
+                          cubby_error **error)
+{
+    int inherited = CBY_FLOCK_IS_INHERITED ? 0 : is_inherited(lockdir, mode, error);
+
+    if (inherited <= 0)
+        return inherited;
+    return unlock(lockdir, error) < 0 ? cby_error_result(error) : CBY_LOCKDIR_TAKEN;
+}
+
 static int lock_directory(const struct cby_lockdir *lockdir, enum cby_flock_mode mode,
                           cubby_error **error)
 {
-    if (cby_flock(lockdir->dir, mode) < 0)
+    if (cby_flock_in(lockdir->root->fd, lockdir->dir, mode) < 0)
         return errno == EWOULDBLOCK ? CBY_LOCKDIR_TAKEN
                                     : fail_errno(lockdir, "flock the lock", error);
-    return still_named(lockdir, error);
+
+    int result = yield_to_heirs(lockdir, mode, error);
+
+    return result != 0 ? result : still_named(lockdir, error);
 }
 
 static int check_owner_died(struct cby_lockdir *lockdir, cubby_error **error)
@@ -134,7 +177,7 @@ static int open_fifo(const struct cby_lockdir *lockdir, const char *name, int ac
 
     int result = *fd < 0 ? -1 : trusted ? 0 : cby_stat_fd(*fd, &status);
 
-    if (result == 0 && (trusted || status.type == CUBBY_TYPE_FIFO))
+    if (result == 0 && (trusted || status.type == CBY_FIFO_TYPE))
         return 0;
 
     int code = errno;
@@ -145,7 +188,7 @@ static int open_fifo(const struct cby_lockdir *lockdir, const char *name, int ac
         return CBY_LOCKDIR_ABSENT;
     (void)snprintf(entry, sizeof(entry), "%s/%s", lockdir->entry, name);
     errno = code;
-    return cby_root_fail_open(lockdir->root, entry, CUBBY_TYPE_FIFO, "open the lock's FIFO", error);
+    return cby_root_fail_open(lockdir->root, entry, CBY_FIFO_TYPE, "open the lock's FIFO", error);
 }
 
 static int remove_inside(const struct cby_lockdir *lockdir, const char *name, cubby_error **error)
@@ -317,11 +360,6 @@ int cby_lockdir_check(const struct cby_lockdir *lockdir, cubby_error **error)
     return result == CBY_LOCKDIR_ABSENT ? fail_removed(lockdir, error) : result;
 }
 
-static int unlock(const struct cby_lockdir *lockdir, cubby_error **error)
-{
-    return cby_flock_release(lockdir->dir) < 0 ? fail_errno(lockdir, "unlock the lock", error) : 0;
-}
-
 /* Unlocks and wakes explicitly. Closing is not enough while a forked child has the descriptors. */
 static int unlock_and_wake(struct cby_lockdir *lockdir, cubby_error **error)
 {
@@ -374,7 +412,7 @@ static int renew_fifo(const struct cby_lockdir *lockdir, cubby_error **error)
     if (remove_inside(lockdir, CBY_STAGING, error) < 0)
         return cby_error_result(error);
     if (cby_fifo_make(lockdir->dir, CBY_STAGING) < 0 ||
-        cby_rename_at(lockdir->dir, CBY_STAGING, lockdir->dir, CBY_HELD) < 0)
+        cby_fifo_replace(lockdir->dir, CBY_STAGING, CBY_HELD) < 0)
         return fail_errno(lockdir, "renew the lock's FIFO", error);
     return 0;
 }

@@ -20,6 +20,9 @@ static int fail_errno(const struct cby_lockfile *file, const char *doing, cubby_
 
 static int check_type(const struct cby_lockfile *file, cubby_type type, cubby_error **error)
 {
+    if (CBY_WINDOWS && type == CUBBY_TYPE_DIRECTORY)
+        return cby_fail(error, ENOTSUP, CUBBY_REASON_SYSTEM, file->path,
+                        "Windows cannot lock a directory; name a file in it");
     if (type == CUBBY_TYPE_FILE || type == CUBBY_TYPE_DIRECTORY)
         return 0;
     if (type == CUBBY_TYPE_SYMLINK)

@@ -10,7 +10,6 @@
 #include "sync/lockfile.h"
 #include "sync/wait.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #define LONGEST_POLL (10 * CBY_MILLISECOND)
@@ -79,23 +78,17 @@ static int check_path(const char *path, cubby_error **error)
 static int new_wait(cubby_wait **wait, const struct cby_reporter *reporter, const char *path,
                     uint64_t flags, int64_t timeout_ms, cubby_error **error)
 {
-    if (*path == '/')
-        return cby_wait_new_at_path(wait, &file_ops, reporter, path, flags, timeout_ms, error);
+    char *absolute = cby_absolute_path(path);
 
-    char *directory = cby_realpath("."), *absolute = NULL;
-    int result;
+    if (absolute == NULL)
+        return errno == ENOMEM ? cby_fail_memory(error)
+                               : cby_fail(error, errno, CUBBY_REASON_SYSTEM, path,
+                                          "cannot find the working directory");
 
-    if (directory == NULL)
-        return cby_fail(error, errno, CUBBY_REASON_SYSTEM, path,
-                        "cannot find the working directory");
-    if (asprintf(&absolute, "%s/%s", directory[1] != '\0' ? directory : "", path) < 0) {
-        result = cby_fail_memory(error);
-    } else {
-        result =
-            cby_wait_new_at_path(wait, &file_ops, reporter, absolute, flags, timeout_ms, error);
-        free(absolute);
-    }
-    free(directory);
+    int result =
+        cby_wait_new_at_path(wait, &file_ops, reporter, absolute, flags, timeout_ms, error);
+
+    free(absolute);
     return result;
 }
 

@@ -93,7 +93,7 @@ static int examine_open(const struct cby_queue *queue, const char *place, const 
 
     if (cby_stat_fd(fd, &status) < 0)
         return cby_is_gone_errno(errno) ? GONE : fail_errno(queue, "examine a waiter", error);
-    if (cby_root_check_entry(queue->root, path, &status, CUBBY_TYPE_FIFO, error) < 0)
+    if (cby_root_check_entry(queue->root, path, &status, CBY_FIFO_TYPE, error) < 0)
         return cby_error_result(error);
     if (cby_domain_is_others(queue->root, place + RANDOM_AT))
         return is_stale(&status, asked_at) ? STOPPED : ELSEWHERE;
@@ -115,7 +115,7 @@ static int examine(const struct cby_queue *queue, const char *place, int *fd, cu
                                     O_RDONLY | O_NONBLOCK | O_NOCTTY)) < 0) {
         if (cby_is_gone_errno(errno))
             return GONE;
-        (void)cby_root_fail_open(queue->root, path, CUBBY_TYPE_FIFO, "open a waiter's FIFO", error);
+        (void)cby_root_fail_open(queue->root, path, CBY_FIFO_TYPE, "open a waiter's FIFO", error);
         if (!cby_subdir_should_retry(queue->root, queue->entry, &tries, error))
             return cby_error_result(error);
     }

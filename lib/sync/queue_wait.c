@@ -1,6 +1,7 @@
 /* cubby_lock_acquire: when a waiter joins the queue, tries the lock and leaves. */
 #include "sync/queue_wait.h"
 
+#include "os/fifo.h"
 #include "sync/busy.h"
 
 #define BY_WAITERS "others are waiting for it"
@@ -55,7 +56,7 @@ int cby_queue_wait_attempt(cubby_wait *wait, int (*attempt)(cubby_wait *, cubby_
     } else if (result > 0) {
         /* The waiter ahead wakes us as it takes the lock, and all the others wait for its work. */
         result = cby_wait_on_borrowed(wait, state->queue.ahead_fifo, BY_WAITERS);
-        wait->lets_waker_run = true;
+        wait->lets_waker_run = CBY_POLLS_FIFOS;
     }
     if (result != CBY_PENDING)
         return result;

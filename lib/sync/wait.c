@@ -12,6 +12,7 @@
 
 #define FIRST_BACKOFF INT64_C(20)
 #define LONGEST_BACKOFF (50 * CBY_MILLISECOND)
+#define LONGEST_POLL (15 * CBY_MILLISECOND)
 /* Nothing wakes a waiter when the root or the lock is deleted, so it tries again this often. */
 #define LONGEST_SLEEP CBY_SECOND
 #define TRANSIENT_GRACE (500 * CBY_MILLISECOND)
@@ -103,8 +104,18 @@ int cby_wait_new_at_path(cubby_wait **wait, const struct cby_wait_ops *ops,
     return 0;
 }
 
+/* Where nothing wakes a waiter, a turn takes about half as long as it sleeps. */
+static int poll_instead(cubby_wait *wait, const char *busy_reason)
+{
+    (void)cby_wait_backoff(wait, busy_reason);
+    cby_wait_at_most(wait, LONGEST_POLL);
+    return CBY_PENDING;
+}
+
 int cby_wait_on_borrowed(cubby_wait *wait, int fd, const char *busy_reason)
 {
+    if (!CBY_POLLS_FIFOS)
+        return poll_instead(wait, busy_reason);
     wait->fd = fd;
     wait->delay = LONGEST_SLEEP;
     wait->backoff = 0;
@@ -114,6 +125,10 @@ int cby_wait_on_borrowed(cubby_wait *wait, int fd, const char *busy_reason)
 
 int cby_wait_on(cubby_wait *wait, int fd, const char *busy_reason)
 {
+    if (!CBY_POLLS_FIFOS) {
+        cby_close(&fd);
+        return poll_instead(wait, busy_reason);
+    }
     (void)cby_wait_on_borrowed(wait, fd, busy_reason);
     wait->owns_fd = true;
     if (!CBY_POLL_SEES_FIFO_END)

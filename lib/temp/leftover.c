@@ -12,7 +12,7 @@ static int lock_named(const struct cby_leftover *leftover, int fd)
 {
     struct cby_stat opened, named;
 
-    if (cby_flock(fd, CBY_FLOCK_EXCLUSIVE) < 0)
+    if (cby_flock_in(leftover->is_root ? fd : leftover->parent, fd, CBY_FLOCK_EXCLUSIVE) < 0)
         return errno == EWOULDBLOCK ? CBY_LEFTOVER_IN_USE : -1;
     if (cby_stat_fd(fd, &opened) < 0 || cby_stat_at(leftover->parent, leftover->name, &named) < 0)
         return -1;

@@ -11,6 +11,7 @@
 struct cby_leftover {
     int parent;
     const char *label, *name;
+    bool is_root; /* if not, parent is one */
 };
 
 /* Besides 0 for success and a negative errno. */

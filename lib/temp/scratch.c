@@ -20,7 +20,8 @@ struct cubby_scratch {
 
 static struct cby_leftover as_leftover(const cubby_scratch *scratch)
 {
-    return (struct cby_leftover){scratch->root->fd, scratch->root->path, scratch->entry};
+    return (struct cby_leftover){scratch->root->fd, scratch->root->path, scratch->entry,
+                                 .is_root = false};
 }
 
 /* Positive if a cleaner or a status locked the directory before we did. */

@@ -80,9 +80,9 @@ catch_mutants() {
     move_to "${TMPDIR:-/tmp}"
     MUTANTS=$CUBBY_PARENT
 
-    mutate flock sync/lockdir.c 'cby_flock(lockdir->dir, mode)' 0
+    mutate flock sync/lockdir.c 'cby_flock_in(lockdir->root->fd, lockdir->dir, mode)' 0
     caught 'two holders|did not happen|cubby_lock_[a-z]+.* failed' lock writers=8 turns=1000000
-    mutate 'the inode re-check' sync/lockdir.c 'return still_named(lockdir, error);' 'return 0;'
+    mutate 'the inode re-check' sync/lockdir.c ': still_named(lockdir, error);' ': 0;'
     caught 'removed while it was held|remove the lock' lock writers=1 readers=3 dawdle=50 \
         turns=1000000
     mutate 'death reports' sync/lockdir.c 'lockdir->owner_died = !made;' ''
