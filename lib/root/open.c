@@ -10,6 +10,7 @@
 #include "root/domain.h"
 #include "root/entry.h"
 #include "root/other_roots.h"
+#include "root/redirection.h"
 
 #include <string.h>
 
@@ -45,6 +46,9 @@ static int use_base_dir(cubby_root *root, struct cby_base_dir *base, struct cby_
                  "its name first; set HOME, or pick a place with CUBBY_PARENT") < 0)
         return cby_error_result(error);
     if (cby_root_create(base, &root->candidates, &root->reporter, &root->fd, status, error) < 0)
+        return cby_error_result(error);
+    if (CBY_WINDOWS && cby_step_is_state(base->step) &&
+        cby_redirection_check(base, &root->reporter, error) < 0)
         return cby_error_result(error);
     root->path = base->root;
     root->step = base->step;

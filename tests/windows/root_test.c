@@ -1,8 +1,9 @@
 /* The root on Windows: where it lies, and which DACLs and names it refuses. */
 #include "support/windows/harness.h"
 
+#include "root/redirection.h"
+
 #include <aclapi.h>
-#include <sddl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -91,6 +92,32 @@ START_TEST(the_root_is_in_local_application_data_whatever_the_variables_say)
     assert_contains(path_of(app), text("\\%s\\keep", app));
     ck_assert_int_eq(count_entries("."), 0);
     remove_app(local_data, app);
+}
+END_TEST
+
+static void keep_warning(void *kept, cubby_severity severity, const cubby_error *error)
+{
+    ck_assert_int_eq(severity, CUBBY_SEVERITY_WARNING);
+    ck_assert_int_eq(cubby_error_reason(error), CUBBY_REASON_SPLIT);
+    *(const char **)kept = text("%s", cubby_error_message(error));
+}
+
+/* No test can be a packaged app, so a root in another folder stands in for one that was moved. */
+START_TEST(a_root_whose_real_path_is_elsewhere_draws_a_warning)
+{
+    const char *warning = NULL;
+    struct cby_reporter reporter = {keep_warning, &warning, false};
+    struct cby_base_dir base = {.path = "Local", .root = "Local/app"};
+    cubby_error *error = NULL;
+
+    assert_win(CreateDirectoryW(L"Local", NULL) && CreateDirectoryW(L"Local\\app", NULL) &&
+               CreateDirectoryW(L"Cache", NULL) && CreateDirectoryW(L"Cache\\app", NULL));
+    assert_ok(cby_redirection_check(&base, &reporter, &error));
+    ck_assert_ptr_null(warning);
+    base.root = "Cache/app";
+    assert_ok(cby_redirection_check(&base, &reporter, &error));
+    ck_assert_ptr_nonnull(warning);
+    assert_contains(warning, "/Cache/app: Windows has put");
 }
 END_TEST
 
@@ -260,6 +287,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_root_is_in_local_application_data_whatever_the_variables_say);
+    tcase_add_test(tests, a_root_whose_real_path_is_elsewhere_draws_a_warning);
     tcase_add_test(tests, clean_removes_the_root_of_an_earlier_boot);
     tcase_add_test(tests, the_root_lets_in_its_owner_alone);
     tcase_add_loop_test(tests, a_root_that_others_can_use_is_refused_and_left_alone, 0, 2);

@@ -1,4 +1,4 @@
-/* Windows tells only an administrator whose a handle is, so no holder is named. */
+/* No holder is named on Windows: a busy lock says only how it is held. */
 #include "os/holders.h"
 
 #include "os/fifo_writers.h"

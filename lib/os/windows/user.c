@@ -7,9 +7,11 @@
 
 typedef HRESULT WINAPI find_folder_fn(const GUID *id, DWORD flags, HANDLE token, WCHAR **path);
 
-/* FOLDERID_LocalAppData, and KF_FLAG_NO_PACKAGE_REDIRECTION. */
+/* FOLDERID_LocalAppData. */
 static const GUID local_data = {
     0xf1b32785, 0x6fba, 0x4fcf, {0x9d, 0x55, 0x7b, 0x8e, 0x7f, 0x15, 0x70, 0x91}};
+/* KF_FLAG_NO_PACKAGE_REDIRECTION: an app container would get a folder of its own. Wine refuses it.
+ */
 #define NOT_THE_PACKAGES 0x00010000
 
 uid_t cby_effective_uid(void)
@@ -40,7 +42,7 @@ int cby_passwd_home(uid_t uid, char **home)
                           &token))
         return cby_win32_fail();
 
-    HRESULT result = find(&local_data, NOT_THE_PACKAGES, token, &path);
+    HRESULT result = find(&local_data, cby_is_wine() ? 0 : NOT_THE_PACKAGES, token, &path);
 
     SetLastError(HRESULT_CODE(result));
     if (SUCCEEDED(result))
