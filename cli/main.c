@@ -5,10 +5,8 @@
 #include "support/exit_status.h"
 #include "support/message.h"
 #include "support/signals.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include "support/startup.h"
+#include "support/stream.h"
 
 static const struct command *const commands[] = {
     &path_command,  &lock_command,  &flag_command,   &socket_command,
@@ -17,24 +15,9 @@ static const struct command *const commands[] = {
     NULL,
 };
 
-/*
- * Opens /dev/null on each closed standard descriptor, which the next open would otherwise take. It
- * is opened in the wrong direction, so that using the descriptor still fails.
- */
-static bool reserve_standard_descriptors(void)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
-        int direction = fd == STDIN_FILENO ? O_WRONLY : O_RDONLY;
-
-        if (fcntl(fd, F_GETFD) < 0 && errno == EBADF && open("/dev/null", direction) != fd)
-            return false;
-    }
-    return true;
-}
-
 static int finish_output(int status)
 {
-    if (fflush(stdout) != 0)
+    if (!stream_flush_output())
         (void)cli_fail_errno("standard output");
     else if (ferror(stdout) && status != EXIT_SYSTEM)
         cli_message("standard output: a write failed");
@@ -48,11 +31,12 @@ int main(int argc, char **argv)
     struct cli cli = {0};
 
     cubby_supervise(argc, argv);
-    if (!reserve_standard_descriptors())
-        return cli_fail_errno("/dev/null");
 
-    int status = cli_parse(&cli, commands, argc, argv);
+    int status = startup_prepare(&argc, &argv);
 
+    if (status != EXIT_YES)
+        return status;
+    status = cli_parse(&cli, commands, argc, argv);
     if (status == PARSED)
         status = cli.command->run(&cli);
     if (cli.gave_up && cli.has_busy_exit)

@@ -10,6 +10,7 @@ LIKE_BSD := $(patsubst %,lib/os/%_bsd.c,beneath nameless ofd watch)
 UNIX_ONLY := %_linux.c %_darwin.c %_freebsd.c $(filter-out $(LIKE_BSD),$(wildcard lib/os/*_bsd.c))
 UNIX_ONLY += $(addprefix lib/os/,child.c cloexec.c date.c events.c socket.c)
 UNIX_ONLY += $(wildcard lib/daemon/*.c)
+UNIX_ONLY += $(addprefix cli/support/,exec.c witness.c)
 
 # A folder's windows/*.c are added to it, and each replaces the file of its name.
 for_windows = $(wildcard $(patsubst %/*.c,%/windows/*.c,$(filter %/*.c,$(1))))

@@ -6,6 +6,7 @@
 #include "support/fs_roots.h"
 #include "support/fs_system.h"
 #include "support/message.h"
+#include "support/stream.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -112,7 +113,8 @@ static int check_usage(const struct cli *cli)
 
 static int copy(struct cli *cli, cubby_dir *from, cubby_dir *to)
 {
-    struct progress progress = {.cli = cli, .enabled = !cli->quiet && isatty(STDERR_FILENO)};
+    struct progress progress = {.cli = cli,
+                                .enabled = !cli->quiet && stream_is_terminal(STDERR_FILENO)};
     uint64_t flags = (cli_has(cli, FS_NO_REPLACE) ? CUBBY_COPY_NO_REPLACE : 0) |
                      (cli_has(cli, FS_NO_SYNC) ? CUBBY_COPY_NO_SYNC : 0) |
                      (cli_has(cli, FS_SKIP_UNSAFE) ? CUBBY_COPY_SKIP_UNSAFE : 0) |

@@ -81,12 +81,14 @@ static int check_file(const struct cli *cli, const cubby_lock *lock)
 static int run_on_file(struct cli *cli)
 {
     cubby_lock *lock;
-    int status = wait_for_file(cli, cli_value(cli, LOCK_FILE), flags_of(cli), &lock);
+    int status = child_prepare();
 
+    if (status == EXIT_YES)
+        status = wait_for_file(cli, cli_value(cli, LOCK_FILE), flags_of(cli), &lock);
     if (status != EXIT_YES)
         return status;
 
-    struct child_result result = child_run_locked(lock, cli->tail);
+    struct child_result result = child_run_file_locked(lock, cli->tail);
 
     status = check_file(cli, lock);
     if (result.status == EXIT_YES)

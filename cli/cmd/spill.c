@@ -1,17 +1,17 @@
 /* cubby spill: saves standard input in a private file, named or anonymous. */
 #include "cmd/commands.h"
+#include "os/system.h"
 #include "support/child.h"
 #include "support/command.h"
 #include "support/exit_status.h"
 #include "support/janitor.h"
 #include "support/message.h"
+#include "support/spill_file.h"
+#include "support/stream.h"
 #include "support/target.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define PLACEHOLDER "{}"
@@ -27,11 +27,11 @@ static int copy_stdin(sink_fn *sink, void *context)
 {
     char buffer[1 << 16];
     int status = EXIT_YES;
-    size_t count;
+    ssize_t count = 0;
 
-    while (status == EXIT_YES && (count = fread(buffer, 1, sizeof(buffer), stdin)) > 0)
-        status = sink(context, buffer, count);
-    return status == EXIT_YES && ferror(stdin) ? cli_fail_errno("standard input") : status;
+    while (status == EXIT_YES && (count = stream_read_input(buffer, sizeof(buffer))) > 0)
+        status = sink(context, buffer, (size_t)count);
+    return count < 0 ? cli_fail_errno("standard input") : status;
 }
 
 static int to_writer(void *writer, const char *data, size_t size)
@@ -71,36 +71,28 @@ static int remove_named(const struct target *target)
 
 static int to_descriptor(void *fd, const char *data, size_t size)
 {
-    while (size > 0) {
-        ssize_t written = write(*(int *)fd, data, size);
-
-        if (written < 0)
-            return cli_fail_errno("cannot write the spill file");
-        data += written;
-        size -= (size_t)written;
-    }
-    return EXIT_YES;
+    return stream_write(*(int *)fd, data, size) ? EXIT_YES
+                                                : cli_fail_errno("cannot write the spill file");
 }
 
 static char *substitute(const char *argument, const char *path)
 {
-    char *result = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&result, &size);
+    size_t count = 0;
 
-    if (stream == NULL)
+    for (const char *at = argument; (at = strstr(at, PLACEHOLDER)) != NULL; at++)
+        count++;
+
+    char *result = malloc(strlen(argument) + count * strlen(path) + 1), *end = result;
+
+    if (result == NULL)
         return NULL;
     for (const char *found; (found = strstr(argument, PLACEHOLDER)) != NULL;) {
-        (void)fprintf(stream, "%.*s%s", (int)(found - argument), argument, path);
+        memcpy(end, argument, (size_t)(found - argument));
+        end = stpcpy(end + (found - argument), path);
         argument = found + strlen(PLACEHOLDER);
     }
-
-    bool failed = fputs(argument, stream) < 0 || ferror(stream);
-
-    if (fclose(stream) == 0 && !failed)
-        return result;
-    free(result);
-    return NULL;
+    (void)stpcpy(end, argument);
+    return result;
 }
 
 static int run_with_path(const struct cli *cli, const char *path)
@@ -122,23 +114,6 @@ static int run_with_path(const struct cli *cli, const char *path)
     return status;
 }
 
-/*
- * Whether each open of path reads fd's file from its start. On macOS it shares fd's offset instead.
- * FreeBSD has no such path, nor has Linux without /proc, and 9p cannot reopen a nameless file.
- */
-static bool reopens(const char *path, int fd)
-{
-    struct stat own, found;
-    int copy = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    bool is_apart = copy >= 0 && fstat(fd, &own) == 0 && fstat(copy, &found) == 0 &&
-                    own.st_dev == found.st_dev && own.st_ino == found.st_ino &&
-                    lseek(copy, 1, SEEK_SET) == 1 && lseek(fd, 0, SEEK_CUR) == 0;
-
-    if (copy >= 0)
-        (void)close(copy);
-    return is_apart;
-}
-
 static int fill_and_run(const struct cli *cli, int fd, const char *path)
 {
     int status = copy_stdin(to_descriptor, &fd);
@@ -149,19 +124,22 @@ static int fill_and_run(const struct cli *cli, int fd, const char *path)
     return status == EXIT_YES ? run_with_path(cli, path) : status;
 }
 
+/* The file is closed before CMD runs: on Windows, many programs refuse one that has a writer. */
 static int spill_in_directory(const struct cli *cli, const char *directory)
 {
     char *path;
+    int fd;
 
-    if (asprintf(&path, "%s/spill", directory) < 0)
+    if (asprintf(&path, "%s%sspill", directory, CBY_WINDOWS ? "\\" : "/") < 0)
         return cli_fail_errno("cannot name the spill file");
 
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    int status = fd >= 0 && fchmod(fd, 0600) == 0 ? fill_and_run(cli, fd, path)
-                                                  : cli_fail_errno("cannot make '%s'", path);
+    int status = spill_file_create(path, &fd) ? copy_stdin(to_descriptor, &fd)
+                                              : cli_fail_errno("cannot make '%s'", path);
 
     if (fd >= 0)
         (void)close(fd);
+    if (status == EXIT_YES)
+        status = run_with_path(cli, path);
     free(path);
     return status;
 }
@@ -188,27 +166,14 @@ static int spill_in_scratch(const struct target *target)
 
 static int spill_anonymous(const struct target *target)
 {
-    cubby_error *error = NULL;
-    char path[32];
-    int fd;
+    char path[SPILL_PATH_SIZE];
+    int fd, status = spill_file_open_nameless(target->root, &fd, path);
 
-    if (cubby_spill_open(target->root, &fd, &error) < 0)
-        return cli_fail(&error);
-
-    int inherited = child_dup(fd);
-    int status = inherited >= 0 ? EXIT_YES : cli_fail_errno("the spill file");
-
+    if (fd < 0)
+        return status == EXIT_YES ? spill_in_scratch(target) : status;
+    status = fill_and_run(target->cli, fd, path);
     (void)close(fd);
-    if (inherited < 0)
-        return status;
-    (void)snprintf(path, sizeof(path), "/dev/fd/%d", inherited);
-
-    bool has_path = reopens(path, inherited);
-
-    if (has_path)
-        status = fill_and_run(target->cli, inherited, path);
-    (void)close(inherited);
-    return has_path ? status : spill_in_scratch(target);
+    return status;
 }
 
 static int run(struct cli *cli)

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -92,6 +93,16 @@ int child_dup(int fd)
     if (copy < 0 && errno == EINVAL)
         errno = EMFILE;
     return copy;
+}
+
+int child_prepare(void)
+{
+    return EXIT_YES;
+}
+
+int child_setenv(const char *name, const char *value)
+{
+    return value != NULL ? setenv(name, value, 1) : unsetenv(name);
 }
 
 struct child_result child_run(char **argv)

@@ -14,6 +14,12 @@ struct child_result {
 /* A copy of fd for CMD to inherit, numbered above the 0 to 9 that shell scripts use; or -1. */
 int child_dup(int fd);
 
+/* Readies what CMD will run in. Call it before taking a lock on a file. Returns an exit status. */
+int child_prepare(void);
+
+/* Sets a variable for CMD, or with NULL unsets it. -1, with errno, on failure. */
+int child_setenv(const char *name, const char *value);
+
 /* Runs argv in our process group, passes signals on to it, and waits. */
 struct child_result child_run(char **argv);
 

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdio.h>
 #include <unistd.h>
 
 /* macOS refuses more than INT_MAX bytes at once. */
@@ -40,4 +41,28 @@ bool stream_write(int fd, const void *data, size_t size)
         }
     }
     return true;
+}
+
+ssize_t stream_read_input(void *buffer, size_t size)
+{
+    size_t count = fread(buffer, 1, size, stdin);
+
+    return count == 0 && ferror(stdin) ? -1 : (ssize_t)count;
+}
+
+bool stream_flush_output(void)
+{
+    return fflush(stdout) == 0;
+}
+
+bool stream_await(int fd, int delay_ms)
+{
+    struct pollfd watched = {.fd = fd, .events = POLLIN};
+
+    return poll(&watched, 1, delay_ms) >= 0 || errno == EINTR;
+}
+
+bool stream_is_terminal(int fd)
+{
+    return isatty(fd) == 1;
 }

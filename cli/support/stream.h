@@ -8,4 +8,15 @@
 ssize_t stream_read(int fd, void *buffer, size_t size);
 bool stream_write(int fd, const void *data, size_t size);
 
+/* Like stream_read of standard input, but a non-blocking one that is empty is a failure. */
+ssize_t stream_read_input(void *buffer, size_t size);
+
+/* Returns once all that was printed on standard output has left this process. */
+bool stream_flush_output(void);
+
+/* Sleeps until fd, unless it is -1, can be read, or the delay has passed. */
+bool stream_await(int fd, int delay_ms);
+
+bool stream_is_terminal(int fd);
+
 #endif

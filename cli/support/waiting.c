@@ -4,9 +4,9 @@
 #include "support/command.h"
 #include "support/exit_status.h"
 #include "support/message.h"
+#include "support/stream.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -69,14 +69,12 @@ int wait_until_done(const struct target *target, cubby_wait *wait, const char *k
     int result;
 
     while ((result = cubby_wait_step(wait, &error)) == -EINPROGRESS) {
-        struct pollfd watched = {.fd = cubby_wait_fd(wait), .events = POLLIN};
-
         if (may_announce && now_ms() >= announce_at) {
             may_announce = false;
-            if (isatty(STDERR_FILENO))
+            if (stream_is_terminal(STDERR_FILENO))
                 announce(target, kind);
         }
-        if (poll(&watched, 1, cubby_wait_delay_ms(wait)) < 0 && errno != EINTR)
+        if (!stream_await(cubby_wait_fd(wait), cubby_wait_delay_ms(wait)))
             return cli_fail_errno("cannot wait");
     }
     return result < 0 ? fail(target->cli, &error) : EXIT_YES;
@@ -95,7 +93,7 @@ int wait_for_file(struct cli *cli, const char *path, uint64_t flags, cubby_lock 
 {
     int64_t left = cli->timeout_ms;
     bool may_announce =
-        !cli->quiet && (left < 0 || left > ANNOUNCE_AFTER_MS) && isatty(STDERR_FILENO);
+        !cli->quiet && (left < 0 || left > ANNOUNCE_AFTER_MS) && stream_is_terminal(STDERR_FILENO);
     cubby_error *error = NULL;
     int result = cubby_lock_file(path, flags, cli->options, may_announce ? ANNOUNCE_AFTER_MS : left,
                                  lock, &error);
