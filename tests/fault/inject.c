@@ -148,12 +148,14 @@ static bool opens(const struct site *site)
     return strncmp(site->call, "open", strlen("open")) == 0;
 }
 
-static void note_reopening(const struct hit *call)
+static void note_second_try(const struct hit *call)
 {
     for (int i = 0; i < atomic_load(&record->hit_count); i++) {
         struct hit *hit = &record->hits[i];
+        bool is_same_file = strcmp(hit->subject, call->subject) == 0;
 
-        hit->reopened |= opens(&hit->site) && strcmp(hit->subject, call->subject) == 0;
+        hit->reopened |= is_same_file && opens(&hit->site) && opens(&call->site);
+        hit->repeated |= is_same_file && is_same_place(&hit->site, &call->site);
     }
 }
 
@@ -209,15 +211,15 @@ bool strikes(const char *call, const void *address, unsigned can, int fd, const 
                       has_struck          ? later_code(&site)
                       : is_planned(&site) ? plan.code
                                           : 0,
-                      "", false};
+                      "", false, false};
     int saved = errno;
 
-    if (hit.code == 0 && !(has_struck && opens(&site)))
+    if (hit.code == 0 && !(has_struck && (opens(&site) || is_same_place(&site, &plan.site))))
         return false;
     name_subject(&hit, fd, path);
     errno = saved;
     if (hit.code == 0 || is_true_anyway(&hit)) {
-        note_reopening(&hit);
+        note_second_try(&hit);
         return false;
     }
     note_hit(&hit);

@@ -59,6 +59,7 @@ struct hit {
     int code;
     char subject[256]; /* the file that the call was about */
     bool reopened;     /* it was an open, and the library went on to open that file another way */
+    bool repeated;     /* the library made the same call on that file again */
 };
 
 enum outcome {

@@ -1,6 +1,7 @@
 /* The failures that the library may pass over in silence. docs/faults.md gives the reasons. */
 #include "fault/oracle.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 
 #define WRITING "cubby_@(file_write|writer_*|dir_copy)"
@@ -28,8 +29,7 @@ static const struct exception {
     {"cubby_socket_ensure_with", "fcntl", "@(EMFILE|ENOMEM)", "*"},
     {"cubby_dir_chmod", "@(statx|fstat|openat)", "EACCES", "*"},
 
-    /* The call is made again, since another process may have been about to undo its umask. */
-    {"*", "*", "EACCES", "*.@(queue|slots)/*"},
+    /* It only explained a missing directory of slots, which is then made and tried again. */
     {"@(cubby_lock_slot|finish_wait)", "fstat", "EACCES", "*/run/app"},
 
     /* A warning names what was left out, and the scenario requires it. */
@@ -65,6 +65,12 @@ static bool matches(const char *pattern, const char *text)
     return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }
 
+/* Another process may have been about to undo its umask there, so the call is made again. */
+static bool is_retried_in_subdir(const struct hit *hit)
+{
+    return hit->repeated && hit->code == EACCES && matches("*.@(queue|slots)/*", hit->subject);
+}
+
 bool is_tolerated(const struct hit *hit)
 {
     for (int i = 0; i < COUNT(exceptions); i++) {
@@ -76,5 +82,5 @@ bool is_tolerated(const struct hit *hit)
             matches(exception->subject, hit->subject))
             return true;
     }
-    return false;
+    return is_retried_in_subdir(hit);
 }
