@@ -200,7 +200,7 @@ install uninstall: ## put it under PREFIX (/usr/local), or take it away
 dist: ## the source tarball, in dist/
 deb: ## the Debian packages, in dist/
 wheel: ## the Python package for this machine, in dist/
-release: ## the command, the wheels and the Node package for six platforms, in dist/
+release: ## the command, the wheels and the Node package for seven platforms, in dist/
 dist deb wheel release:
 	$(Q)$(SCRIPT_ENV) packaging/$@
 

@@ -68,7 +68,11 @@ describe(cubby_severity severity, int code, cubby_reason reason, const char *pat
 /* Only contention may look like contention: a system call's own EAGAIN or ETIMEDOUT is a fault. */
 static int reportable_code(int code, cubby_reason reason)
 {
-    bool looks_like_an_answer = code == EWOULDBLOCK || code == ETIMEDOUT || code == EINPROGRESS;
+    static const int answers[] = {EAGAIN, EWOULDBLOCK, ETIMEDOUT, EINPROGRESS};
+    bool looks_like_an_answer = false;
+
+    for (size_t i = 0; i < sizeof(answers) / sizeof(*answers); i++)
+        looks_like_an_answer |= code == answers[i];
 
     return code <= 0 || (looks_like_an_answer && reason != CUBBY_REASON_BUSY) ? EIO : code;
 }

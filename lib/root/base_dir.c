@@ -18,6 +18,8 @@
 /* Each check returns 0 to go on, UNUSABLE, or a negative errno. */
 #define UNUSABLE 1
 
+#define OPEN_DACL "its DACL lets other users replace what it holds"
+
 CBY_PRINTF(3) static int unusable(struct cby_base_dir *base, int code, const char *format, ...)
 {
     va_list arguments;
@@ -134,6 +136,8 @@ static int check_private(struct cby_base_dir *base, const struct cby_stat *statu
         return unusable_owner(base, status, user);
     if ((status->mode & (is_state ? 002 : 022)) == 0)
         return 0;
+    if (CBY_WINDOWS)
+        return unusable(base, EACCES, OPEN_DACL);
     return unusable(base, EACCES, "%s is %s (mode %04o)", subject(base),
                     is_state ? "world-writable" : "writable by group or others",
                     (unsigned)status->mode);
@@ -150,6 +154,8 @@ static int check_shared(struct cby_base_dir *base, const struct cby_stat *status
         return cby_error_result(error);
     if (!trusted)
         return unusable_owner(base, status, user);
+    if (CBY_WINDOWS && (status->mode & 022) != 0)
+        return unusable(base, EACCES, OPEN_DACL);
     if ((status->mode & 022) != 0 && !sticky)
         return unusable(base, EACCES,
                         "it is writable by group or others without the sticky bit (mode %04o)",

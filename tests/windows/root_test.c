@@ -198,7 +198,7 @@ END_TEST
 START_TEST(a_parent_in_which_everyone_can_replace_the_root_is_refused)
 {
     add_to_dacl(scratch_dir(), WinWorldSid, FILE_ALL_ACCESS);
-    assert_refused("app", EACCES, CUBBY_REASON_UNSAFE, "CUBBY_PARENT");
+    assert_refused("app", EACCES, CUBBY_REASON_UNSAFE, "(CUBBY_PARENT) is unusable: its DACL");
 }
 END_TEST
 

@@ -57,7 +57,7 @@ static const struct {
 static int fail_with(DWORD error)
 {
     errno = EIO;
-    for (size_t i = 0; i < sizeof(errors) / sizeof(*errors); i++) {
+    for (size_t i = 0; i < ARRAYSIZE(errors); i++) {
         if (errors[i].error == error)
             errno = errors[i].code;
     }
@@ -90,18 +90,24 @@ int cby_nt_fail(NTSTATUS status)
 
 int cby_strerror_r(int code, char *text, size_t size)
 {
-    const char *own = code == ESTALE        ? "Stale file handle"
-                      : code == EDQUOT      ? "Disk quota exceeded"
-                      : code == ENOTSUP     ? "Operation not supported"
-                      : code == ELOOP       ? "Too many levels of symbolic links"
-                      : code == ETIMEDOUT   ? "Timed out"
-                      : code == EWOULDBLOCK ? "Resource temporarily unavailable"
-                      : code == EBADMSG     ? "Bad message"
-                      : code == ECANCELED   ? "Operation canceled"
-                                            : NULL;
+    static const struct {
+        int code;
+        const char *text;
+    } words[] = {
+        {EBADMSG, "Bad message"},
+        {EBUSY, "In use by another program"},
+        {ECANCELED, "Operation canceled"},
+        {EDQUOT, "Disk quota exceeded"},
+        {ELOOP, "Too many levels of symbolic links"},
+        {ENOTSUP, "Operation not supported"},
+        {ESTALE, "Stale file handle"},
+        {ETIMEDOUT, "Timed out"},
+        {EWOULDBLOCK, "Resource temporarily unavailable"},
+    };
 
-    if (own == NULL)
-        return strerror_s(text, size, code);
-    (void)snprintf(text, size, "%s", own);
-    return 0;
+    for (size_t i = 0; i < ARRAYSIZE(words); i++) {
+        if (words[i].code == code)
+            return snprintf(text, size, "%s", words[i].text) < 0;
+    }
+    return strerror_s(text, size, code);
 }
