@@ -2,6 +2,7 @@
 #include "support/table.h"
 
 #include "base/array.h"
+#include "os/system.h"
 #include "support/exit_status.h"
 #include "support/json.h"
 #include "support/message.h"
@@ -71,6 +72,18 @@ static void put_cell(const char *text, int width)
     (void)printf("%*s  ", padding > 0 ? padding : 0, "");
 }
 
+/* Escaping would double each of Windows's backslashes, so there it shows slashes, as messages do.
+ */
+static void put_path(const char *path)
+{
+    char *copy = CBY_WINDOWS ? strdup(path) : NULL;
+
+    for (char *at = copy; at != NULL && (at = strchr(at, '\\')) != NULL;)
+        *at = '/';
+    cli_put_escaped(copy != NULL ? copy : path, stdout);
+    free(copy);
+}
+
 static void put_row(const struct table *table, const cubby_item *item)
 {
     /* Omit the path of a failed item: its detail already starts with it. */
@@ -84,7 +97,7 @@ static void put_row(const struct table *table, const cubby_item *item)
     else
         (void)fputs(item->state, stdout);
     if (shows_path)
-        cli_put_escaped(item->path, stdout);
+        put_path(item->path);
     for (size_t i = 0; i < item->holder_count; i++)
         (void)printf("%s %lld", i == 0 ? "process" : ",", (long long)item->holders[i]);
     (void)printf("%s%s\n", shows_path && *item->detail != '\0' ? ": " : "", item->detail);
@@ -96,7 +109,7 @@ static void put_table(struct table *table)
 
     if (!table->shows_paths) {
         (void)fputs("root: ", stdout);
-        cli_put_escaped(table->root, stdout);
+        put_path(table->root);
         (void)putchar('\n');
     }
     for (size_t i = 0; i <= table->count; i++) {

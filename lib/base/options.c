@@ -1,6 +1,8 @@
 /* Options: plain settings, checked as they are made. */
 #include "base/options.h"
 
+#include "base/path.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,14 +58,16 @@ int cubby_options_set_scope(cubby_options *options, cubby_scope scope, cubby_err
 
 static int set_parent(cubby_options *options, const char *parent, cubby_error **error)
 {
-    if (*parent != '/')
-        return cby_fail_invalid(error, "the parent '%s' is relative; give an absolute path",
-                                parent);
-
-    char *copy = strdup(parent);
+    char *copy = cby_path_import(parent);
 
     if (copy == NULL)
         return cby_fail_memory(error);
+    if (*copy != '/') {
+        free(copy);
+        return cby_fail_invalid(error, "the parent '%s' is relative; give an absolute path",
+                                parent);
+    }
+    cby_path_export(copy);
     free(options->parent);
     options->parent = copy;
     return 0;
@@ -133,7 +137,8 @@ static int check_server_setting(cubby_server_setting setting, const char *value,
             return 0;
         return cby_fail_invalid(error, "a variable for the server must be written NAME=VALUE");
     case CUBBY_SERVER_SUPERVISOR:
-        if (*value == '/')
+        /* Windows starts no server, and says so then. */
+        if (*value == '/' || CBY_WINDOWS)
             return 0;
         return cby_fail_invalid(error, "the command '%s' is relative; give an absolute path",
                                 value);

@@ -24,6 +24,22 @@ static const char *path_of(const char *app)
     return path;
 }
 
+static const char *path_in(const char *parent)
+{
+    cubby_options *options;
+    cubby_root *root;
+
+    assert_ok(cubby_options_new(&options, NULL));
+    assert_ok(cubby_options_set_parent(options, parent, NULL));
+    assert_ok(cubby_root_open("app", options, &root, NULL));
+
+    const char *path = text("%s", cubby_root_path(root));
+
+    cubby_root_close(&root);
+    cubby_options_free(&options);
+    return path;
+}
+
 static void assert_refused(const char *app, int code, cubby_reason reason, const char *words)
 {
     cubby_error *error = NULL;
@@ -222,6 +238,8 @@ START_TEST(every_spelling_of_the_parent_gives_one_root)
     for (int i = 0; i < COUNT(spellings); i++) {
         set_variable("CUBBY_PARENT", spellings[i]);
         ck_assert_str_eq(path_of("app"), path);
+        set_variable("CUBBY_PARENT", scratch_dir());
+        ck_assert_str_eq(path_in(spellings[i]), path);
     }
 }
 END_TEST
