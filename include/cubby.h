@@ -210,7 +210,8 @@ CUBBY_CHECKED int cubby_lock_check(const cubby_lock *lock, cubby_error **error);
 /*
  * Prepares the lock to be inherited across exec: its descriptors and the root's stay open there,
  * numbered 10 or above. The child gets *assignment ("CUBBY_HELD=...") in its environment, so that
- * waiting for the same lock is -EDEADLK. The string lives as long as the lock.
+ * waiting for the same lock is -EDEADLK. The string lives as long as the lock. On Windows it
+ * is handles that are inherited, and a lock on a file is -ENOTSUP.
  */
 CUBBY_CHECKED int cubby_lock_bequeath(cubby_lock *lock, const char **assignment,
                                       cubby_error **error);
