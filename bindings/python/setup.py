@@ -26,6 +26,11 @@ VENDORED_FILES = ["include/*.h", "lib/*/*.[ch]", "cli/**/*.[ch]", "bindings/*.h"
 TOP = BINDING / VENDORED if (BINDING / VENDORED).is_dir() else BINDING.parent.parent
 LIBRARIES = ["libutf8proc", *(["libbsd", "libmd"] if sys.platform == "linux" else [])]
 PREBUILT = os.environ.get("CUBBY_PREBUILT")
+FOR_WINDOWS = PREBUILT and Path(PREBUILT, "cubby.exe").is_file()
+COMMAND = "cubby.exe" if FOR_WINDOWS else "cubby"
+
+if sys.platform == "win32" and not PREBUILT:
+    sys.exit("libcubby: on Windows there is only the wheel, which needs an x64 CPython with a GIL")
 
 
 def read_version() -> str:
@@ -49,12 +54,16 @@ def ask_pkg_config(option: str) -> list[str]:
 class BuildNative(build_ext):
     """Compiles the library once, for the extension and for the command that lies beside it."""
 
+    def get_ext_filename(self, fullname: str) -> str:
+        name = Path(super().get_ext_filename(fullname))
+        return str(name.with_name("_native.pyd") if FOR_WINDOWS else name)
+
     def build_extension(self, ext: Extension) -> None:
         extension = Path(self.get_ext_fullpath(ext.name))
         extension.parent.mkdir(parents=True, exist_ok=True)
         if PREBUILT:
             shutil.copy(Path(PREBUILT, extension.name), extension)
-            shutil.copy(Path(PREBUILT, "cubby"), extension.parent)
+            shutil.copy(Path(PREBUILT, COMMAND), extension.parent)
             if Path(PREBUILT, "notices").is_dir():
                 shutil.copytree(Path(PREBUILT, "notices"), extension.parent / "notices")
             return
@@ -114,7 +123,7 @@ class BuildCommand(Command):
         self.run_command("build_ext")
         extension = self.get_finalized_command("build_ext").get_ext_fullpath("cubby._native")
         os.makedirs(self.build_dir, exist_ok=True)
-        shutil.copy(Path(extension).with_name("cubby"), self.build_dir)
+        shutil.copy(Path(extension).with_name(COMMAND), self.build_dir)
 
 
 class SdistWithLibrary(sdist):

@@ -9,6 +9,7 @@ platform() {
     'Darwin x86_64') echo darwin-x64 ;;
     'Linux aarch64') echo "linux-arm64-$(libc /lib/ld-linux-aarch64.so.1)" ;;
     'Linux x86_64') echo "linux-x64-$(libc /lib64/ld-linux-x86-64.so.2)" ;;
+    MINGW*' x86_64' | MSYS*' x86_64') echo win32-x64 ;; # Git's shell, which adds .exe to a name
     *) uname -sm ;;
     esac
 }

@@ -3,9 +3,11 @@
 
 const fs = require('node:fs');
 
-const { platform } = require('./platform.js');
+const { isWindows, platform } = require('./platform.js');
 
 /** @typedef {import('./native.js').Addon} Addon */
+
+const WINDOWS_ADVICE = 'on Windows there is only the prebuilt one, which needs an x64 Node';
 
 /**
  * Bundlers follow only a literal require, and pass over a missing file only inside a try block.
@@ -30,6 +32,8 @@ function requireFrom(folder) {
         return require('../prebuilds/linux-x64-glibc/cubby.node');
       case 'linux-x64-musl':
         return require('../prebuilds/linux-x64-musl/cubby.node');
+      case 'win32-x64':
+        return require('../prebuilds/win32-x64/cubby.node');
       default:
         return undefined;
     }
@@ -48,15 +52,20 @@ function isMissing(error) {
 
 /** @param {string} problem @param {unknown} [cause] */
 function notBuilt(problem, cause) {
+  const message = `libcubby: ${problem}; ${isWindows ? WINDOWS_ADVICE : adviceToBuild()}`;
+
+  return Object.assign(new Error(message, { cause }), { code: 'ERR_CUBBY_NOT_BUILT' });
+}
+
+function adviceToBuild() {
   // A bundle has another __dirname, or none.
   const script = typeof __dirname === 'string' ? __dirname.replace(/lib$/, 'build.js') : '';
   const cure =
     script.endsWith('build.js') && fs.existsSync(script)
       ? `run "node ${script}"`
       : 'run "node node_modules/libcubby/build.js" on this platform, and bundle again';
-  const message = `libcubby: ${problem}; to build it from source, with a C compiler, ${cure}`;
 
-  return Object.assign(new Error(message, { cause }), { code: 'ERR_CUBBY_NOT_BUILT' });
+  return `to build it from source, with a C compiler, ${cure}`;
 }
 
 /** @param {string} folder @returns {Addon | undefined} */

@@ -3,6 +3,7 @@
 
 const { constants } = require('./addon.js');
 const { call } = require('./call.js');
+const { isWindows } = require('./platform.js');
 
 const { bun, deno } = process.versions;
 
@@ -20,6 +21,7 @@ function isBefore(version, major, minor) {
 
 /** Older Denos number files in a table of their own, where a descriptor could name another one. */
 function requireDescriptors() {
+  if (isWindows && deno !== undefined) throw unsupported('on Windows, Deno takes no descriptors');
   if (isBefore(deno, 2, 8)) {
     throw unsupported(`sockets and descriptors need Deno 2.8 or later, and this is ${deno}`);
   }
@@ -27,6 +29,8 @@ function requireDescriptors() {
 
 /** Bun 1.3's net.Socket ignores `fd`, and with connect({ fd }) it loses what comes after end(). */
 function requireSockets() {
+  // There the library refuses, whatever the runtime.
+  if (isWindows) return;
   requireDescriptors();
   if (isBefore(bun, 1, 5)) throw unsupported(`sockets need Bun 1.5 or later, and this is ${bun}`);
 }
@@ -39,6 +43,29 @@ function socketFor(fd, allowHalfOpen = false) {
   return new Socket({ fd, readable: true, writable: true, allowHalfOpen });
 }
 
+/** @template T @param {number} fd one of the library's @param {() => T} use */
+function thenClose(fd, use) {
+  try {
+    return use();
+  } finally {
+    call('descriptorClose', fd);
+  }
+}
+
+/**
+ * Lends `use` the library's number for a descriptor of node:fs, which on Windows is another.
+ * @template T
+ * @param {number} fd
+ * @param {(fd: number) => T} use
+ */
+function withDescriptor(fd, use) {
+  if (!isWindows) return use(fd);
+
+  const own = call('descriptorFromHost', fd);
+
+  return thenClose(own, () => use(own));
+}
+
 /**
  * Gives a descriptor that node:fs accepts. Deno's accepts only those that it opened, so there the
  * file is opened again through /dev/fd, which names the open file and looks up none of its path.
@@ -46,6 +73,7 @@ function socketFor(fd, allowHalfOpen = false) {
  * @param {number} flags the OPEN_ flags that it was opened with
  */
 function fileFor(fd, flags) {
+  if (isWindows) return thenClose(fd, () => call('descriptorToHost', fd));
   if (deno === undefined) return fd;
 
   const fs = require('node:fs');
@@ -66,4 +94,4 @@ function fileFor(fd, flags) {
   }
 }
 
-module.exports = { fileFor, requireDescriptors, requireSockets, socketFor };
+module.exports = { fileFor, requireDescriptors, requireSockets, socketFor, withDescriptor };

@@ -4,7 +4,7 @@
 const { constants } = require('./addon.js');
 const check = require('./arguments.js');
 const { call, runSync, runOnPool } = require('./call.js');
-const { requireDescriptors } = require('./descriptors.js');
+const { requireDescriptors, withDescriptor } = require('./descriptors.js');
 const files = require('./files.js');
 const { DIR_OPTIONS, newOptions } = require('./options.js');
 const transfer = require('./transfer.js');
@@ -275,9 +275,10 @@ function openDir(directory, options) {
   if (typeof directory === 'number') requireDescriptors();
 
   const { handle, auditor } = newOptions(check.options(options, DIR_OPTIONS));
+  const openFd = (/** @type {number} */ fd) => call('dirOpenFd', fd, handle);
   const dir =
     typeof directory === 'number'
-      ? call('dirOpenFd', check.descriptor(directory, 'directory'), handle)
+      ? withDescriptor(check.descriptor(directory, 'directory'), openFd)
       : call('dirOpen', check.path(directory, 'directory'), handle);
 
   return new Dir(dir, auditor);

@@ -1,11 +1,14 @@
-// Lets the library see process.env. Node and Deno write it through to the process; Bun does not.
+// Lets the library see process.env. Node and Deno write it through to the process; Bun does so
+// only on Windows.
 'use strict';
 
 const { call } = require('./call.js');
+const { isWindows } = require('./platform.js');
 
 /** Without this, a CUBBY_PARENT from the program or its .env file would choose no root on Bun. */
 function exportEnvironment() {
-  if (process.versions.bun === undefined || !require('node:worker_threads').isMainThread) return;
+  if (process.versions.bun === undefined || isWindows) return;
+  if (!require('node:worker_threads').isMainThread) return;
 
   const exported = new Map(
     call('environmentList').map((entry) => {

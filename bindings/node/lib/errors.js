@@ -2,6 +2,9 @@
 'use strict';
 
 const os = require('node:os');
+const util = require('node:util');
+
+const { isWindows } = require('./platform.js');
 
 /** @import * as api from '../index.js' */
 /** @import { Note } from './native.js' */
@@ -13,9 +16,26 @@ const CODES = new Map(
     .map(([code, number]) => [number, code]),
 );
 
+/** What Node on Windows calls three errors that have one name on every other system. */
+const USUAL_CODES = new Map([
+  ['EWOULDBLOCK', 'EAGAIN'],
+  ['WSAEDQUOT', 'EDQUOT'],
+  ['WSAESTALE', 'ESTALE'],
+]);
+
 /** @param {number} errno positive */
 function codeOf(errno) {
-  return CODES.get(errno) ?? 'UNKNOWN';
+  const code = CODES.get(errno) ?? 'UNKNOWN';
+
+  return USUAL_CODES.get(code) ?? code;
+}
+
+/** Node's errors have libuv's numbers, which on Windows are its own. @param {number} errno */
+function numberOf(errno) {
+  const code = codeOf(errno);
+  const known = isWindows ? [...util.getSystemErrorMap()] : [];
+
+  return known.find(([, [name]]) => name === code)?.[0] ?? -errno;
 }
 
 /** @implements {api.CubbyError} */
@@ -24,7 +44,7 @@ class CubbyError extends Error {
   constructor(note) {
     super(note.message);
     this.code = codeOf(note.errno);
-    this.errno = -note.errno;
+    this.errno = numberOf(note.errno);
     this.reason = note.reason;
     this.path = note.path || undefined;
     if (note.exitStatus >= 0) this.exitStatus = note.exitStatus;

@@ -2,12 +2,14 @@
 'use strict';
 
 const fs = require('node:fs');
+const { resolve } = require('node:path');
 
 const { throwIfAborted } = require('./abort.js');
 const check = require('./arguments.js');
 const { call } = require('./call.js');
 const { Lock, lockFlags } = require('./lock.js');
 const { newOptions } = require('./options.js');
+const { isWindows } = require('./platform.js');
 const { finishQueued } = require('./queue.js');
 const { withLock } = require('./with-lock.js');
 
@@ -30,12 +32,14 @@ function defaultOptions() {
 
 /**
  * The path is used again after the call, when the working directory may be another. path.resolve
- * would also drop a `..` that follows a symbolic link, and so name another file.
+ * would also drop a `..` that follows a symbolic link, and so name another file. Windows does
+ * that to every path.
  * @param {unknown} path
  */
 function absolute(path) {
   const checked = check.text(path, 'path');
 
+  if (isWindows) return checked && resolve(checked);
   return /^[^/]/.test(checked) ? `${process.cwd().replace(/\/$/, '')}/${checked}` : checked;
 }
 

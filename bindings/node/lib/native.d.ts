@@ -133,6 +133,9 @@ export interface Operations {
   watchRemove(watcher: Watcher, id: number): void;
 
   descriptorClose(fd: number): void;
+  /** These two exist only on Windows. Each gives a copy. */
+  descriptorToHost(fd: number): number;
+  descriptorFromHost(fd: number): number;
   /** Each is NAME=VALUE. */
   environmentList(): string[];
   environmentSet(name: string, value: string | null): void;

@@ -3,6 +3,8 @@
 
 const fs = require('node:fs');
 
+const isWindows = process.platform === 'win32';
+
 /** Which C library this process runs on. Both may be installed, so the disk cannot tell. */
 function libc() {
   // Deno reads /proc only with every permission, and its report always names a glibc.
@@ -29,4 +31,4 @@ function platform() {
   return process.platform === 'linux' ? `${name}-${libc()}` : name;
 }
 
-module.exports = { platform };
+module.exports = { isWindows, platform };

@@ -1,6 +1,8 @@
 // The coordination root, and what is done in it.
 'use strict';
 
+const { sep } = require('node:path');
+
 const { throwIfAborted } = require('./abort.js');
 const { constants } = require('./addon.js');
 const check = require('./arguments.js');
@@ -121,7 +123,7 @@ class Root {
     const checked = check.options(options, WITH_LOCK_OPTIONS);
     const entry = keyed(name, checked.key);
     const mode = lockMode(checked);
-    const path = `${this.#path}/${entry}.lock`;
+    const path = `${this.#path}${sep}${entry}.lock`;
     const acquire = () => this.#acquire(entry, mode, checked);
 
     return await withLock({ ...checked, path, identify: () => path, acquire }, work);

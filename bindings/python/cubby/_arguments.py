@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import os
+import sys
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -18,6 +19,10 @@ Progress: TypeAlias = Callable[[int, int], object]
 FOREVER = -1
 NO_LIMIT = 2**64 - 1
 _CENTURY = 100 * 365 * 24 * 3600
+
+# The library takes UTF-8 on Windows, where the old code pages would give it other names.
+if sys.platform == "win32" and sys.getfilesystemencoding() != "utf-8":
+    raise ImportError("cubby: file names must be UTF-8; unset PYTHONLEGACYWINDOWSFSENCODING")
 
 
 def milliseconds(timeout: float | None, name: str = "timeout") -> int:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import warnings
 from collections.abc import Sequence
 from types import FrameType
 
+from ._errno import python_errno, strerror
 from ._report import Item
 
 
@@ -88,7 +88,8 @@ def _class_for(base: type[Error], code: int) -> type[Error]:
 def make_error(
     code: int, reason: str, path: str | None, message: str, exit_status: int = -1
 ) -> Error:
-    error = _class_for(_BASE_CLASSES.get(reason, Error), code)(code, os.strerror(code))
+    code = python_errno(code)
+    error = _class_for(_BASE_CLASSES.get(reason, Error), code)(code, strerror(code))
     error.filename = path or None
     error.reason = reason
     error.exit_status = exit_status if exit_status >= 0 else None

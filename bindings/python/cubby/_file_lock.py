@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import sys
 from collections.abc import Hashable
 
 from . import _native
@@ -49,6 +50,8 @@ class _FileHold(Hold):
 def _absolute(path: PathArgument) -> bytes:
     """The path is used again after the call, when the working directory may be another."""
     encoded = os.fsencode(path)
+    if sys.platform == "win32":
+        return encoded and os.path.abspath(encoded)
     return encoded if encoded[:1] in (b"/", b"") else os.getcwdb().rstrip(b"/") + b"/" + encoded
 
 

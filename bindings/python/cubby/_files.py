@@ -19,6 +19,7 @@ _ACCESS = {
     os.O_WRONLY: _native.OPEN_WRITE,
     os.O_RDWR: _native.OPEN_READ | _native.OPEN_WRITE,
 }
+_ACCESS_MASK = os.O_RDONLY | os.O_WRONLY | os.O_RDWR
 _MODIFIERS = {
     os.O_CREAT: _native.OPEN_CREATE,
     os.O_EXCL: _native.OPEN_EXCLUSIVE,
@@ -42,7 +43,7 @@ def open_confined(
 
     def translate(_name: str, os_flags: int) -> int:
         flags = sum(ours for theirs, ours in _MODIFIERS.items() if os_flags & theirs)
-        return opener(os.fsencode(path), flags | _ACCESS[os_flags & os.O_ACCMODE])
+        return opener(os.fsencode(path), flags | _ACCESS[os_flags & _ACCESS_MASK])
 
     if "b" not in mode:
         encoding = "utf-8" if encoding is None else encoding

@@ -25,7 +25,8 @@ class _Thread(threading.local):
 _thread = _Thread()
 _tasks: weakref.WeakKeyDictionary[object, list[Hold]] = weakref.WeakKeyDictionary()
 
-os.register_at_fork(after_in_child=_native.after_fork)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_native.after_fork)
 
 
 def own_holds() -> list[Hold]:

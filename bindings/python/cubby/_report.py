@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
+from ._errno import python_errno
+
 RunFields = tuple[int, str, str, str, str, int]
 ItemFields = tuple[str, str, str, str, str, list[int], int, RunFields | None]
 
@@ -48,7 +50,8 @@ def _item(fields: ItemFields) -> Item:
     kind, name, state, path, detail, holders, code, run = fields
     where = Path(path) if path else None
     known_run = None if run is None else _run(run)
-    return Item(kind, name, state, where, detail, tuple(holders), code or None, known_run)
+    errno = python_errno(code) or None
+    return Item(kind, name, state, where, detail, tuple(holders), errno, known_run)
 
 
 def items(rows: list[ItemFields]) -> list[Item]:

@@ -30,6 +30,7 @@ Timeout = float | None
 Scope = Literal["auto", "boot", "persistent"] | None
 
 _GRACE = _native.DEFAULT_GRACE_MS / 1000
+_SEPARATOR = os.fsencode(os.sep)
 _SCOPES = {
     "auto": _native.SCOPE_AUTO,
     "boot": _native.SCOPE_BOOT,
@@ -132,7 +133,7 @@ class Root(Resource):
         return pending_lock(name, request, self._lock_wait(entry, request, timeout_ms), timeout_ms)
 
     def _path_of(self, entry: bytes, suffix: bytes) -> bytes:
-        return b"%s/%s.%s" % (self._raw_path, entry, suffix)
+        return b"%s%s%s.%s" % (self._raw_path, _SEPARATOR, entry, suffix)
 
     def _lock_wait(self, entry: bytes, request: Hold, timeout_ms: int) -> _native.Handle:
         if request.slots is not None:

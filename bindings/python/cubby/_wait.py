@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import select
+import sys
 import time
 from collections.abc import Coroutine, Generator
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
@@ -43,12 +44,20 @@ def run(steps: Steps[T]) -> T:
             except StopIteration as finished:
                 result: T = finished.value
                 return result
-            poller = select.poll()
-            if fd >= 0:
-                poller.register(fd, select.POLLIN)
-            poller.poll(min(delay_ms, _LONGEST_POLL_MS))
+            _block(fd, min(delay_ms, _LONGEST_POLL_MS))
     finally:
         steps.close()
+
+
+def _block(fd: int, delay_ms: int) -> None:
+    if sys.platform == "win32":
+        # There a pause has no descriptor, and Ctrl-C ends a sleep.
+        time.sleep(delay_ms / 1000)
+    else:
+        poller = select.poll()
+        if fd >= 0:
+            poller.register(fd, select.POLLIN)
+        poller.poll(delay_ms)
 
 
 async def run_async(steps: Steps[T]) -> T:

@@ -1,32 +1,12 @@
 /* Keeps a library handle safe from other threads, from fork and from the collector. */
 #include "handle.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <unistd.h>
+#include "fork.h"
 
 PyTypeObject *handle_type;
 
 /* The first of the open handles that a forked child closes. */
 static struct handle *closed_on_fork;
-
-/* Asking the kernel at each use would add a tenth to the cost of locking a file. */
-static pid_t own_pid;
-
-static void note_pid(void)
-{
-    own_pid = getpid();
-}
-
-bool handle_follow_forks(void)
-{
-    note_pid();
-    errno = pthread_atfork(NULL, NULL, note_pid);
-    if (errno == 0)
-        return true;
-    (void)PyErr_SetFromErrno(PyExc_OSError);
-    return false;
-}
 
 void handle_close_on_fork(struct handle *handle)
 {
@@ -63,7 +43,7 @@ void handle_after_fork(void)
 
 bool handle_is_inherited(const struct handle *handle)
 {
-    return handle->kind->owned && handle->owner != own_pid;
+    return handle->kind->owned && handle->owner != own_pid();
 }
 
 void *handle_take(struct handle *handle)
@@ -103,7 +83,7 @@ PyObject *handle_new(const struct kind *kind, void *pointer, const struct handle
     handle->kind = kind;
     handle->pointer = pointer;
     handle->callbacks = parent != NULL ? Py_XNewRef(parent->callbacks) : NULL;
-    handle->owner = kind->owned ? own_pid : 0;
+    handle->owner = kind->owned ? own_pid() : 0;
     if (parent != NULL && parent->link != NULL)
         handle_close_on_fork(handle);
     return &handle->base;
@@ -137,7 +117,7 @@ bool handle_require_owner(const struct handle *handle)
     if (!handle_is_inherited(handle))
         return true;
     PyErr_Format(PyExc_RuntimeError, "cubby: the object belongs to process %ld, which forked",
-                 (long)handle->owner);
+                 handle->owner);
     return false;
 }
 

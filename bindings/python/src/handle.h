@@ -22,7 +22,7 @@ struct handle {
     const struct kind *kind;
     void *pointer;
     PyObject *callbacks; /* what the library may call through pointer, or NULL */
-    pid_t owner;
+    long owner;          /* a process id */
     unsigned users;
     bool closed;
     struct handle *next, **link; /* link is what points here, if it is to be closed on fork */
@@ -47,8 +47,6 @@ void *handle_take(struct handle *handle);
 void handle_discard(const struct kind *kind, void *pointer);
 /* Counts one user less. The last user of a closed handle ends it. */
 void handle_unpin(struct handle *handle);
-/* To be called once, before any handle is made. False if it raised. */
-bool handle_follow_forks(void);
 /* Has handle_after_fork close the handle, which must be open and of a kind that has `forget`. */
 void handle_close_on_fork(struct handle *handle);
 /* For a new child: closes its copies of those handles. */

@@ -1,5 +1,6 @@
 /* cubby._native: gathers the functions, and the header's constants without their prefix. */
 #include "convert.h"
+#include "fork.h"
 #include "functions.h"
 #include "handle_type.h"
 
@@ -18,8 +19,8 @@ static bool fill(PyObject *module)
     for (size_t i = 0; constants[i].name != NULL; i++)
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) != 0)
             return false;
-    return PyModule_AddStringConstant(module, "VERSION", cubby_version()) == 0 &&
-           handle_follow_forks() && handle_type_add(module) && import_errors();
+    return PyModule_AddStringConstant(module, "VERSION", cubby_version()) == 0 && follow_forks() &&
+           handle_type_add(module) && import_errors();
 }
 
 PyMODINIT_FUNC PyInit__native(void);
