@@ -10,22 +10,23 @@ FROM_HOST='^_?(napi_|node_api_|_?Py)'
     diff <(ls "$DIST") <({
         printf '%s\n' SHA256SUMS {cubby,libcubby}-"$VERSION".tar.gz "libcubby-$VERSION.tgz"
         for platform in "${PLATFORMS[@]}"; do
-            echo "cubby-$VERSION-$platform.tar.gz"
+            basename "$(archive_of "$platform")"
             basename "$(wheel_of "$platform")"
         done
     } | sort)
-    [ "$(cd "$DIST" && sha256sum --check SHA256SUMS | grep -c ': OK$')" -eq 15 ]
+    [ "$(cd "$DIST" && sha256sum --check SHA256SUMS | grep -c ': OK$')" -eq 17 ]
 }
 
 @test "each package has the same command, executable, and the notices of what is linked in" {
     for platform in "${PLATFORMS[@]}"; do
         unpack "$platform"
         for copy in command site/cubby site/*.data/scripts node_modules/*/prebuilds/"$platform"; do
-            cmp command/cubby "$copy/cubby"
-            [ -x "$copy/cubby" ]
+            cmp "${BINARIES[0]}" "$copy/${BINARIES[0]##*/}"
+            [ -x "$copy/${BINARIES[0]##*/}" ]
         done
         for notices in {command,site/cubby,node_modules/libcubby}/notices; do
             grep -q Copyright "$notices/utf8proc.txt"
+            [[ $platform != win32-* ]] || grep -q Copyright "$notices/mingw-w64.txt"
             [[ $platform == linux-* ]] || continue
             grep -q Copyright "$notices/libbsd.txt"
             grep -q Copyright "$notices/libmd.txt"
@@ -126,4 +127,22 @@ is_signed() {
         printf spoilt | dd of="$file" bs=1 seek=20000 conv=notrunc status=none
         run -1 is_signed "$file"
     done
+}
+
+@test "the Windows files need only Windows's own libraries, and the extension python3.dll" {
+    own='api-ms-win-(core|crt)-[a-z0-9-]+|advapi32|bcrypt|kernel32|ntdll|ole32|shell32'
+    unpack win32-x64
+    for file in "${BINARIES[@]}"; do
+        "$OBJDUMP" --private-headers "$file" >headers
+        contains "$(cat headers)" coff-x86-64 HIGH_ENTROPY_VA DYNAMIC_BASE NX_COMPAT
+        others=$(sed -n 's/^ *DLL Name: //p' headers | grep -viE "^($own)\.dll$") || :
+        [[ $file:$others == @(*.exe:|*.node:|*.pyd:python3.dll) ]]
+    done
+}
+
+@test "a Windows module exports only its entry points" {
+    unpack win32-x64
+    "${OBJDUMP%objdump}readobj" --coff-exports "${BINARIES[@]}" | sed -n 's/^ *Name: //p' >exports
+    contains "$(cat exports)" napi_register_module_v1 PyInit__native
+    run -1 grep -vE "$FROM_HOST" exports
 }

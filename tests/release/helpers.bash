@@ -14,16 +14,29 @@ wheel_of() {
     echo "$DIST/libcubby-$VERSION-cp310-abi3-$tag.whl"
 }
 
+archive_of() {
+    case $1 in
+    win32-*) echo "$DIST/cubby-$VERSION-$1.zip" ;;
+    *) echo "$DIST/cubby-$VERSION-$1.tar.gz" ;;
+    esac
+}
+
 # unpack PLATFORM: puts its command in command/, its wheel in site/ and the Node package in
 # node_modules/. BINARIES lists the command, the addon and the extension.
 unpack() {
+    local addon=node_modules/libcubby/prebuilds/$1/cubby.node
     rm -rf command site node_modules
     mkdir -p command node_modules/libcubby
-    tar -xzf "$DIST/cubby-$VERSION-$1.tar.gz" -C command --strip-components=1
     tar -xzf "$DIST/libcubby-$VERSION.tgz" -C node_modules/libcubby --strip-components=1
     unzip -q -d site "$(wheel_of "$1")"
-    BINARIES=(command/cubby "node_modules/libcubby/prebuilds/$1/cubby.node"
-        site/cubby/_native.abi3.so)
+    if [[ $1 == win32-* ]]; then
+        unzip -q -d command "$(archive_of "$1")"
+        mv "command/cubby-$VERSION-$1"/* command
+        BINARIES=(command/cubby.exe "$addon" site/cubby/_native.pyd)
+    else
+        tar -xzf "$(archive_of "$1")" -C command --strip-components=1
+        BINARIES=(command/cubby "$addon" site/cubby/_native.abi3.so)
+    fi
 }
 
 # meets_the_command PROGRAM...: while this machine's own cubby holds a lock, the program must find

@@ -31,6 +31,7 @@ linux-arm64-musl musllinux_1_2_aarch64
 linux-x64-musl musllinux_1_2_x86_64
 darwin-arm64 macosx_15_0_arm64
 darwin-x64 macosx_13_0_x86_64
+win32-x64 win_amd64
 TAGS
 }
 
