@@ -62,6 +62,7 @@ static int run_in_root(const struct target *target)
 static int check_file(const struct cli *cli, const cubby_lock *lock)
 {
     cubby_error *error = NULL;
+    char room[PATH_MAX];
 
     if (cubby_lock_check(lock, &error) == 0)
         return EXIT_YES;
@@ -73,7 +74,7 @@ static int check_file(const struct cli *cli, const cubby_lock *lock)
     }
     cli_warn(cli,
              "%s was removed or replaced while it was locked, and from then on excluded nobody",
-             cubby_error_path(error));
+             cli_path(cubby_error_path(error), room));
     cubby_error_free(&error);
     return EXIT_YES;
 }

@@ -9,6 +9,7 @@
 #include "support/help.h"
 #include "support/message.h"
 #include "support/number.h"
+#include "support/startup.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -240,7 +241,7 @@ static int allocate(struct cli *cli, int argc, char **argv)
 int cli_parse(struct cli *cli, const struct command *const *commands, int argc, char **argv)
 {
     struct parser parser = {cli, commands, argc > 0 ? argv + 1 : argv};
-    const char *app = getenv("CUBBY_APP");
+    const char *app = startup_getenv("CUBBY_APP");
     int status = allocate(cli, argc, argv);
 
     cli->app = app != NULL && *app != '\0' ? app : "cubby";

@@ -1,6 +1,7 @@
 /* Messages on standard error, and the exit status that each failure stands for. */
 #include "support/message.h"
 
+#include "os/system.h"
 #include "support/exit_status.h"
 
 #include <errno.h>
@@ -52,6 +53,15 @@ void cli_report(void *context, cubby_severity severity, const cubby_error *error
 
     if (severity == CUBBY_SEVERITY_ERROR || !cli->quiet)
         (void)fprintf(stderr, "%s\n", cubby_error_message(error));
+}
+
+const char *cli_path(const char *path, char room[static PATH_MAX])
+{
+    if (!CBY_WINDOWS || snprintf(room, PATH_MAX, "%s", path) >= PATH_MAX)
+        return path;
+    for (char *at = room; (at = strchr(at, '\\')) != NULL;)
+        *at = '/';
+    return room;
 }
 
 void cli_put_escaped(const char *text, FILE *stream)

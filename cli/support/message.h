@@ -5,6 +5,7 @@
 #include "support/command.h"
 
 #include <cubby.h>
+#include <limits.h>
 #include <stdio.h>
 
 #define CLI_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
@@ -21,6 +22,8 @@ void cli_message(const char *format, ...) CLI_PRINTF(1);
 void cli_warn(const struct cli *cli, const char *format, ...) CLI_PRINTF(2);
 /* Writes text with its control characters escaped, for listings. */
 void cli_put_escaped(const char *text, FILE *stream);
+/* A path for people to read. On Windows it gets slashes, since escaping doubles a backslash. */
+const char *cli_path(const char *path, char room[static PATH_MAX]);
 /* The library's reporter; the context is the struct cli. */
 void cli_report(void *context, cubby_severity severity, const cubby_error *error);
 

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /*
@@ -28,4 +29,9 @@ int startup_prepare(int *argc, char ***argv)
     (void)argc;
     (void)argv;
     return reserve_standard_descriptors() ? EXIT_YES : cli_fail_errno("/dev/null");
+}
+
+const char *startup_getenv(const char *name)
+{
+    return getenv(name);
 }

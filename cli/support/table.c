@@ -2,7 +2,6 @@
 #include "support/table.h"
 
 #include "base/array.h"
-#include "os/system.h"
 #include "support/exit_status.h"
 #include "support/json.h"
 #include "support/message.h"
@@ -72,16 +71,11 @@ static void put_cell(const char *text, int width)
     (void)printf("%*s  ", padding > 0 ? padding : 0, "");
 }
 
-/* Escaping would double each of Windows's backslashes, so there it shows slashes, as messages do.
- */
 static void put_path(const char *path)
 {
-    char *copy = CBY_WINDOWS ? strdup(path) : NULL;
+    char room[PATH_MAX];
 
-    for (char *at = copy; at != NULL && (at = strchr(at, '\\')) != NULL;)
-        *at = '/';
-    cli_put_escaped(copy != NULL ? copy : path, stdout);
-    free(copy);
+    cli_put_escaped(cli_path(path, room), stdout);
 }
 
 static void put_row(const struct table *table, const cubby_item *item)

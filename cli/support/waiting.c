@@ -38,7 +38,7 @@ static void announce(const struct target *target, const char *kind)
 {
     cubby_report *report = NULL;
     cubby_error *error = NULL;
-    char holders[256] = "";
+    char holders[256] = "", room[PATH_MAX];
 
     if (cubby_root_status(target->root, &report, &error) < 0)
         cubby_error_free(&error);
@@ -47,8 +47,8 @@ static void announce(const struct target *target, const char *kind)
             describe_holders(item, holders, sizeof(holders));
     }
     cubby_report_free(&report);
-    cli_message("waiting for %s '%s' in %s%s", kind, target->name, cubby_root_path(target->root),
-                holders);
+    cli_message("waiting for %s '%s' in %s%s", kind, target->name,
+                cli_path(cubby_root_path(target->root), room), holders);
 }
 
 /* Prints the error, except that -q hides a "busy" error: the exit status already says it. */

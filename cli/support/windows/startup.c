@@ -1,6 +1,7 @@
 /* Makes the arguments UTF-8 and the standard descriptors binary, whatever the code page. */
 #include "support/startup.h"
 
+#include "os/identity.h"
 #include "os/windows/arguments.h"
 #include "os/windows/console.h"
 #include "support/exit_status.h"
@@ -27,4 +28,9 @@ int startup_prepare(int *argc, char ***argv)
         return cli_fail_errno("reading the command line");
     cli_message("argument %d is not valid Unicode", *argc);
     return EXIT_USAGE;
+}
+
+const char *startup_getenv(const char *name)
+{
+    return cby_getenv(name);
 }
