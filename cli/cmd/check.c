@@ -1,5 +1,6 @@
 /* cubby check: the path policy's answer for each path, one JSON line each, as the paths arrive. */
 #include "cmd/commands.h"
+#include "os/system.h"
 #include "support/answers.h"
 #include "support/command.h"
 #include "support/exit_status.h"
@@ -72,7 +73,8 @@ static int build_policy(struct check *check)
     if (cubby_policy_new(&check->policy, &error) < 0 ||
         (cli_has(cli, ALLOW_ALL) && cubby_policy_allow_all(check->policy, &error) < 0))
         return cli_fail(&error);
-    check->plain_roots = true;
+    /* On Windows, every path in an answer has backslashes. */
+    check->plain_roots = !CBY_WINDOWS;
     for (size_t i = 0; i < cli->given_count; i++) {
         const struct given_option *option = &cli->given[i];
         int status = option->value != NULL ? add_path(check, option->code, option->value) : 0;
@@ -164,6 +166,17 @@ static int wait_for_input(struct check *check, struct lines *lines)
     return EXIT_SYSTEM;
 }
 
+/* Lines on Windows end in CRLF, and no name there holds a carriage return. */
+static int answer_line(struct check *check, const char *line, size_t length, char separator)
+{
+    if (CBY_WINDOWS && separator == '\n' && length > 0 && line[length - 1] == '\r')
+        length--;
+
+    int status = check_encoding(check, line, length, separator);
+
+    return status != 0 ? status : answer(check, line, length);
+}
+
 static int answer_lines(struct check *check, char separator)
 {
     struct lines lines = {.separator = separator};
@@ -178,8 +191,8 @@ static int answer_lines(struct check *check, char separator)
             status = wait_for_input(check, &lines);
         else if (found == LINE_TOO_LONG)
             reject_long_line(check);
-        else if ((status = check_encoding(check, line, length, separator)) == 0)
-            status = answer(check, line, length);
+        else
+            status = answer_line(check, line, length, separator);
     }
     lines_free(&lines);
     return status;

@@ -1,7 +1,6 @@
 /* Mapping Windows's paths, and back. */
 #include "base/windows_path.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #define UNC "/UNC:"
@@ -84,4 +83,29 @@ void cby_windows_path_unmap(char *path, char separator)
         return;
     for (char *at = path; (at = strpbrk(at, "/\\")) != NULL; at++)
         *at = separator;
+}
+
+bool cby_windows_is_share(const char *mapped)
+{
+    return starts_with(mapped, UNC);
+}
+
+size_t cby_windows_volume_length(const char *mapped)
+{
+    size_t length = 0;
+
+    for (int names = cby_windows_is_share(mapped) ? 3 : 1; names > 0 && mapped[length] == '/';
+         names--)
+        length += 1 + strcspn(mapped + length + 1, "/");
+    return length;
+}
+
+const char *cby_windows_path_show(const char *path, char buffer[static CBY_SHOWN_SIZE])
+{
+    size_t size = strlen(path) + 1;
+
+    if (size > CBY_SHOWN_SIZE)
+        return path;
+    cby_windows_path_unmap(memcpy(buffer, path, size), '/');
+    return buffer;
 }

@@ -6,6 +6,9 @@
 #ifndef CBY_BASE_WINDOWS_PATH_H
 #define CBY_BASE_WINDOWS_PATH_H
 
+#include "os/system.h"
+
+#include <stdbool.h>
 #include <stddef.h>
 
 enum cby_windows_form {
@@ -28,5 +31,19 @@ enum cby_windows_form cby_windows_path_map(const char *path, size_t length, char
 
 /* Respells a path that is mapped or absolute, in place and with this separator. Others stay. */
 void cby_windows_path_unmap(char *path, char separator);
+
+#define CBY_WINDOWS_DRIVE_LENGTH (sizeof("/C:") - 1)
+
+/* Whether a mapped path lies on a share, or is the start of one that does. */
+bool cby_windows_is_share(const char *mapped);
+
+/* How much of a mapped path names its drive or its share. */
+size_t cby_windows_volume_length(const char *mapped);
+
+/* A path for the text of a message, on any system. It lasts until the end of the block. */
+#define cby_path_shown(path)                                                                       \
+    (CBY_WINDOWS ? cby_windows_path_show(path, (char[CBY_SHOWN_SIZE]){0}) : (path))
+#define CBY_SHOWN_SIZE (CBY_WINDOWS ? 4096 : 1)
+const char *cby_windows_path_show(const char *path, char buffer[static CBY_SHOWN_SIZE]);
 
 #endif

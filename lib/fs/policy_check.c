@@ -1,5 +1,6 @@
 /* cubby_policy_check: a decision on a write, or one that takes account of the disk. */
 #include "fs/policy_target.h"
+#include "policy/native.h"
 #include "resolve/lookup.h"
 
 /* Gives the verdict if *error says that the path cannot be opened. A fault stays an error. */
@@ -64,13 +65,13 @@ static void check(const cubby_policy *policy, const char *input, size_t length, 
     struct cby_target target = {0};
 
     if ((flags & CUBBY_CHECK_DISK) == 0) {
-        if (cby_policy_decide(policy, input, length, decision, NULL, error) == 0 && writing)
-            cby_policy_decide_write(policy, *decision);
+        if (cby_native_decide(policy, input, length, decision, NULL, error) == 0 && writing)
+            cby_native_decide_write(policy, *decision);
         return;
     }
     check_on_disk(policy, input, length, writing, options, &target, error);
     if (*error == NULL && writing && target.must_be_directory)
-        cby_policy_decide_write(policy, target.decision);
+        cby_native_decide_write(policy, target.decision);
     if (*error == NULL) {
         *decision = target.decision;
         target.decision = NULL;
@@ -89,6 +90,7 @@ int cubby_policy_check(const cubby_policy *policy, const char *input, size_t len
         if (cby_require(&failure, policy) == 0 && cby_require(&failure, input) == 0 &&
             cby_check_flags(flags, CUBBY_CHECK_WRITE | CUBBY_CHECK_DISK, &failure) == 0)
             check(policy, input, length, flags, options, decision, &failure);
+        cby_native_hand_over(*decision);
     }
     return cby_api_return(&options->reporter, failure, error);
 }

@@ -1,6 +1,8 @@
 /* Decide and open: the policy's answer on the string, enforced by a handle on the allowed root. */
+#include "base/windows_path.h"
 #include "fs/open.h"
 #include "fs/policy_target.h"
+#include "policy/windows.h"
 #include "resolve/dir.h"
 
 #include <string.h>
@@ -11,10 +13,13 @@ static int refuse(const cubby_policy *policy, const char *path, const cubby_deci
     const char *pattern;
 
     if (decision->verdict == CUBBY_VERDICT_REJECT_ESCAPES)
-        return cby_fail(error, EXDEV, CUBBY_REASON_ESCAPE, path, "the path leaves %s",
-                        cby_policy_base(policy)->text);
+        return cby_fail(error, EXDEV, CUBBY_REASON_ESCAPE, path, "the path leaves %s%s",
+                        cby_path_shown(cby_policy_base(policy)->text),
+                        CBY_WINDOWS ? ", or starts with neither a name, a drive's top nor a share" : "");
     if (decision->verdict != CUBBY_VERDICT_DENY)
         return cby_fail_invalid(error, "the path is empty");
+    if (CBY_WINDOWS)
+        return cby_windows_explain(decision, error);
 
     enum cby_cover cover = cby_rules_cover(&policy->denied, cby_policy_anchors(policy),
                                            decision->path, strlen(decision->path), &pattern);

@@ -2,12 +2,14 @@
  * Reviewing a policy, and comparing its roots with the disk. This only advises: it opens nothing.
  */
 #include "base/options.h"
+#include "base/windows_path.h"
 #include "os/file.h"
 #include "policy/policy.h"
 #include "policy/roots.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* What a failure to resolve a path says about the path; NULL when the fault is the system's. */
 static const char *finding(int code)
@@ -39,11 +41,11 @@ static int review_path(const char *what, const char *path, const struct cby_repo
     if (real == NULL)
         return cby_warn(reporter, error, CUBBY_REASON_INEFFECTIVE, path, "%s %s", what,
                         finding(code));
-    if (strcmp(real, path) != 0)
+    if ((CBY_WINDOWS ? strcasecmp : strcmp)(real, path) != 0)
         result = cby_warn(reporter, error, CUBBY_REASON_INEFFECTIVE, path,
-                          "%s is behind a symlink, and rules match by spelling; its real path "
+                          "%s is behind a symlink%s, and rules match by spelling; its real path "
                           "is %s",
-                          what, real);
+                          what, CBY_WINDOWS ? " or a short name" : "", cby_path_shown(real));
     free(real);
     return result;
 }

@@ -1,6 +1,8 @@
 /* Finds the allowed root of a path, and opens it with the policy's rules. */
 #include "fs/policy_target.h"
 
+#include "base/windows_path.h"
+#include "policy/native.h"
 #include "resolve/dir.h"
 
 #include <stdio.h>
@@ -30,7 +32,9 @@ struct span {
     size_t inner_length;
 };
 
-static struct span find_span(const cubby_policy *policy, const cubby_decision *decision)
+/* top is the outermost if all is allowed. */
+static struct span find_span(const cubby_policy *policy, const cubby_decision *decision,
+                             const char *top)
 {
     size_t length = strlen(decision->root);
     struct span span = {decision->root, length, decision->root, length};
@@ -43,7 +47,9 @@ static struct span find_span(const cubby_policy *policy, const cubby_decision *d
         if (root->length > span.inner_length)
             span = (struct span){span.outer, span.outer_length, root->text, root->length};
     }
-    return policy->allows_all ? (struct span){"/", 1, span.inner, span.inner_length} : span;
+    if (!policy->allows_all || (CBY_WINDOWS && cby_windows_is_share(decision->path)))
+        return span;
+    return (struct span){top, strlen(top), span.inner, span.inner_length};
 }
 
 /* Opens the directory of an outermost root that is a file, or that is yet to be made as one. */
@@ -72,7 +78,8 @@ int cby_target_open(const cubby_policy *policy, const cubby_options *options, bo
                     struct cby_target *target, cubby_error **error)
 {
     const char *path = target->decision->path;
-    struct span span = find_span(policy, target->decision);
+    const char drive[] = {'/', path[1], ':', '\0'};
+    struct span span = find_span(policy, target->decision, CBY_WINDOWS ? drive : "/");
     const char *inner = cby_path_beneath(span.inner, span.inner_length, span.outer_length);
     size_t length = strlen(path);
     int result = cby_dir_open_root(span.outer, policy, options, &target->dir, error);
@@ -130,9 +137,11 @@ static int try_real_roots(const cubby_policy *policy, struct cby_target *target,
     }
     if (respelled == NULL)
         return result;
+    if (CBY_WINDOWS)
+        cby_windows_path_unmap(respelled, '/');
     cubby_decision_free(&target->decision);
     result =
-        cby_policy_decide(policy, respelled, strlen(respelled), &target->decision, &unused, error);
+        cby_native_decide(policy, respelled, strlen(respelled), &target->decision, &unused, error);
     free(respelled);
     return result;
 }
@@ -140,7 +149,7 @@ static int try_real_roots(const cubby_policy *policy, struct cby_target *target,
 int cby_target_decide(const cubby_policy *policy, const char *input, size_t length,
                       const cubby_options *options, struct cby_target *target, cubby_error **error)
 {
-    int result = cby_policy_decide(policy, input, length, &target->decision,
+    int result = cby_native_decide(policy, input, length, &target->decision,
                                    &target->must_be_directory, error);
 
     if (result < 0 || target->decision->verdict != CUBBY_VERDICT_DENY ||

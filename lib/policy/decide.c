@@ -89,19 +89,6 @@ void cby_policy_decide_write(const cubby_policy *policy, cubby_decision *decisio
         *decision = (cubby_decision){.verdict = CUBBY_VERDICT_READ_ONLY, .path = decision->path};
 }
 
-int cubby_policy_decide(const cubby_policy *policy, const char *input, size_t length,
-                        cubby_decision **decision, cubby_error **error)
-{
-    cubby_error *failure = NULL;
-
-    if (cby_require(&failure, decision) == 0) {
-        *decision = NULL;
-        if (cby_require(&failure, policy) == 0 && cby_require(&failure, input) == 0)
-            (void)cby_policy_decide(policy, input, length, decision, NULL, &failure);
-    }
-    return cby_api_return(NULL, failure, error);
-}
-
 void cubby_decision_free(cubby_decision **decision)
 {
     if (decision == NULL)

@@ -1,5 +1,6 @@
 /* Reads a pattern as git reads a line of .gitignore: by bytes, and with classes of ASCII alone. */
 #include "base/array.h"
+#include "os/system.h"
 #include "policy/fold.h"
 #include "policy/glob.h"
 
@@ -232,6 +233,18 @@ static int parse_names(struct parser *parser, const char *at, const char *end)
     return result;
 }
 
+/* Git would read "secrets\key" as "secretskey", and so protect nothing. */
+static int check_for_windows(const struct parser *parser, const char *text)
+{
+    bool escapes_first = text[0] == '\\' && (text[1] == '!' || text[1] == '#');
+
+    if (text[0] != '[' && text[1] == ':')
+        return refuse(parser, "starts with a drive, but is relative to the allowed root");
+    if (strchr(text + escapes_first, '\\') != NULL)
+        return refuse(parser, "has a backslash; write '/' between names, and '[[]' for a bracket");
+    return 0;
+}
+
 static int parse(struct parser *parser, const char *text)
 {
     if (*text == '\0')
@@ -242,6 +255,8 @@ static int parse(struct parser *parser, const char *text)
         return refuse(parser, "is a comment; write '\\#' for a name");
     if (strchr(text, '\n') != NULL || text[strlen(text) - 1] == '\r')
         return refuse(parser, "holds a line ending; give each line by itself, without one");
+    if (CBY_WINDOWS && check_for_windows(parser, text) < 0)
+        return cby_error_result(parser->error);
     return parse_names(parser, text, trim(text));
 }
 

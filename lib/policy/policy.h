@@ -9,6 +9,7 @@ struct cubby_policy {
     bool allows_all;          /* "/" is an allowed root too, after all the others */
     struct cby_rules denied, read_only;
     struct cby_path base; /* text is NULL unless it was set; see cby_policy_base */
+    cubby_policy *folded; /* the cby_policy_fold of a user's policy on Windows; otherwise NULL */
 };
 
 static inline struct cby_anchors cby_policy_anchors(const cubby_policy *policy)
@@ -19,6 +20,12 @@ static inline struct cby_anchors cby_policy_anchors(const cubby_policy *policy)
 /* Frees what the policy holds. */
 void cby_policy_clear(cubby_policy *policy);
 
+/*
+ * Brings folded up to date with exact, for matching with the cby_fold of a path. Each rule has the
+ * same index in both.
+ */
+int cby_policy_fold(cubby_policy *folded, const cubby_policy *exact, cubby_error **error);
+
 /* Where relative inputs start: the base that was set, else the first allowed root, else "/". */
 const struct cby_path *cby_policy_base(const cubby_policy *policy);
 
@@ -27,7 +34,7 @@ const struct cby_path *cby_policy_root_of(const cubby_policy *policy, const char
                                           size_t length);
 
 /*
- * cubby_policy_decide; it fails only when out of memory. The decision owns its strings.
+ * cubby_policy_decide on Unix; it fails only when out of memory. The decision owns its strings.
  *
  * A caller that goes on to the disk passes must_be_directory, and is told whether the input ended
  * in a slash, "." or "..". If it did not, that caller must apply the patterns for directories.

@@ -4,8 +4,8 @@
  */
 #include "resolve/binding.h"
 
+#include "base/windows_path.h"
 #include "os/file.h"
-#include "policy/fold.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +28,9 @@ char *cby_join(const char *directory, const char *path)
 /* Respells path with its first length bytes resolved. *real stays NULL if they lead nowhere. */
 static int resolve_prefix(const char *path, size_t length, char **real, cubby_error **error)
 {
+    if (CBY_WINDOWS && length < cby_windows_volume_length(path))
+        return 0;
+
     char *prefix = strndup(path, length);
 
     if (prefix == NULL)
@@ -97,13 +100,13 @@ static int bind_roots(struct cby_roots *bound, const struct cby_roots *roots, cu
     return result;
 }
 
-static int copy_globs(struct cby_rules *copy, const struct cby_rules *rules, bool folded,
+static int copy_globs(struct cby_rules *copy, const struct cby_rules *rules,
                       cubby_error **error)
 {
     int result = 0;
 
     for (size_t i = 0; i < rules->glob_count && result == 0; i++)
-        result = cby_rules_add_glob(copy, rules->globs[i].text, folded, error);
+        result = cby_rules_add_glob(copy, rules->globs[i].text, false, error);
     return result;
 }
 
@@ -113,8 +116,8 @@ static int bind_rules(cubby_policy *bound, const cubby_policy *policy, cubby_err
     bound->allows_all = policy->allows_all;
     if (bind_roots(&bound->denied.roots, &policy->denied.roots, error) < 0 ||
         bind_roots(&bound->read_only.roots, &policy->read_only.roots, error) < 0 ||
-        copy_globs(&bound->denied, &policy->denied, false, error) < 0 ||
-        copy_globs(&bound->read_only, &policy->read_only, false, error) < 0)
+        copy_globs(&bound->denied, &policy->denied, error) < 0 ||
+        copy_globs(&bound->read_only, &policy->read_only, error) < 0)
         return cby_error_result(error);
     if (policy->denied.glob_count == 0 && policy->read_only.glob_count == 0)
         return 0;
@@ -136,10 +139,16 @@ static int add_entrance(struct cby_binding *binding, const cubby_policy *policy,
     return result;
 }
 
+/* On Windows, the root that holds this one may be spelled in another case. */
 bool cby_is_outermost(const cubby_policy *policy, const struct cby_path *root)
 {
-    return !policy->allows_all &&
-           cby_roots_outermost(&policy->allowed, root->text, root->length)->length == root->length;
+    const struct cby_roots *roots = &(policy->folded != NULL ? policy->folded : policy)->allowed;
+    size_t index = (size_t)(root - policy->allowed.items);
+
+    if (policy->allows_all || index >= roots->count)
+        return false;
+    root = &roots->items[index];
+    return cby_roots_outermost(roots, root->text, root->length)->length == root->length;
 }
 
 /* An inner root gives no entrance: whoever can write in the outer one could point it anywhere. */
@@ -161,32 +170,6 @@ static int add_entrances(struct cby_binding *binding, const cubby_policy *policy
     return result;
 }
 
-static int fold_roots(struct cby_roots *folded, const struct cby_roots *roots, cubby_error **error)
-{
-    int result = 0;
-
-    for (size_t i = 0; i < roots->count && result == 0; i++) {
-        char *text = NULL;
-
-        result = cby_fold(roots->items[i].text, roots->items[i].length, &text, error);
-        if (text != NULL)
-            result = add_once(folded, text, error);
-        free(text);
-    }
-    return result;
-}
-
-static int fold_policy(cubby_policy *folded, const cubby_policy *exact, cubby_error **error)
-{
-    folded->allows_all = exact->allows_all;
-    if (fold_roots(&folded->allowed, &exact->allowed, error) < 0 ||
-        fold_roots(&folded->denied.roots, &exact->denied.roots, error) < 0 ||
-        fold_roots(&folded->read_only.roots, &exact->read_only.roots, error) < 0 ||
-        copy_globs(&folded->denied, &exact->denied, true, error) < 0)
-        return cby_error_result(error);
-    return copy_globs(&folded->read_only, &exact->read_only, true, error);
-}
-
 int cby_binding_new(const cubby_policy *policy, const char *root, const char *real_root,
                     bool follows, struct cby_binding **binding, cubby_error **error)
 {
@@ -198,7 +181,7 @@ int cby_binding_new(const cubby_policy *policy, const char *root, const char *re
     if (bind_rules(&made->exact, policy, error) < 0 ||
         add_entrance(made, policy, root, real_root, error) < 0 ||
         (follows && add_entrances(made, policy, error) < 0) ||
-        fold_policy(&made->folded, &made->exact, error) < 0) {
+        cby_policy_fold(&made->folded, &made->exact, error) < 0) {
         cby_binding_release(&made);
         return cby_error_result(error);
     }

@@ -3,20 +3,15 @@
 
 #include "base/windows_name.h"
 
-#include <string.h>
-
 int cby_windows_names_check(const cubby_dir *dir, const char *path, cubby_error **error)
 {
-    if ((dir->flags & CUBBY_OPTION_PORTABLE_NAMES) == 0 || strcmp(path, ".") == 0)
+    if (!CBY_WINDOWS && (dir->flags & CUBBY_OPTION_PORTABLE_NAMES) == 0)
         return 0;
-    for (const char *name = path; *name != '\0'; name += *name == '/') {
-        size_t length = strcspn(name, "/");
-        const char *fault = cby_windows_name_fault(name, length);
 
-        if (fault != NULL)
-            return cby_dir_fail(error, EINVAL, CUBBY_REASON_UNPORTABLE, dir, path,
-                                "the name '%.*s' %s on Windows", (int)length, name, fault);
-        name += length;
-    }
-    return 0;
+    struct cby_windows_fault fault = cby_windows_path_fault(path, false);
+
+    if (fault.why == NULL)
+        return 0;
+    return cby_dir_fail(error, EINVAL, CUBBY_REASON_UNPORTABLE, dir, path,
+                        "the name '%.*s' %s on Windows", fault.length, fault.name, fault.why);
 }

@@ -4,7 +4,7 @@
 
 #include "resolve/handle.h"
 
-/* Refuses a normalised path that holds one, if dir has CUBBY_OPTION_PORTABLE_NAMES. */
+/* Refuses a relative path that holds one, on Windows or with CUBBY_OPTION_PORTABLE_NAMES. */
 int cby_windows_names_check(const cubby_dir *dir, const char *path, cubby_error **error);
 
 #endif
