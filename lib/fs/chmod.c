@@ -1,4 +1,6 @@
 /* Changes the mode of a file or a directory. */
+#include "fs/stored_mode.h"
+#include "fs/warn.h"
 #include "os/attributes.h"
 #include "os/fd.h"
 #include "os/file.h"
@@ -34,6 +36,39 @@ static int chmod_unreadable_file(const struct cby_entry *entry, const struct cby
     return result < 0 ? fail_to_set(entry, error) : 0;
 }
 
+static bool may_hold_entries(const struct cby_entry *entry)
+{
+    cby_stream *stream = NULL;
+    cubby_error *failure = NULL;
+    const char *name = "";
+
+    if (cby_entry_open_stream(entry, &stream, &failure) == 0 && cby_stream_next(stream, &name) < 0)
+        name = "";
+    cby_stream_close(&stream);
+    cubby_error_free(&failure);
+    return name != NULL;
+}
+
+/* Windows lets anyone pass through a directory, and a mode that is not private leaves its ACL. */
+static int warn_on_windows(const struct cby_entry *entry, const struct cby_stat *status,
+                           mode_t mode, cubby_error **error)
+{
+    bool is_private = (mode & 077) == 0;
+
+    if (status->type != CUBBY_TYPE_FILE && status->type != CUBBY_TYPE_DIRECTORY)
+        return 0;
+
+    int result = cby_check_storable(entry, status->type, mode, error);
+
+    if (result < 0 || status->type == CUBBY_TYPE_FILE)
+        return result;
+    if (is_private && (status->mode & 077) != 0 && may_hold_entries(entry))
+        return cby_entry_warn(error, entry, "on Windows, this does not protect what it holds now");
+    if (!is_private && (status->mode & 022 & ~mode) != 0)
+        return cby_entry_warn(error, entry, "its ACL still lets other users change it");
+    return 0;
+}
+
 /* The mode belongs to the file, so a hard link could change one that lies outside. */
 static int change(const struct cby_entry *entry, mode_t mode, cubby_error **error)
 {
@@ -41,6 +76,8 @@ static int change(const struct cby_entry *entry, mode_t mode, cubby_error **erro
     int fd = -1;
     int result = cby_entry_status(entry, &status, error);
 
+    if (CBY_WINDOWS && result == 0)
+        result = warn_on_windows(entry, &status, mode, error);
     if (result < 0)
         return result;
 

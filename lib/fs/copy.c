@@ -58,6 +58,14 @@ static void copy_paths(struct cby_copy *copy, cubby_dir *from, const char *sourc
     cby_lookup_close(&lookup);
 }
 
+static int check_options(const cubby_options *options, cubby_error **error)
+{
+    if (!CBY_WINDOWS || !options->has_owner)
+        return 0;
+    return cby_fail(error, ENOTSUP, CUBBY_REASON_SYSTEM, NULL,
+                    "a copy cannot be given an owner on Windows, which has no uid and gid");
+}
+
 int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const char *destination,
                    uint64_t flags, const cubby_options *options, cubby_error **error)
 {
@@ -82,7 +90,7 @@ int cubby_dir_copy(cubby_dir *from, const char *source, cubby_dir *to, const cha
     reporter.strict = copy.options->reporter.strict || (from != NULL && from->reporter.strict);
     copy.reporter = &reporter;
     if (cby_check_flags(flags, KNOWN_FLAGS, &failure) == 0 && cby_require(&failure, from) == 0 &&
-        cby_require(&failure, to) == 0)
+        cby_require(&failure, to) == 0 && check_options(copy.options, &failure) == 0)
         copy_paths(&copy, from, source, to, destination);
     cby_dir_explain_missing(from, &failure);
     cby_dir_explain_missing(to, &failure);

@@ -4,6 +4,7 @@
 #include "fs/warn.h"
 #include "os/attributes.h"
 #include "resolve/deny.h"
+#include "resolve/short_names.h"
 #include "resolve/windows_names.h"
 
 void cby_copy_audit(const struct cby_copy *copy, const cubby_error *refusal)
@@ -23,9 +24,11 @@ static const char *advice_for(const struct cby_copy *copy, const struct cby_copy
         return "--cross-mounts allows that";
     if (pair->is_top)
         return NULL;
-    if (failure->reason == CUBBY_REASON_SYMLINK && !copy->keep_links)
+    if (failure->reason == CUBBY_REASON_SYMLINK && !copy->keep_links && !CBY_WINDOWS)
         return "--keep-links copies a link that stays inside the tree";
-    if (failure->reason == CUBBY_REASON_SPECIAL && !copy->skip_unsafe)
+    if ((failure->reason == CUBBY_REASON_SPECIAL ||
+         (CBY_WINDOWS && failure->reason == CUBBY_REASON_SYMLINK)) &&
+        !copy->skip_unsafe)
         return "--skip-unsafe leaves it out";
     return copy->is_unreadable && !copy->skip_unreadable ? "--skip-unreadable leaves it out" : NULL;
 }
@@ -126,6 +129,8 @@ static int examine_destination(struct cby_copy *copy, struct cby_copy_pair *pair
     const struct cby_stat *source = &pair->source_status, *found = &pair->destination_status;
     int result = check_rules(copy, entry);
 
+    if (CBY_WINDOWS && result == 0)
+        result = cby_short_name_check(entry, copy->error);
     if (result == 0 && source->type == CUBBY_TYPE_DIRECTORY)
         result = cby_deny_check_write(entry->dir, entry->path, source->type, copy->error);
     else if (result == 0)

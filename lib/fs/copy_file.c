@@ -4,8 +4,14 @@
 #include "fs/copy_data.h"
 #include "fs/flush.h"
 #include "fs/tempfile.h"
+#include "fs/warn.h"
+#include "os/attributes.h"
 #include "os/fd.h"
 #include "os/file.h"
+
+/* The stream by which Windows knows a download, and a size that none reaches. */
+#define DOWNLOAD_MARK ":Zone.Identifier"
+#define DOWNLOAD_MARK_SIZE 16384
 
 static int check_room(struct cby_copy *copy, const struct cby_entry *source, uint64_t more)
 {
@@ -17,6 +23,21 @@ static int check_room(struct cby_copy *copy, const struct cby_entry *source, uin
     return cby_entry_fail(copy->error, EFBIG, CUBBY_REASON_LIMIT, source,
                           "the copy would pass its limit of %llu bytes; --max-bytes raises it",
                           (unsigned long long)limit);
+}
+
+/* Without the mark, Windows would trust the copy more than its source. */
+static int keep_download_mark(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
+                              int to)
+{
+    char mark[DOWNLOAD_MARK_SIZE];
+    ssize_t size = cby_xattr_get(from, DOWNLOAD_MARK, mark, sizeof(mark));
+
+    /* A volume without streams takes the name for a bad one. */
+    if (size < 0 ? errno == ENOENT || errno == EINVAL || errno == ENOTDIR
+                 : cby_xattr_set(to, DOWNLOAD_MARK, mark, (size_t)size) == 0)
+        return 0;
+    return cby_entry_warn_to(copy->reporter, copy->error, &pair->destination,
+                             "its source's mark as a download (Zone.Identifier) cannot be kept");
 }
 
 static int copy_content(struct cby_copy *copy, const struct cby_copy_pair *pair, int from,
@@ -39,6 +60,8 @@ static int copy_content(struct cby_copy *copy, const struct cby_copy_pair *pair,
         }
     }
     cby_copy_data_end(&data);
+    if (CBY_WINDOWS && result == 0)
+        result = keep_download_mark(copy, pair, from, to);
     return result < 0 ? result : cby_copy_stamp(copy, to, status, true, &pair->destination);
 }
 

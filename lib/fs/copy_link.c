@@ -49,6 +49,9 @@ int cby_copy_link(struct cby_copy *copy, const struct cby_copy_pair *pair,
     char *target = NULL;
 
     copy->audited = pair->source.dir;
+    if (CBY_WINDOWS)
+        return cby_entry_fail(copy->error, ENOTSUP, CUBBY_REASON_SYMLINK, &pair->source,
+                              "cubby makes no links on Windows; --skip-unsafe leaves it out");
 
     int result = cby_entry_readlink(&pair->source, &target, copy->error);
 

@@ -19,6 +19,7 @@
 #include "os/content.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/final_path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,8 +67,11 @@ static int check_ancestors(const struct tree *tree)
     for (int i = 0; i < ANCESTOR_LIMIT && result == 0; i++) {
         int child = fd;
 
-        fd = cby_open_at(i == 0 ? entry->parent : child, i == 0 ? "." : "..",
-                         CBY_O_SEARCH | O_DIRECTORY, 0);
+        if (CBY_WINDOWS && i > 0)
+            fd = cby_open_above(child);
+        else
+            fd = cby_open_at(i == 0 ? entry->parent : child, i == 0 ? "." : "..",
+                             CBY_O_SEARCH | O_DIRECTORY, 0);
         cby_close(&child);
         if (fd < 0 || cby_stat_fd(fd, &status) < 0) {
             if (errno != EACCES && errno != EPERM && errno != ENOENT)

@@ -63,7 +63,9 @@ int cby_edit_check(const struct cby_entry *entry, const struct cby_stat *status,
     if ((status->mode & 0222) == 0)
         return cby_entry_fail(error, EACCES, CUBBY_REASON_SYSTEM, entry, "the file is read-only");
     if (cby_access_for_writing(entry->parent, entry->name) < 0 && errno != ENOENT)
-        return cby_entry_fail_errno(error, entry, "the file is read-only");
+        return cby_entry_fail_errno(error, entry, "%s",
+                                    CBY_WINDOWS && errno == EBUSY ? "another program has it open"
+                                                                  : "the file is read-only");
     return in_place ? 0 : check_renameable(entry, status, error);
 }
 

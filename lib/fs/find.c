@@ -4,6 +4,7 @@
  */
 #include "fs/find.h"
 
+#include "base/path.h"
 #include "base/pathbuf.h"
 #include "fs/removed.h"
 #include "fs/warn.h"
@@ -112,8 +113,10 @@ int cby_find_open(cubby_dir *top, const char *shown, const char *pattern, struct
     if (pattern != NULL)
         made->whole_match = whole_match_of(&made->glob);
 
-    int result = set_prefix(made, shown, error);
+    char *prefix = cby_path_import(shown);
+    int result = prefix != NULL ? set_prefix(made, prefix, error) : cby_fail_memory(error);
 
+    free(prefix);
     return result < 0 ? result : push_level(made, &itself, error);
 }
 

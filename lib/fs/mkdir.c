@@ -1,4 +1,5 @@
 /* Makes directories. */
+#include "fs/stored_mode.h"
 #include "os/file.h"
 #include "os/stat.h"
 #include "resolve/entry.h"
@@ -48,6 +49,9 @@ static int make_path(cubby_dir *dir, const char *path, bool parents, mode_t mode
 
     if (result == 0)
         result = cby_lookup_check_write(&lookup, CUBBY_TYPE_DIRECTORY, error);
+    if (result == 0)
+        result =
+            cby_check_storable(&lookup.entry, CUBBY_TYPE_DIRECTORY, mode & ~CBY_USUAL_UMASK, error);
     if (result == 0 && parents)
         result = open_parent_creating(&lookup, mode, error);
     else if (result == 0)

@@ -1,6 +1,7 @@
 /* Opens regular files. */
 #include "fs/open.h"
 
+#include "fs/stored_mode.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "resolve/entry.h"
@@ -67,6 +68,9 @@ int cby_file_open(cubby_dir *dir, const char *path, uint64_t flags, uint32_t mod
     if (result == 0 && (flags & ~CUBBY_OPEN_READ) != 0)
         result = cby_lookup_check_write(
             &lookup, (flags & CREATING) != 0 ? CUBBY_TYPE_FILE : CBY_TYPE_NONE, error);
+    if (result == 0 && (flags & CREATING) != 0 && mode != 0)
+        result = cby_check_storable(&lookup.entry, CUBBY_TYPE_FILE,
+                                    (mode_t)(mode & ~(uint32_t)CBY_USUAL_UMASK), error);
     if (result == 0 && (flags & ~CUBBY_OPEN_READ) == 0 && !lookup.must_be_directory)
         result = cby_resolve_file(lookup.entry.dir, lookup.path, fd, error);
     if (result == 0 && *fd < 0)

@@ -15,7 +15,8 @@ static int refuse(const cubby_policy *policy, const char *path, const cubby_deci
     if (decision->verdict == CUBBY_VERDICT_REJECT_ESCAPES)
         return cby_fail(error, EXDEV, CUBBY_REASON_ESCAPE, path, "the path leaves %s%s",
                         cby_path_shown(cby_policy_base(policy)->text),
-                        CBY_WINDOWS ? ", or starts with neither a name, a drive's top nor a share" : "");
+                        CBY_WINDOWS ? ", or starts with neither a name, a drive's top nor a share"
+                                    : "");
     if (decision->verdict != CUBBY_VERDICT_DENY)
         return cby_fail_invalid(error, "the path is empty");
     if (CBY_WINDOWS)

@@ -5,10 +5,12 @@
 #include "fs/edit.h"
 #include "fs/flush.h"
 #include "fs/metadata.h"
+#include "fs/stored_mode.h"
 #include "fs/tempfile.h"
 #include "os/attributes.h"
 #include "os/fd.h"
 #include "os/file.h"
+#include "os/spelling.h"
 #include "os/stat.h"
 #include "resolve/dir.h"
 #include "resolve/entry.h"
@@ -131,15 +133,29 @@ static int open_files(cubby_writer *writer, cubby_error **error)
     return make_temporary(writer, error);
 }
 
+/* A rename on Windows gives the file the new spelling, so saving readme.md would rename README.md.
+ */
+static const char *name_to_keep(const struct cby_entry *entry, const struct cby_stat *found,
+                                char stored[static CBY_SPELLING_SIZE])
+{
+    bool differs = CBY_WINDOWS && found->type == CUBBY_TYPE_FILE &&
+                   strchr(entry->name, '~') == NULL &&
+                   cby_other_spelling(entry->parent, entry->name, stored) > 0;
+
+    return differs ? stored : entry->name;
+}
+
 static int start(struct cby_lookup *lookup, uint64_t flags, uint32_t mode,
                  const struct cby_stat *found, cubby_writer **writer, cubby_error **error)
 {
-    size_t name_size = strlen(lookup->entry.name) + 1;
+    char stored[CBY_SPELLING_SIZE];
+    const char *name = name_to_keep(&lookup->entry, found, stored);
+    size_t name_size = strlen(name) + 1;
     cubby_writer *made = calloc(1, sizeof(*made) + name_size);
 
     if (made == NULL)
         return cby_fail_memory(error);
-    memcpy(made->name, lookup->entry.name, name_size);
+    memcpy(made->name, name, name_size);
     made->entry.path = made->entry.name = made->name;
     made->temp.fd = made->original.fd = -1;
     made->flags = flags;
@@ -172,6 +188,8 @@ static int open_writer(cubby_dir *dir, const char *path, uint64_t flags, uint32_
 
     if (result == 0)
         result = check_destination(&lookup, flags, &found, error);
+    if (result == 0 && mode != 0)
+        result = cby_check_storable(&lookup.entry, CUBBY_TYPE_FILE, (mode_t)mode, error);
     if (result == 0)
         result = start(&lookup, flags, mode, &found, writer, error);
     cby_lookup_close(&lookup);

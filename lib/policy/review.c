@@ -43,7 +43,8 @@ static bool is_repeated(const struct cby_roots *roots, size_t index)
     return cby_roots_find(roots, root->text, root->length) != root;
 }
 
-static int warn_if_denied(const struct review *review, const struct cby_path *path, const char *what)
+static int warn_if_denied(const struct review *review, const struct cby_path *path,
+                          const char *what)
 {
     const struct cby_path *denied =
         cby_roots_match(&review->policy->denied.roots, path->text, path->length);

@@ -100,8 +100,7 @@ static int bind_roots(struct cby_roots *bound, const struct cby_roots *roots, cu
     return result;
 }
 
-static int copy_globs(struct cby_rules *copy, const struct cby_rules *rules,
-                      cubby_error **error)
+static int copy_globs(struct cby_rules *copy, const struct cby_rules *rules, cubby_error **error)
 {
     int result = 0;
 

@@ -4,6 +4,7 @@
  */
 #include "resolve/entry.h"
 
+#include "base/windows_path.h"
 #include "os/fd.h"
 #include "os/file.h"
 
@@ -172,7 +173,7 @@ int cby_entry_open_file(const struct cby_entry *entry, int flags, mode_t mode, b
 
 int cby_entry_readlink(const struct cby_entry *entry, char **target, cubby_error **error)
 {
-    char *text = malloc(TARGET_SIZE);
+    char *text = malloc(TARGET_SIZE + CBY_WINDOWS_SPARE);
 
     if (text == NULL)
         return cby_fail_memory(error);

@@ -44,7 +44,7 @@ int cby_entry_open_directory(const struct cby_entry *entry, int access, int *fd,
 int cby_entry_open_file(const struct cby_entry *entry, int flags, mode_t mode, bool sole_name,
                         int *fd, struct cby_stat *status, cubby_error **error);
 
-/* *target is the caller's to free. */
+/* *target is the caller's to free, and has room to be mapped. */
 int cby_entry_readlink(const struct cby_entry *entry, char **target, cubby_error **error);
 
 /* Opens the directory for reading its names. */

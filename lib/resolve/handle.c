@@ -1,6 +1,7 @@
 /* Makes and closes a directory handle, and ends an operation on one. */
 #include "resolve/handle.h"
 
+#include "base/path.h"
 #include "os/fd.h"
 #include "os/file.h"
 #include "os/removed.h"
@@ -20,6 +21,7 @@ int cby_dir_new(int fd, char *label, const cubby_options *options, cubby_dir **d
     }
     made->fd = fd;
     made->label = label;
+    cby_path_for_message(label);
     made->flags = cby_dir_flags(options);
     made->reporter = options->reporter;
     made->audit = options->audit;

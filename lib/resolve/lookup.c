@@ -1,11 +1,13 @@
 /* Parses a path and applies the handle's rules, ahead of both resolvers. */
 #include "resolve/lookup.h"
 
+#include "base/windows_path.h"
 #include "os/fd.h"
 #include "policy/normalize.h"
 #include "resolve/deny.h"
 #include "resolve/new_names.h"
 #include "resolve/resolver.h"
+#include "resolve/short_names.h"
 #include "resolve/symlinks.h"
 #include "resolve/windows_names.h"
 
@@ -51,17 +53,46 @@ static int normalize(struct cby_lookup *lookup, const char *path, cubby_error **
     return 0;
 }
 
-static int check_rules(const struct cby_lookup *lookup, cubby_error **error)
+/* Both slashes separate. A faulty name counts even where ".." cancels it, as in a decision. */
+static int normalize_for_windows(struct cby_lookup *lookup, const char *path, cubby_error **error)
 {
-    int result = cby_deny_check(lookup->entry.dir, lookup->path, CBY_TYPE_NONE, error);
+    const cubby_dir *dir = lookup->entry.dir;
+    char *mapped = malloc(strlen(path) + CBY_WINDOWS_SPARE);
 
-    return result < 0 ? result : cby_windows_names_check(lookup->entry.dir, lookup->path, error);
+    if (mapped == NULL)
+        return cby_fail_memory(error);
+
+    int result = cby_windows_path_map(path, strlen(path), mapped, NULL) == CBY_WINDOWS_RELATIVE
+                     ? normalize(lookup, mapped, error)
+                     : refuse_text(dir, path, CBY_PATH_ABSOLUTE, error);
+
+    if (result == 0)
+        result = cby_windows_names_check(dir, mapped, error);
+    free(mapped);
+    return result;
 }
 
 static void drop_path(struct cby_lookup *lookup, char *path)
 {
     if (path != lookup->small)
         free(path);
+}
+
+static int check_rules(struct cby_lookup *lookup, cubby_error **error)
+{
+    cubby_dir *dir = lookup->entry.dir;
+    char *longer = NULL;
+    int result = cby_deny_check(dir, lookup->path, CBY_TYPE_NONE, error);
+
+    if (result == 0)
+        result = cby_windows_names_check(dir, lookup->path, error);
+    if (CBY_WINDOWS && result == 0)
+        result = cby_spell_out(dir, lookup->path, &longer, error);
+    if (longer == NULL)
+        return result;
+    drop_path(lookup, lookup->path);
+    lookup->path = longer;
+    return cby_deny_check(dir, longer, CBY_TYPE_NONE, error);
 }
 
 static int expand(struct cby_lookup *lookup, enum cby_follow follow, cubby_error **error)
@@ -93,7 +124,7 @@ int cby_lookup_parse(struct cby_lookup *lookup, cubby_dir *dir, const char *path
     if (dir == NULL || path == NULL)
         return cby_fail_invalid(error, "the %s is NULL", dir == NULL ? "directory" : "path");
 
-    int result = normalize(lookup, path, error);
+    int result = (CBY_WINDOWS ? normalize_for_windows : normalize)(lookup, path, error);
 
     if (result == 0)
         result = check_rules(lookup, error);

@@ -4,6 +4,8 @@
  */
 #include "resolve/outside.h"
 
+#include "base/windows_name.h"
+#include "base/windows_path.h"
 #include "os/file.h"
 #include "resolve/resolver.h"
 
@@ -13,7 +15,7 @@
 
 struct trip {
     char done[CBY_PATH_LIMIT]; /* real names, each after a slash; empty for "/" */
-    char target[CBY_PATH_LIMIT];
+    char target[CBY_PATH_LIMIT + CBY_WINDOWS_SPARE];
     size_t length;
     char **text;
     const char *rest; /* of *text */
@@ -31,6 +33,17 @@ bool cby_link_budget_spend(struct cby_link_budget *budget, const char *target)
     else
         budget->bytes -= length;
     return budget->links-- > 0;
+}
+
+bool cby_link_target_map(char *target)
+{
+    if (!CBY_WINDOWS)
+        return true;
+
+    enum cby_windows_form form = cby_windows_path_map(target, strlen(target), target, NULL);
+
+    return (form == CBY_WINDOWS_RELATIVE || form == CBY_WINDOWS_ABSOLUTE) &&
+           cby_windows_path_fault(target, form == CBY_WINDOWS_ABSOLUTE).why == NULL;
 }
 
 static void cut(struct trip *trip, size_t length)
@@ -56,19 +69,38 @@ static int put_in_front(struct trip *trip, const char *start)
     return 0;
 }
 
+/* On Windows, a link may spell a root in another case, or with short names. */
+static int take_real_name(struct trip *trip)
+{
+    char *real = cby_realpath(trip->done);
+
+    if (real == NULL && errno == ENOMEM)
+        return cby_fail_memory(trip->error);
+    trip->lost = real == NULL || strlen(real) >= sizeof(trip->done);
+    if (!trip->lost)
+        trip->length = (size_t)(stpcpy(trip->done, real) - trip->done);
+    free(real);
+    return 0;
+}
+
 /* A missing name ends the trip as any other outside does, so a link cannot probe for files. */
 static int follow_if_link(struct trip *trip)
 {
-    ssize_t length = cby_readlink_at(AT_FDCWD, trip->done, trip->target, sizeof(trip->target) - 1);
+    /* A link must not make us log in to a server of its choice. */
+    if (CBY_WINDOWS && cby_windows_is_share(trip->done))
+        return 0;
+
+    ssize_t length = cby_readlink_at(AT_FDCWD, trip->done, trip->target, CBY_PATH_LIMIT - 1);
 
     if (length < 0 && errno == EINVAL)
-        return 0;
+        return CBY_WINDOWS ? take_real_name(trip) : 0;
     if (length < 0 && errno != ENOENT && errno != ENOTDIR && errno != ENAMETOOLONG &&
         errno != ELOOP)
         return cby_fail(trip->error, errno, CUBBY_REASON_SYSTEM, trip->done,
                         "cannot tell where it leads");
     trip->target[length > 0 ? length : 0] = '\0';
-    trip->lost = length <= 0 || !cby_link_budget_spend(trip->budget, trip->target);
+    trip->lost = length <= 0 || !cby_link_target_map(trip->target) ||
+                 !cby_link_budget_spend(trip->budget, trip->target);
     if (trip->lost)
         return 0;
     if (*trip->target == '/')

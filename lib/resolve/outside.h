@@ -14,6 +14,12 @@ struct cby_link_budget {
 bool cby_link_budget_spend(struct cby_link_budget *budget, const char *target);
 
 /*
+ * On Windows, maps a link's target in place, and says whether it may be followed: not to a device
+ * or a volume, from a current drive, or through a faulty name. Elsewhere it is true.
+ */
+bool cby_link_target_map(char *target);
+
+/*
  * Resolves *text, an absolute path that it may replace, until it reaches one of the entrances. Then
  * *text is what is left to resolve from there. *entrance is NULL if none is reached.
  */

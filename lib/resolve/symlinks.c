@@ -157,7 +157,7 @@ static int follow_link(struct chase *chase, const struct cby_entry *entry)
     if (cby_error_ignore(chase->error, EINVAL))
         return cby_refuse_symlink(chase->error, entry->dir, entry->path);
     if (result == 0)
-        result = splice_target(chase, target);
+        result = cby_link_target_map(target) ? splice_target(chase, target) : refuse_escape(chase);
     free(target);
     return result;
 }

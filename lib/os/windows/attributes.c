@@ -1,9 +1,12 @@
-/* Times, owners and DACLs. Windows has no groups, and cubby keeps no extended attributes there. */
+/* Times, owners and DACLs. Windows has no groups. */
 #include "os/attributes.h"
 
 #include "os/windows/handle.h"
 #include "os/windows/open.h"
 #include "os/windows/times.h"
+
+#define OWNER_AND_DACL (OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION)
+#define LARGEST_DESCRIPTOR 0x20000
 
 static const struct cby_open_request for_times = {FILE_WRITE_ATTRIBUTES, .links = CBY_LINKS_OPENED};
 
@@ -52,40 +55,51 @@ int cby_pin(int dir, const char *name)
     return cby_descriptor_for(cby_nt_open(dir, name, &(struct cby_open_request){0}), 0);
 }
 
-ssize_t cby_xattr_list(int fd, char *names, size_t size)
-{
-    (void)fd, (void)names, (void)size;
-    errno = ENOTSUP;
-    return -1;
-}
-
-ssize_t cby_xattr_get(int fd, const char *name, void *value, size_t size)
-{
-    (void)name;
-    return cby_xattr_list(fd, value, size);
-}
-
-int cby_xattr_set(int fd, const char *name, const void *value, size_t size)
-{
-    (void)name, (void)value;
-    return (int)cby_xattr_list(fd, NULL, size);
-}
-
-bool cby_xattr_is_plain(const char *name)
-{
-    (void)name;
-    return true;
-}
-
 int cby_acl_clear(int fd)
 {
     (void)fd;
     return 0;
 }
 
+/* Windows drops the mark of a DACL that follows its directory's, unless it is asked for anew. */
+static int apply_descriptor(HANDLE file, PSECURITY_DESCRIPTOR descriptor)
+{
+    SECURITY_DESCRIPTOR_CONTROL control;
+    DWORD revision;
+
+    if (!GetSecurityDescriptorControl(descriptor, &control, &revision) ||
+        ((control & SE_DACL_AUTO_INHERITED) != 0 &&
+         !SetSecurityDescriptorControl(descriptor, SE_DACL_AUTO_INHERIT_REQ,
+                                       SE_DACL_AUTO_INHERIT_REQ)))
+        return cby_win32_fail();
+    /* Few may give a file away. The caller compares the owners afterwards, and warns. */
+    if (SetKernelObjectSecurity(file, OWNER_AND_DACL, descriptor) ||
+        SetKernelObjectSecurity(file, DACL_SECURITY_INFORMATION, descriptor))
+        return 0;
+    return cby_win32_fail();
+}
+
+/* A uid does not say who the owner is, so the owner is copied here too. */
 int cby_acl_copy(int from, int to, bool same_group, mode_t *mode)
 {
-    (void)from, (void)to, (void)same_group, (void)mode;
-    errno = ENOTSUP;
-    return -1;
+    struct cby_open_request request = {WRITE_DAC | WRITE_OWNER, .links = CBY_LINKS_OPENED};
+    HANDLE file = cby_nt_reopen(cby_handle_of(to), &request);
+    void *descriptor = file != NULL ? malloc(LARGEST_DESCRIPTOR) : NULL;
+    DWORD size = LARGEST_DESCRIPTOR;
+    int result = -1;
+
+    (void)same_group, (void)mode;
+    if (descriptor != NULL)
+        result =
+            GetKernelObjectSecurity(cby_handle_of(from), OWNER_AND_DACL, descriptor, size, &size)
+                ? apply_descriptor(file, descriptor)
+                : cby_win32_fail();
+    free(descriptor);
+    cby_nt_close(&file);
+    /* A volume without DACLs has none to lose. */
+    if (result < 0 && errno == ENOTSUP)
+        return 0;
+    if (result < 0 && errno == EACCES)
+        errno = EPERM;
+    return result;
 }

@@ -62,7 +62,10 @@ static int inherit_dacl(HANDLE file)
 /* A volume without DACLs may take one and keep nothing, so the result is read back. */
 static int set_privacy(int fd, bool is_directory, mode_t mode)
 {
-    HANDLE file = reopen_for(fd, WRITE_DAC);
+    /* With MAXIMUM_ALLOWED, SetSecurityInfo spares the children, whose hard links may be anywhere.
+     */
+    HANDLE file = reopen_for(
+        fd, WRITE_DAC | (is_directory && !cby_mode_is_private(mode) ? MAXIMUM_ALLOWED : 0));
     struct cby_stat status;
 
     if (file == NULL)

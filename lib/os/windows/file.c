@@ -6,8 +6,6 @@
 #include "os/windows/reparse.h"
 #include "os/windows/text.h"
 
-#define LONGEST_PATH 32768
-
 /* Opens and closes an entry, for what the open does or proves. */
 static int try_open(int dir, const char *name, const struct cby_open_request *request)
 {
@@ -79,16 +77,6 @@ int cby_symlink_at(const char *target, int dir, const char *name)
     return -1;
 }
 
-ssize_t cby_readlink_at(int dir, const char *name, char *target, size_t size)
-{
-    struct cby_stat status;
-
-    (void)target, (void)size;
-    if (cby_stat_at(dir, name, &status) == 0)
-        errno = status.type == CUBBY_TYPE_SYMLINK ? ENOTSUP : EINVAL;
-    return -1;
-}
-
 static NTSTATUS set_size(HANDLE file, off_t size)
 {
     FILE_END_OF_FILE_INFORMATION end = {{.QuadPart = size}};
@@ -130,26 +118,6 @@ int cby_access_for_writing(int dir, const char *name)
                                        .patience = CBY_SCANNER_PATIENCE};
 
     return try_open(dir, name, &request);
-}
-
-/* The path is in the mapped form, with long names in the case that they have on disk. */
-char *cby_realpath(const char *path)
-{
-    HANDLE file =
-        cby_nt_open(AT_FDCWD, path, &(struct cby_open_request){.links = CBY_LINKS_FOLLOWED});
-    WCHAR *final = file != NULL ? calloc(LONGEST_PATH, sizeof(*final)) : NULL;
-    DWORD length = final != NULL ? GetFinalPathNameByHandleW(file, final, LONGEST_PATH, 0) : 0;
-    char *real = NULL;
-
-    if (length >= LONGEST_PATH)
-        errno = ENAMETOOLONG;
-    else if (length > 0)
-        real = cby_to_mapped_path(final);
-    else if (final != NULL)
-        (void)cby_win32_fail();
-    free(final);
-    cby_nt_close(&file);
-    return real;
 }
 
 char *cby_absolute_path(const char *path)

@@ -9,6 +9,7 @@
 #include "os/windows/handle.h"
 #include "os/windows/reparse.h"
 #include "os/windows/security.h"
+#include "os/windows/short_name.h"
 #include "os/windows/text.h"
 
 #include <wchar.h>
@@ -156,6 +157,8 @@ static HANDLE open_in(HANDLE parent, WCHAR *name, const struct cby_open_request 
     bool follows = request->links == CBY_LINKS_FOLLOWED;
     HANDLE file = open_raw(parent, name, request, follows ? 0 : FILE_OPEN_REPARSE_POINT);
 
+    if (file != NULL && parent != NULL && !follows && cby_refuse_short_name(file, name) < 0)
+        cby_nt_close(&file);
     return file != NULL && request->links == CBY_LINKS_REFUSED ? judge(file, request) : file;
 }
 
@@ -191,6 +194,11 @@ WCHAR *cby_nt_name(const char *name, size_t length)
 HANDLE cby_nt_reopen(HANDLE file, const struct cby_open_request *request)
 {
     return file != NULL ? open_in(file, L"", request) : NULL;
+}
+
+HANDLE cby_nt_open_stream(HANDLE file, WCHAR *name, const struct cby_open_request *request)
+{
+    return file != NULL ? open_raw(file, name, request, 0) : NULL;
 }
 
 /* Goes down to the directory of the last name. *opened is that directory, unless it is dir's own.

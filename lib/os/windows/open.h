@@ -30,12 +30,15 @@ struct cby_open_request {
 
 /*
  * With AT_FDCWD, name is a path whose directories are trusted. Otherwise it is "." or names joined
- * by slashes, of which none but the last may be a link.
+ * by slashes, of which none but the last may be a link. A short name is EPERM there.
  */
 HANDLE cby_nt_open(int dir, const char *name, const struct cby_open_request *request);
 
 /* Another handle to the same file. */
 HANDLE cby_nt_reopen(HANDLE file, const struct cby_open_request *request);
+
+/* Opens the file's alternate stream ":NAME". */
+HANDLE cby_nt_open_stream(HANDLE file, WCHAR *name, const struct cby_open_request *request);
 
 /* Opens the directory that holds the last of such names, and points *name at that one. */
 HANDLE cby_nt_open_parent(int dir, const char **name);

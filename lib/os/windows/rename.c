@@ -2,7 +2,10 @@
 #include "os/rename.h"
 
 #include "os/file.h"
+#include "os/stat.h"
 #include "os/windows/open.h"
+#include "os/windows/reparse.h"
+#include "os/windows/short_name.h"
 
 #include <stddef.h>
 #include <wchar.h>
@@ -45,9 +48,41 @@ static int rename_handle(HANDLE file, struct request *request, bool replace)
     return NT_SUCCESS(status) ? 0 : cby_nt_fail(status);
 }
 
+/* Windows would replace a file by a directory, and a file that has the name only as a short one. */
+static int check_replaced(cubby_type moved, int to, const char *destination)
+{
+    struct cby_stat found;
+
+    if (cby_stat_at(to, destination, &found) < 0)
+        return errno == ENOENT ? 0 : -1;
+    errno = moved == CUBBY_TYPE_DIRECTORY ? ENOTDIR : EISDIR;
+    return (moved == CUBBY_TYPE_DIRECTORY) == (found.type == CUBBY_TYPE_DIRECTORY) ? 0 : -1;
+}
+
+/* Where that could happen, a name is replaced only after it has proved to be taken. */
+static int rename_over(HANDLE file, struct request *request, int to, const char *destination)
+{
+    cubby_type type;
+
+    if (cby_type_of_handle(file, &type, NULL) < 0)
+        return -1;
+    if (type == CUBBY_TYPE_DIRECTORY || cby_may_be_short(request->name)) {
+        int result = rename_handle(file, request, false);
+
+        if (result == 0 || errno != EEXIST || check_replaced(type, to, destination) < 0)
+            return result;
+    }
+    if (rename_handle(file, request, true) == 0)
+        return 0;
+    if (errno == EACCES && check_replaced(type, to, destination) == 0)
+        errno = EACCES;
+    return -1;
+}
+
 static int move(int from, const char *source, int to, const char *destination, bool replace)
 {
     struct cby_open_request moving = {DELETE, CBY_LINKS_OPENED, .patience = CBY_SCANNER_PATIENCE};
+    const char *whole = destination;
     struct request request = {.dir = cby_nt_open_parent(to, &destination)};
     WCHAR *name = request.dir != NULL ? cby_nt_name(destination, strlen(destination)) : NULL;
     HANDLE file = name != NULL ? cby_nt_open(from, source, &moving) : NULL;
@@ -56,7 +91,8 @@ static int move(int from, const char *source, int to, const char *destination, b
     if (file != NULL) {
         request.name_size = (ULONG)(wcslen(name) * sizeof(*name));
         memcpy(request.name, name, request.name_size);
-        result = rename_handle(file, &request, replace);
+        result =
+            replace ? rename_over(file, &request, to, whole) : rename_handle(file, &request, false);
     }
     cby_nt_close(&file);
     cby_nt_close(&request.dir);
