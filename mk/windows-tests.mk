@@ -23,6 +23,7 @@ $(BUILD)/tests/skipped: tests/windows/skipped
 
 $(WINDOWS_TESTS): $(SUPPORT) | $(BUILD)/tests/skipped
 $(call exes,tests/windows/reparse*_test.c): $(call objects,$(wildcard tests/windows/nt_double*.c))
+$(call exes,tests/windows/reparse_test.c tests/windows/junction_test.c): $(call objects,tests/windows/reparse_cases.c)
 
 $(WINDOWS_TESTS) $(WINDOWS_TOOLS): $(BUILD)/%.exe: $(BUILD)/obj/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
