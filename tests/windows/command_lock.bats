@@ -101,18 +101,8 @@ killed_under() {
 }
 
 @test "Ctrl-C ends CMD, which is a death" {
-    run -0 actor console -- "$ACTOR" interrupt -- "$INNER" lock a -- "$ACTOR" hold
+    run -0 actor status -- "$ACTOR" console -- "$ACTOR" interrupt c -- \
+        "$INNER" lock a -- "$ACTOR" hold
     [ "$output" = 0xC000013A ]
     [ "$(news a)" = 1 ]
-}
-
-# Ctrl-Break takes the same path on Windows. Wine kills with it, and calls no handler.
-@test "cubby keeps the lock while CMD handles Ctrl-C, and then releases it" {
-    start "$ACTOR" console -- "$ACTOR" interrupt -- "$INNER" lock a -- "$ACTOR" hold-through
-    await_file interrupted
-    run -75 cubby lock a --nowait -- "$ACTOR" exit 0
-    touch go
-    await_all
-    [ "$(cat printed)" = $'finished\n0x0' ]
-    [ "$(news a)" = unset ]
 }

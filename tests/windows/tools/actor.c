@@ -1,5 +1,5 @@
 /*
- * What command*.bats run under cubby, and what runs cubby where a shell cannot.
+ * What the tests of the command run under cubby, and what runs cubby where a shell cannot.
  *   actor ROLE [WORD...] [-- COMMAND...]    main lists the roles
  */
 #include <windows.h>
@@ -76,12 +76,6 @@ static int finish(HANDLE process)
              GetExitCodeProcess(process, &code),
          "wait");
     return (int)code;
-}
-
-static int print_status(HANDLE process)
-{
-    (void)printf("0x%X\n", (unsigned)finish(process));
-    return 0;
 }
 
 /* Ends each word with a NUL. The shell's library must split the line as the C library has. */
@@ -161,7 +155,7 @@ static int run_behind(WCHAR **words)
 static int run_for_status(WCHAR **words)
 {
     (void)words;
-    return print_status(start(0, NULL, NULL));
+    return printf("0x%X\n", (unsigned)finish(start(0, NULL, NULL))) < 0;
 }
 
 /* The roles below run in a console of their own, which this one makes. */
@@ -184,10 +178,11 @@ static BOOL WINAPI ignore_event(DWORD event)
     return TRUE;
 }
 
-/* Presses Ctrl-C once "started" is there. */
+/* Presses Ctrl-C or Ctrl-Break once "started" is there. */
 static int interrupt(WCHAR **words)
 {
-    (void)words;
+    DWORD event = wcscmp(words[0], L"break") == 0 ? CTRL_BREAK_EVENT : CTRL_C_EVENT;
+
     need_own_console();
     need(SetConsoleCtrlHandler(NULL, FALSE) && SetConsoleCtrlHandler(ignore_event, TRUE),
          "catch events");
@@ -195,8 +190,8 @@ static int interrupt(WCHAR **words)
     HANDLE process = start(0, NULL, NULL);
 
     await_file(L"started");
-    need(GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0), "send the event");
-    return print_status(process);
+    need(GenerateConsoleCtrlEvent(event, 0), "send the event");
+    return finish(process);
 }
 
 /* Prints the rows that the command leaves on the screen. */
