@@ -4,19 +4,22 @@ PRODUCT_C = $(wildcard lib/*/*.c cli/*.c cli/*/*.c docs/examples/*.c)
 C_TESTS = $(filter-out tests/lint/% tests/lint-cli/% tests/bsd-rules/% tests/windows/%, \
     $(wildcard tests/*/*.c))
 BSD_RULES_C = $(wildcard tests/bsd-rules/*.c tests/bsd-rules/tools/*.c)
-FORMATTED = $(C_TESTS) $(BSD_RULES_C) $(shell find tests/bsd-rules/include -name '*.h') \
+WINDOWS_FILES = $(shell find lib cli bindings tests -name node_modules -prune -o \
+    -path '*/windows/*.[ch]' -print)
+FORMATTED = $(C_TESTS) $(BSD_RULES_C) $(WINDOWS_FILES) $(shell find tests/bsd-rules/include -name '*.h') \
     $(wildcard include/*.h lib/*/*.[ch] cli/*.[ch] cli/*/*.[ch] lint/*/*.[ch] \
     lint/plugin/*/*.h lint/plugin/*/*.cpp tests/*/*.h docs/examples/*.c bindings/*.h bindings/*/src/*.[ch])
 SCRIPTS = $(shell grep -rlIE '^.!.*(sh|bats)$$' .ci tools tests packaging docs/examples) \
     $(wildcard bindings/node/bin/*.sh tests/*/*.bash completions/*.bash)
 
-TIDY = $$(tools/find-llvm $(LLVM))/bin/clang-tidy --quiet -load $(abspath $(PLUGIN))
+PLAIN_TIDY = $$(tools/find-llvm $(LLVM))/bin/clang-tidy --quiet
+TIDY = $(PLAIN_TIDY) -load $(abspath $(PLUGIN))
 # $(call tidy,FILES,COMPILER_FLAGS[,TIDY_FLAGS]). Without carets, the compiler does not print how
 # many warnings clang-tidy hid in system headers.
 tidy = $(Q)printf '%s\n' $(1) | xargs -P $(JOBS) -I {} $(TIDY) $(3) {} -- $(2) \
     -fno-caret-diagnostics
 
-LINTS := $(addprefix lint-,structure format shell c tests plugin bsd workflows)
+LINTS := $(addprefix lint-,structure format shell c tests plugin bsd windows workflows)
 .PHONY: lint $(LINTS) format
 lint: $(LINTS) ## all of the lint- targets below
 
@@ -42,6 +45,10 @@ lint-bsd: plugin ## the same on the code for macOS and FreeBSD, and on the model
 	    $(call as,darwin,1),$(call globs,-readability-redundant-declaration -misc-redundant-expression))
 	$(call tidy,$(wildcard lib/os/*_freebsd.c),$(call as,freebsd,0))
 	$(call tidy,$(filter-out %_test.c,$(BSD_RULES_C)),-std=c11 $(DEFINES) $(TEST_FLAGS) -DBSD_RULES_DARWIN=1)
+
+# cubby's own checks know only Unix's calls, so this needs no plugin.
+lint-windows: ## clang-tidy on the code for Windows, and lint-structure on its objects
+	+$(Q)BUILD='$(BUILD)' tools/make-windows TIDY="$(PLAIN_TIDY)" tidy-windows windows-structure
 
 lint-workflows: ## actionlint
 	$(Q)tools/actionlint .github/workflows/*.yml
@@ -69,6 +76,19 @@ LINKED = $(call objects,lib/*/*.c cli/*.c cli/*/*.c lint/launcher/*.c bindings/*
 lint-structure: $(LINKED) ## system conditionals, circles, and the arrows between folders
 	$(Q)CC='$(CC)' bats tests/structure
 	$(Q)tests/structure/check $(BUILD)/obj
+
+# These two are for tools/make-windows. clang-tidy is given what zig would give its own clang.
+.PHONY: tidy-windows windows-structure
+ZIG_HEADERS = $(shell tools/zig env | sed -n 's/^ *\.lib_dir = "\(.*\)",$$/\1/p')/libc/include
+AS_ZIG = --target=x86_64-w64-windows-gnu -nostdlibinc -isystem $(ZIG_HEADERS)/any-windows-any \
+    -D__MSVCRT_VERSION__=0xE00 -D_WIN32_WINNT=0x0a00
+tidy-windows: $(CHECK_HEADER)
+	$(call tidy,$(filter-out bindings/%,$(filter %.c,$(WINDOWS_FILES))), \
+	    -std=c11 $(DEFINES) $(TEST_FLAGS) -Icli $(AS_ZIG))
+
+WINDOWS_PRODUCT = lib/*/*.c cli/*.c cli/*/*.c
+windows-structure: $(call objects,$(WINDOWS_PRODUCT))
+	$(Q)tests/structure/check $(BUILD)/obj $(call sources,$(WINDOWS_PRODUCT))
 
 format: ## reformat the C and C++
 	$(Q)clang-format -i $(FORMATTED)

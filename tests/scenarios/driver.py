@@ -83,7 +83,7 @@ def obey_in(root: cubby.Root, words: list[str], options: dict[str, Any]) -> str:
                 with root.lock(name):
                     seen = int(Path("counter").read_text())
                     time.sleep(0.001)
-                    Path("counter").write_text(f"{seen + 1}\n")
+                    Path("counter").write_bytes(b"%d\n" % (seen + 1))
             return "ok"
         case ["await", name]:
             root.wait_flag(name, **options)

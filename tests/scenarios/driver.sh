@@ -15,11 +15,21 @@ if [ $# -gt 0 ]; then
     esac
 fi
 
+here() { echo "$PWD"; }
+
+# run_holder ANSWER ARGUMENT...: prints the order that CMD took.
+run_holder() { cubby "${@:2}" -- "$0" "$1"; }
+
+add_one() {
+    # shellcheck disable=SC2016 # for the inner shell
+    cubby lock "$1" -- sh -c 'read -r n <counter; sleep 0.001; echo $((n + 1)) >counter'
+}
+
 # hold ANSWER ARGUMENT...
 hold() {
     local order status=0
 
-    order=$(cubby "${@:2}" -- "$0" "$1") || status=$?
+    order=$(run_holder "$@") || status=$?
     case $order:$status in
     :0) echo 'done' ;;
     finish:0 | abandon:143) echo ok ;;
@@ -31,8 +41,7 @@ hold() {
 count() {
     local turn
     for ((turn = 0; turn < $2; turn++)); do
-        # shellcheck disable=SC2016 # for the inner shell
-        cubby lock "$1" -- sh -c 'read -r n <counter; sleep 0.001; echo $((n + 1)) >counter' || return
+        add_one "$1" || return
     done
     echo ok
 }
@@ -49,12 +58,12 @@ obey_policy() {
     local word answer options=()
 
     for word in "${@:4}"; do
-        [[ $word == *-glob=* ]] || word=${word/=/=$PWD/}
+        [[ $word == *-glob=* ]] || word=${word/=/="$(here)"/}
         options+=("--$word")
     done
     case $1 in
     check)
-        answer=$(cubby check --allow "$PWD/$2" "${options[@]}" -- "$3") || [ $? -eq 1 ] || return 2
+        answer=$(cubby check --allow "$(here)/$2" "${options[@]}" -- "$3") || [ $? -eq 1 ] || return 2
         jq -r '[.decision, .reason // empty] | join(" ")' <<<"$answer"
         ;;
     peek) cubby fs --root "$2" "${options[@]}" read -- "$3" ;;
@@ -125,6 +134,9 @@ failure() {
     [[ $path != *"($code)" ]] || path=
     echo "${code/EWOULDBLOCK/EAGAIN} exit=$1 path=${path##*/}"
 }
+
+# shellcheck source=tests/scenarios/wine.bash
+[ -z "${WINDOWS_TESTS:-}" ] || source "$WINDOWS_TESTS/../scenarios/wine.bash"
 
 exec 4>&1
 while read -r -a words; do

@@ -28,15 +28,18 @@ function stands_alone(header, depth,    stem, file, list, count, i) {
 
 # The compiler adds names of its own, and the C library's headers respell calls: __snprintf_chk.
 function is_pure(name, user) {
-    if (name ~ /^__(asan|ubsan|tsan|sanitizer|gcov|stack_chk|start|stop|aarch64)_|^_GLOBAL_OFFSET/)
+    if (name ~ /^__(asan|ubsan|tsan|sanitizer|gcov|stack_chk|start|stop|aarch64|_chkstk)_|^_GLOBAL_OFFSET/)
         return 1
-    sub(/^__(isoc[0-9]+_)?/, "", name)
+    sub(/^__(isoc[0-9]+_|mingw_|imp__*)?/, "", name)
     sub(/_chk$/, "", name)
     return name in pure || (user ":" name) in pure
 }
 
-# A program gets the public functions, and the headers of base, policy and os that stand alone.
-function is_for_programs(used, why) {
+# A program gets the public functions, and the headers of base, policy and os that stand alone. Its
+# files for Windows get all of base and os, which have what Unix's C library gives the others.
+function is_for_programs(user, used, why) {
+    if (user ~ /\/windows\// && folder(used) ~ /^(base|os)$/)
+        return 1
     if (why != "#include")
         return why ~ /^cubby_/
     return folder(used) ~ /^(base|policy|os)$/ && stands_alone(used, 0)
@@ -50,7 +53,7 @@ function judge(user, used, why) {
         if (folder(user) in folders && used != "include/cubby.h" && used != "lib/os/system.h" &&
             !((folder(user), folder(used)) in allowed))
             print user ": against the arrows: uses " used " (" why ")"
-    } else if (folder(used) != "" && !is_for_programs(used, why)) {
+    } else if (folder(used) != "" && !is_for_programs(user, used, why)) {
         print user ": reaches past cubby.h: uses " used " (" why ")"
     }
 }

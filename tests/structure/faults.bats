@@ -167,5 +167,6 @@ caught() {
     put lib/os/console.h ''
     calls lib/os/windows/console.c cby_console
     put cli/f.c '#include "os/console.h"'
-    caught cli/{a,b,c,d,e,f}.c': reaches past cubby.h'
+    put cli/windows/g.c '#include "os/console.h"' '#include "sync/lock.h"'
+    caught cli/{a,b,c,d,e,f,windows/g}.c': reaches past cubby.h'
 }

@@ -32,5 +32,5 @@ void step_until_asleep(cubby_wait *wait)
 {
     for (int steps = 0; steps == 0 || (steps < 10 && cubby_wait_fd(wait) < 0); steps++)
         ck_assert_int_eq(cubby_wait_step(wait, NULL), -EINPROGRESS);
-    ck_assert(!is_stirred(wait));
+    assert_stirred(wait, false);
 }

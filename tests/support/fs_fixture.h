@@ -2,6 +2,7 @@
 #ifndef TESTS_FS_FIXTURE_H
 #define TESTS_FS_FIXTURE_H
 
+#include "os/system.h"
 #include "support/harness.h"
 #include "support/seccomp_filter.h"
 

@@ -1,6 +1,8 @@
 /* Performs one operation of a cubby_dir, and sums up its answer. */
 #include "support/fs_operations.h"
 
+#include "os/system.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,7 +112,8 @@ static int keep_all(cubby_dir *dir, const char *source, const char *destination,
     cubby_options *options;
     int result = cubby_options_new(&options, error);
 
-    cubby_options_set_owner(options, geteuid(), getegid());
+    if (!CBY_WINDOWS)
+        cubby_options_set_owner(options, geteuid(), getegid());
     if (result == 0)
         result = cubby_dir_copy(dir, source, dir, destination, flags, options, error);
     cubby_options_free(&options);

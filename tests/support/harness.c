@@ -34,6 +34,16 @@ const char *text(const char *format, ...)
     return slot;
 }
 
+const char *in_root(const char *name)
+{
+    return text("app%s%s", *name != '\0' ? "/" : "", name);
+}
+
+void link_if_possible(const char *target, const char *path)
+{
+    assert_sys(symlink(target, path));
+}
+
 void write_file(const char *path, const char *content)
 {
     FILE *file = fopen(path, "we");

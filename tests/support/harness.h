@@ -45,9 +45,13 @@ bool can_run_as_root(const char *test, const char *why);
 
 /* The scratch directory's absolute path. */
 const char *scratch_dir(void);
+/* The relative path of an entry in the root of "app", or for "", of that root. */
+const char *in_root(const char *name);
 /* Formats into storage that lasts for the next 63 calls. */
 const char *text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Adds a symbolic link that the test can do without, as it must on Windows. */
+void link_if_possible(const char *target, const char *path);
 void write_file(const char *path, const char *content);
 bool exists(const char *path);
 /* Permission, set-id and sticky bits, without following a link. */

@@ -16,8 +16,8 @@ static void begin(int resolver, uint64_t flags, const char *allowed, const char 
     fs_begin(resolver, flags);
     assert_sys(mkdir("in/sub/keys", 0755));
     write_file("in/sub/keys/key", "key");
-    assert_sys(symlink("in", "alias"));
-    assert_sys(symlink("sub", "in/link"));
+    link_if_possible("in", "alias");
+    link_if_possible("sub", "in/link");
     assert_ok(cubby_policy_new(&policy, NULL));
     assert_ok(cubby_policy_allow(policy, absolute(allowed), NULL));
     assert_ok(cubby_policy_deny(policy, absolute(denied), NULL));
@@ -46,7 +46,7 @@ START_TEST(the_decision_is_enforced)
     begin(_i, 0, "in", "in/sub/keys");
     assert_sys(mkdir("second", 0755));
     assert_sys(mkdir("in2", 0755));
-    assert_sys(symlink("../outside", "second/out"));
+    link_if_possible("../outside", "second/out");
     assert_ok(cubby_policy_allow(policy, absolute("second"), NULL));
     assert_ok(decide_and_open("sub/keys/../file", 0));
     assert_ok(decide_and_open(absolute("in/../second/new"), CUBBY_OPEN_CREATE));
@@ -54,8 +54,10 @@ START_TEST(the_decision_is_enforced)
     assert_fails(decide_and_open("sub/keys/key", 0), EACCES, DENIED);
     assert_fails(decide_and_open(absolute("in2/new"), CUBBY_OPEN_CREATE), EACCES, DENIED);
     assert_fails(decide_and_open("../second/new", 0), EXDEV, ESCAPE);
-    assert_fails(decide_and_open(absolute("second/out/secret"), 0), ELOOP, SYMLINK);
-    assert_fails(decide_and_open("link/keys/key", 0), ELOOP, SYMLINK);
+    if (!CBY_WINDOWS) {
+        assert_fails(decide_and_open(absolute("second/out/secret"), 0), ELOOP, SYMLINK);
+        assert_fails(decide_and_open("link/keys/key", 0), ELOOP, SYMLINK);
+    }
     assert_fails(decide_and_open("file/", 0), ENOTDIR, SYSTEM);
     assert_fails(decide_and_open("", 0), EINVAL, INVALID);
     end();

@@ -221,9 +221,11 @@ START_TEST(descriptors_are_as_asked)
     fs_begin(_i, 0);
     for (int i = 0; i < 3; i++) {
         assert_ok(cubby_file_open(dir, "file", i == 2 ? append : 0, 0, &fd, NULL));
-        ck_assert_int_eq(fcntl(fd, F_GETFL) & (O_ACCMODE | O_NONBLOCK | O_APPEND),
-                         i == 2 ? O_WRONLY | O_APPEND : O_RDONLY);
-        ck_assert_int_eq(fcntl(fd, F_GETFD), FD_CLOEXEC);
+        if (!CBY_WINDOWS) {
+            ck_assert_int_eq(fcntl(fd, F_GETFL) & (O_ACCMODE | O_NONBLOCK | O_APPEND),
+                             i == 2 ? O_WRONLY | O_APPEND : O_RDONLY);
+            ck_assert_int_eq(fcntl(fd, F_GETFD), FD_CLOEXEC);
+        }
         assert_sys(close(fd));
         atomic_fetch_or(&dir->lacks, CBY_LACKS_REGULAR);
     }
@@ -290,8 +292,11 @@ START_TEST(windows_names_may_be_refused)
         assert_all_fail(unsafe[i], EINVAL, UNPORTABLE);
     for (int i = 0; i < COUNT(safe); i++)
         assert_ok(write_text(dir, safe[i], ""));
-    write_file("in/sub/CON", "");
-    assert_fails(cubby_dir_copy(dir, "sub", dir, "copy", 0, NULL, &failure), EINVAL, UNPORTABLE);
+    if (!CBY_WINDOWS) {
+        write_file("in/sub/CON", "");
+        assert_fails(cubby_dir_copy(dir, "sub", dir, "copy", 0, NULL, &failure), EINVAL,
+                     UNPORTABLE);
+    }
     fs_end();
 }
 END_TEST
@@ -308,7 +313,7 @@ START_TEST(handles_are_pinned)
     assert_ok(cubby_dir_open_fd(fd, options, &adopted, NULL));
     assert_sys(close(fd));
     assert_sys(rename("in/sub", "in/moved"));
-    assert_sys(symlink("../outside", "in/sub"));
+    link_if_possible("../outside", "in/sub");
     assert_ok(try_open(sub, "file", 0));
     assert_ok(try_open(adopted, "file", 0));
     assert_fails(try_open(sub, "../file", 0), EXDEV, ESCAPE);

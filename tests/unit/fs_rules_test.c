@@ -102,10 +102,10 @@ END_TEST
 
 START_TEST(what_is_read_only_can_be_read_and_never_changed)
 {
-    begin(_i % RESOLVER_COUNT, 0);
+    begin(_i % resolvers_here(), 0);
     assert_sys(mkdir("in/sub/keys", 0755));
     write_file("in/sub/keys/key", "key");
-    if (_i < RESOLVER_COUNT)
+    if (_i < resolvers_here())
         restrict_to("in/sub/keys", READ_ONLY);
     else
         restrict_to("k*s", READ_ONLY | GLOB);
@@ -143,10 +143,11 @@ START_TEST(a_pattern_for_directories_goes_by_the_type)
     ck_assert_str_eq(seen, "1 up to file");
     assert_ok(cubby_dir_unlink(dir, "build", NULL));
     assert_ok(cubby_dir_mkdir(dir, "other", 0, 0, NULL));
-    assert_sys(symlink("other", "in/link"));
+    link_if_possible("other", "in/link");
     assert_fails(cubby_dir_mkdir(dir, "build", 0, 0, &failure), EACCES, DENIED);
     assert_fails(move("other", "build"), EACCES, DENIED);
-    assert_fails(move("link", "build"), EACCES, DENIED);
+    if (!CBY_WINDOWS)
+        assert_fails(move("link", "build"), EACCES, DENIED);
     assert_fails(cubby_dir_copy(dir, "other", dir, "build", 0, NULL, &failure), EACCES, DENIED);
     assert_ok(move("file", "build"));
     end();
@@ -178,11 +179,12 @@ START_TEST(nothing_is_put_into_a_pattern)
     begin(_i, 0);
     assert_sys(mkdir("in/sub/hooks", 0755));
     assert_sys(mkdir("in/empty", 0755));
-    assert_sys(symlink("sub", "in/link"));
+    link_if_possible("sub", "in/link");
     restrict_to("**/.git/hooks", READ_ONLY | GLOB);
     restrict_to("/top/*/.git", READ_ONLY | GLOB);
     assert_fails(move("sub", ".git"), EACCES, DENIED);
-    assert_fails(move("link", ".git"), EACCES, DENIED);
+    if (!CBY_WINDOWS)
+        assert_fails(move("link", ".git"), EACCES, DENIED);
     /* It could be filled between a search and the move. */
     assert_fails(move("empty", ".git"), EACCES, DENIED);
     assert_fails(cubby_dir_copy(dir, "sub", dir, ".git", 0, NULL, &failure), EACCES, DENIED);
@@ -191,7 +193,8 @@ START_TEST(nothing_is_put_into_a_pattern)
     ck_assert(!exists("in/.git"));
     assert_ok(cubby_dir_mkdir(dir, "top/a", CUBBY_MKDIR_PARENTS, 0, NULL));
     assert_ok(move("top/a", "top/b"));
-    assert_ok(move("link", "sub/link"));
+    if (!CBY_WINDOWS)
+        assert_ok(move("link", "sub/link"));
     end();
 }
 END_TEST
@@ -368,7 +371,7 @@ void add_tests(TCase *tests)
 {
     add_fs_test(tests, a_pattern_binds_every_operation_and_sub_handle);
     tcase_add_loop_test(tests, what_is_read_only_can_be_read_and_never_changed, 0,
-                        2 * RESOLVER_COUNT);
+                        2 * resolvers_here());
     add_fs_test(tests, a_pattern_for_directories_goes_by_the_type);
     add_fs_test(tests, nothing_is_taken_out_of_a_pattern);
     add_fs_test(tests, nothing_is_put_into_a_pattern);

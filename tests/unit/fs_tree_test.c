@@ -46,7 +46,7 @@ START_TEST(directories_are_made_and_removed)
     fs_begin(_i, 0);
     assert_fails(cubby_dir_mkdir(dir, "a/b", 0, 0, &failure), ENOENT, SYSTEM);
     assert_ok(cubby_dir_mkdir(dir, "a/b/", CUBBY_MKDIR_PARENTS, 0577, NULL));
-    ck_assert(mode_of("in/a") == 0755 && mode_of("in/a/b") == 0555);
+    ck_assert(mode_of("in/a") == 0755 && mode_of("in/a/b") == (CBY_WINDOWS ? 0755 : 0555));
     assert_ok(cubby_dir_mkdir(dir, ".", CUBBY_MKDIR_PARENTS, 0, NULL));
     assert_fails(cubby_dir_mkdir(dir, "a", 0, 0, &failure), EEXIST, SYSTEM);
     assert_fails(cubby_dir_mkdir(dir, "file", CUBBY_MKDIR_PARENTS, 0, &failure), EEXIST, SYSTEM);
@@ -54,8 +54,9 @@ START_TEST(directories_are_made_and_removed)
     assert_fails(cubby_dir_rmdir(dir, "file", &failure), ENOTDIR, SYSTEM);
     assert_fails(cubby_dir_unlink(dir, "a", &failure), EISDIR, SYSTEM);
     assert_fails(cubby_dir_remove_tree(dir, "a/..", &failure), EXDEV, ESCAPE);
-    assert_sys(symlink("../../outside", "in/a/link"));
-    assert_sys(mkfifo("in/a/fifo", 0600));
+    link_if_possible("../../outside", "in/a/link");
+    if (!CBY_WINDOWS)
+        assert_sys(mkfifo("in/a/fifo", 0600));
     assert_ok(cubby_dir_remove_tree(dir, "a", NULL));
     assert_ok(cubby_dir_remove_tree(dir, "a/b", NULL));
     assert_ok(cubby_dir_remove_tree(dir, "file", NULL));

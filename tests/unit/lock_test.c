@@ -61,13 +61,13 @@ START_TEST(handles_end_in_any_order_and_leave_nothing)
     cubby_root *root = open_root();
     cubby_lock *lock = acquire(root, 0);
 
-    ck_assert_int_eq(fcntl(root->fd, F_GETFD), FD_CLOEXEC);
+    ck_assert(CBY_WINDOWS || fcntl(root->fd, F_GETFD) == FD_CLOEXEC);
     cubby_root_close(&root);
     cubby_root_close(&root);
     assert_ok(cubby_lock_check(lock, NULL));
     assert_ok(cubby_lock_release(&lock, NULL));
     assert_ok(cubby_lock_release(&lock, NULL));
-    ck_assert_int_eq(count_entries("app"), 0);
+    ck_assert_int_eq(count_entries(in_root("")), 0);
     ck_assert_int_eq(count_descriptors(), before);
 }
 END_TEST
@@ -78,8 +78,8 @@ START_TEST(a_removed_lock_is_stale_and_its_successor_is_left_alone)
     cubby_lock *first = acquire(root, 0);
     cubby_error *error = NULL;
 
-    assert_sys(unlink("app/x.lock/held"));
-    assert_sys(rmdir("app/x.lock"));
+    assert_sys(unlink(in_root("x.lock/held")));
+    assert_sys(rmdir(in_root("x.lock")));
 
     cubby_lock *second = acquire(root, 0);
 
@@ -104,8 +104,8 @@ START_TEST(every_call_on_a_removed_root_is_stale)
     char *path;
     int fd;
 
-    assert_sys(rmdir("app"));
-    assert_sys(mkdir("app", 0700));
+    assert_sys(rmdir(in_root("")));
+    assert_sys(mkdir(in_root(""), 0700));
 #define STALE(call) assert_failure(call, &error, ESTALE, CUBBY_REASON_STALE)
     STALE(cubby_lock_acquire(root, "x", 0, -1, &lock, &error));
     STALE(cubby_lock_acquire(root, "x", CUBBY_LOCK_SHARED, -1, &lock, &error));
@@ -132,12 +132,12 @@ START_TEST(calls_follow_the_descriptor_and_not_the_name)
     cubby_server *server;
     bool won;
 
-    assert_sys(rename("app", "moved"));
-    assert_sys(mkdir("app", 0700));
+    assert_sys(rename(in_root(""), "moved"));
+    assert_sys(mkdir(in_root(""), 0700));
     assert_ok(cubby_flag_set(root, "x", &won, NULL));
     assert_ok(cubby_socket_listen(root, "x", 0, 0, &server, NULL));
     ck_assert(won && exists("moved/x.flag") && exists("moved/x.sock"));
-    ck_assert_int_eq(count_entries("app"), 0);
+    ck_assert_int_eq(count_entries(in_root("")), 0);
     assert_ok(cubby_server_close(&server, NULL));
     cubby_root_close(&root);
 }
@@ -180,13 +180,13 @@ START_TEST(a_waiter_is_woken_while_a_forked_child_has_the_descriptors)
     assert_ok(cubby_wait_for_lock(root, "x", 0, -1, &wait, NULL));
     step_until_asleep(wait);
     assert_ok(endings[_i].end(&lock, NULL));
-    ck_assert(is_stirred(wait));
+    assert_stirred(wait, true);
     assert_ok(cubby_wait_step(wait, NULL));
     lock = cubby_wait_take_lock(wait);
     ck_assert(cubby_lock_owner_died(lock) == endings[_i].died);
     assert_ok(cubby_lock_release(&lock, NULL));
     cubby_wait_close(&wait);
-    ck_assert_int_eq(count_entries("app"), 0);
+    ck_assert_int_eq(count_entries(in_root("")), 0);
     signal_child(child, SIGKILL);
     ck_assert_int_eq(wait_for_child(child), 128 + SIGKILL);
     cubby_root_close(&root);
@@ -219,7 +219,7 @@ START_TEST(a_flag_stirs_its_waiter)
     assert_ok(cubby_wait_for_flag(root, "x", -1, &wait, NULL));
     step_until_asleep(wait);
     assert_ok(cubby_flag_set(root, "x", &won, NULL));
-    ck_assert(is_stirred(wait));
+    assert_stirred(wait, true);
     assert_ok(cubby_wait_step(wait, NULL));
     cubby_wait_close(&wait);
     cubby_root_close(&root);

@@ -1,4 +1,5 @@
 /* Warnings about mistakes in a policy. */
+#include "os/system.h"
 #include "support/harness.h"
 
 #include <stdio.h>
@@ -92,6 +93,7 @@ static const struct {
     {'A', "gone", "this allowed root is missing"},
     {'D', "file/x", "this denied root is missing"},
     {'B', "gone", "the base is missing"},
+    /* Windows stops here, since the rest need links. */
     {'A', "link", "is behind a symlink"},
     {'D', "link/sub", "/real/sub"},
     {'B', "loop", "loop of symlinks"},
@@ -104,8 +106,8 @@ START_TEST(the_disk_is_examined_on_request)
 
     assert_sys(mkdir("real", 0700));
     assert_sys(mkdir("real/sub", 0700));
-    assert_sys(symlink("real", "link"));
-    assert_sys(symlink("loop", "loop"));
+    link_if_possible("real", "link");
+    link_if_possible("loop", "loop");
     write_file("file", "");
     assert_review(rules, 0, NULL);
     assert_review(rules, CUBBY_REVIEW_DISK, on_disk[_i].warning);
@@ -126,6 +128,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_mistake_gets_one_warning, 0, COUNT(reviews));
-    tcase_add_loop_test(tests, the_disk_is_examined_on_request, 0, COUNT(on_disk));
+    tcase_add_loop_test(tests, the_disk_is_examined_on_request, 0,
+                        CBY_WINDOWS ? 5 : COUNT(on_disk));
     tcase_add_test(tests, an_unknown_flag_is_refused);
 }

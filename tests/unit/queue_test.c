@@ -38,7 +38,7 @@ static void touch_places(time_t seconds_ago)
     assert_sys(clock_gettime(CLOCK_REALTIME, &times[0]));
     times[0].tv_sec -= seconds_ago;
     times[1] = times[0];
-    (void)glob("app/x.queue/*", 0, NULL, &found);
+    (void)glob(in_root("x.queue/*"), 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         assert_sys(utimensat(AT_FDCWD, found.gl_pathv[i], times, 0));
     globfree(&found);
@@ -76,7 +76,7 @@ static void release(cubby_lock *lock)
 
 static void close_empty_root(void)
 {
-    ck_assert_int_eq(count_entries("app"), 0);
+    ck_assert_int_eq(count_entries(in_root("")), 0);
     cubby_root_close(&root);
 }
 
@@ -90,14 +90,14 @@ START_TEST(waiters_get_in_by_arrival_and_a_release_stirs_only_the_first)
         waits[i] = line_up(0);
     for (int i = 0; i < CROWD; i++) {
         release(holder);
-        ck_assert(is_stirred(waits[i]));
+        assert_stirred(waits[i], true);
         for (int later = i + 1; later < CROWD; later++)
-            ck_assert(!is_stirred(waits[later]));
+            assert_stirred(waits[later], false);
         if (i + 1 < CROWD)
             ck_assert_int_eq(step(waits[i + 1]), -EINPROGRESS);
         holder = get_in(&waits[i]);
         if (i + 1 < CROWD) {
-            ck_assert(is_stirred(waits[i + 1]));
+            assert_stirred(waits[i + 1], true);
             ck_assert_int_eq(step(waits[i + 1]), -EINPROGRESS);
         }
     }
@@ -131,7 +131,10 @@ START_TEST(readers_go_in_together_up_to_the_next_writer)
     cubby_wait *writer = line_up(0), *last = line_up(CUBBY_LOCK_SHARED);
 
     release(holder);
-    ck_assert(is_stirred(first) && is_stirred(second) && !is_stirred(writer) && !is_stirred(last));
+    assert_stirred(first, true);
+    assert_stirred(second, true);
+    assert_stirred(writer, false);
+    assert_stirred(last, false);
 
     cubby_lock *reader = get_in(&second);
 
@@ -153,7 +156,7 @@ START_TEST(a_waiter_that_gives_up_does_not_pass_on_a_turn_that_it_never_had)
     cubby_wait *first = line_up(0), *quitter = line_up(0), *last = line_up(0);
 
     cubby_wait_close(&quitter);
-    ck_assert(is_stirred(last));
+    assert_stirred(last, true);
     release(holder);
     ck_assert_int_eq(step(last), -EINPROGRESS);
     release(get_in(&first));
@@ -168,7 +171,7 @@ START_TEST(a_waiter_that_times_out_leaves_no_place)
 
     hold(0);
     ck_assert_int_eq(cubby_lock_acquire(root, "x", 0, 20, &none, NULL), -ETIMEDOUT);
-    ck_assert(!exists("app/x.queue"));
+    ck_assert(!exists(in_root("x.queue")));
     release(holder);
     close_empty_root();
 }
@@ -219,7 +222,7 @@ START_TEST(a_single_try_passes_a_stopped_writer_and_its_gate)
 
     pid_t child = start_stopped_writer();
 
-    ck_assert(exists("app/x.gate/held"));
+    ck_assert(exists(in_root("x.gate/held")));
     release(holder);
     assert_ok(cubby_lock_acquire(root, "x", _i == 0 ? 0 : CUBBY_LOCK_SHARED, 0, &holder, NULL));
     release(holder);
@@ -237,7 +240,7 @@ START_TEST(a_waiter_that_was_taken_for_stopped_comes_back_with_its_ticket)
 
     touch_places(_i == 0 ? 3600 : -3600);
     ck_assert_int_eq(cubby_wait_step(second, NULL), -EINPROGRESS);
-    ck_assert_int_eq(count_entries("app/x.queue"), 1);
+    ck_assert_int_eq(count_entries(in_root("x.queue")), 1);
     assert_sys(poll(NULL, 0, CBY_QUEUE_TICK / CBY_MILLISECOND));
     ck_assert_int_eq(step(first), -EINPROGRESS);
     ck_assert_int_eq(step(third), -EINPROGRESS);
@@ -256,10 +259,10 @@ START_TEST(a_reader_waits_at_the_gate_of_a_writer_that_does_not_queue)
     cubby_lock *none;
 
     hold(0);
-    assert_sys(rename("app/x.lock", "app/x.gate"));
+    assert_sys(rename(in_root("x.lock"), in_root("x.gate")));
     ck_assert_int_eq(cubby_lock_acquire(root, "x", CUBBY_LOCK_SHARED, 0, &none, NULL),
                      -EWOULDBLOCK);
-    assert_sys(rename("app/x.gate", "app/x.lock"));
+    assert_sys(rename(in_root("x.gate"), in_root("x.lock")));
     release(holder);
     close_empty_root();
 }
@@ -268,14 +271,14 @@ END_TEST
 START_TEST(being_first_does_not_pass_a_script)
 {
     root = open_root();
-    assert_sys(mkdir("app/x.lock", 0700));
+    assert_sys(mkdir(in_root("x.lock"), 0700));
 
     cubby_wait *waiter = line_up(0);
 
     ck_assert_int_eq(step(waiter), -EINPROGRESS);
-    assert_sys(rmdir("app/x.lock"));
+    assert_sys(rmdir(in_root("x.lock")));
     holder = get_in(&waiter);
-    ck_assert(mkdir("app/x.lock", 0700) < 0 && errno == EEXIST);
+    ck_assert(mkdir(in_root("x.lock"), 0700) < 0 && errno == EEXIST);
     release(holder);
     close_empty_root();
 }
@@ -286,7 +289,7 @@ START_TEST(a_file_in_the_place_of_the_queue_is_refused)
     cubby_error *error = NULL;
 
     root = open_root();
-    write_file("app/x.queue", "");
+    write_file(in_root("x.queue"), "");
     assert_failure(cubby_lock_acquire(root, "x", 0, 0, &holder, &error), &error, EACCES,
                    CUBBY_REASON_SQUATTED);
     cubby_root_close(&root);

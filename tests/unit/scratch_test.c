@@ -14,7 +14,7 @@ static cubby_scratch *fill_scratch(cubby_root *root)
     assert_ok(cubby_scratch_open(root, &scratch, NULL));
     assert_sys(mkdir(text("%s/inner", cubby_scratch_path(scratch)), 0700));
     write_file(text("%s/inner/file", cubby_scratch_path(scratch)), "data");
-    assert_sys(symlink(scratch_dir(), text("%s/out", cubby_scratch_path(scratch))));
+    link_if_possible(scratch_dir(), text("%s/out", cubby_scratch_path(scratch)));
     return scratch;
 }
 
@@ -26,7 +26,7 @@ START_TEST(it_is_private_and_goes_with_its_content)
     write_file("outside", "kept");
     ck_assert_uint_eq(mode_of(cubby_scratch_path(scratch)), 0700);
     assert_ok(cubby_scratch_close(&scratch, NULL));
-    ck_assert_int_eq(count_entries("app"), 0);
+    ck_assert_int_eq(count_entries(in_root("")), 0);
     ck_assert(exists("outside"));
     cubby_root_close(&root);
 }
@@ -44,11 +44,11 @@ START_TEST(clean_collects_a_dead_one_and_spares_a_live_one)
 
     cubby_scratch *live = fill_scratch(root);
 
-    ck_assert_int_eq(count_entries("app"), 2);
+    ck_assert_int_eq(count_entries(in_root("")), 2);
     assert_ok(cubby_root_clean(root, CUBBY_CLEAN_FORCE, &report, NULL));
     ck_assert_str_eq(cubby_report_next(report)->state, "removed");
     ck_assert_ptr_null(cubby_report_next(report));
-    ck_assert_int_eq(count_entries("app"), 1);
+    ck_assert_int_eq(count_entries(in_root("")), 1);
     ck_assert(exists(text("%s/inner/file", cubby_scratch_path(live))));
     cubby_report_free(&report);
     assert_ok(cubby_scratch_close(&live, NULL));
@@ -78,7 +78,7 @@ START_TEST(clean_collects_only_those_of_its_own_lock_domain)
     ck_assert_int_eq(wait_for_child(child), 128 + SIGKILL);
     assert_ok(cubby_root_clean(root, CUBBY_CLEAN_FORCE, &report, NULL));
     ck_assert_str_eq(cubby_report_next(report)->state, makers == cleaners ? "removed" : "kept");
-    ck_assert_int_eq(count_entries("app"), makers != cleaners);
+    ck_assert_int_eq(count_entries(in_root("")), makers != cleaners);
     cubby_report_free(&report);
     cubby_root_close(&root);
 }

@@ -138,7 +138,7 @@ static void use_lock(const struct turn *turn)
 START_TEST(locks_exclude_threads)
 {
     run_threads(use_lock);
-    ck_assert_int_eq(count_entries("app"), 0);
+    ck_assert_int_eq(count_entries(in_root("")), 0);
 }
 END_TEST
 
@@ -205,7 +205,7 @@ static void use_socket(const struct turn *turn)
 START_TEST(a_name_has_one_server)
 {
     run_threads(use_socket);
-    ck_assert_int_eq(count_entries("app"), 0);
+    ck_assert_int_eq(count_entries(in_root("")), 0);
 }
 END_TEST
 
@@ -273,7 +273,7 @@ static void use_private_files(const struct turn *turn)
 START_TEST(inspection_disturbs_nobody)
 {
     run_threads(use_private_files);
-    ck_assert_int_eq(count_entries("app"), 1);
+    ck_assert_int_eq(count_entries(in_root("")), 1);
 }
 END_TEST
 
@@ -344,5 +344,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_name_has_one_server);
     tcase_add_test(tests, threads_start_servers);
     tcase_add_test(tests, inspection_disturbs_nobody);
-    tcase_add_loop_test(tests, threads_share_a_directory, 0, RESOLVER_COUNT);
+    tcase_add_loop_test(tests, threads_share_a_directory, 0, resolvers_here());
 }

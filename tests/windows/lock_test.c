@@ -15,11 +15,6 @@ static void open_root(void)
     assert_ok(cubby_root_open("app", NULL, &root, NULL));
 }
 
-static const char *in_root(const char *entry)
-{
-    return text("%s\\%s", cubby_root_path(root), entry);
-}
-
 static int take(enum kind kind, int64_t timeout_ms, cubby_lock **lock)
 {
     return kind == SLOT ? cubby_lock_slot(root, "x", 1, 0, timeout_ms, lock, NULL)

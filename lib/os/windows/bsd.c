@@ -1,5 +1,5 @@
 /* Random bytes. Like arc4random(3), this ends the process rather than give predictable ones. */
-#include "os/bsd.h"
+#include "os/windows/bsd.h"
 
 #include "os/windows/nt.h"
 

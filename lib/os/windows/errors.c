@@ -1,7 +1,5 @@
-/* Windows's error codes as errno values, and words for those that its C library cannot name. */
+/* Windows's error codes as errno values. */
 #include "os/windows/nt.h"
-
-#include <stdio.h>
 
 static const struct {
     DWORD error;
@@ -86,28 +84,4 @@ int cby_nt_fail(NTSTATUS status)
     default:
         return fail_with(RtlNtStatusToDosError(status));
     }
-}
-
-int cby_strerror_r(int code, char *text, size_t size)
-{
-    static const struct {
-        int code;
-        const char *text;
-    } words[] = {
-        {EBADMSG, "Bad message"},
-        {EBUSY, "In use by another program"},
-        {ECANCELED, "Operation canceled"},
-        {EDQUOT, "Disk quota exceeded"},
-        {ELOOP, "Too many levels of symbolic links"},
-        {ENOTSUP, "Operation not supported"},
-        {ESTALE, "Stale file handle"},
-        {ETIMEDOUT, "Timed out"},
-        {EWOULDBLOCK, "Resource temporarily unavailable"},
-    };
-
-    for (size_t i = 0; i < ARRAYSIZE(words); i++) {
-        if (words[i].code == code)
-            return snprintf(text, size, "%s", words[i].text) < 0;
-    }
-    return strerror_s(text, size, code);
 }

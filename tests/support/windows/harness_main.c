@@ -5,7 +5,6 @@
 #include "support/windows/harness.h"
 #include "support/windows/skipped.h"
 
-#include <shellapi.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -63,7 +62,7 @@ void add_child(const char *name, void (*function)(const char *argument))
     children[child_count++].function = function;
 }
 
-/* The list is read when the tests run, and says there which of them need root. */
+/* The list is read when the tests run. No test needs root here: those that do are in it. */
 bool applies_here(const char *test)
 {
     (void)test;
@@ -184,12 +183,10 @@ static int run_tests(const char *pattern)
     return failed == 0 && passed + skipped > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int main(void)
-{
-    int count;
-    wchar_t **words = CommandLineToArgvW(GetCommandLineW(), &count);
+int wmain(int count, wchar_t **words);
 
-    assert_win(words);
+int wmain(int count, wchar_t **words)
+{
     (void)SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     (void)setvbuf(stdout, NULL, _IONBF, 0);
     add_tests(&all);
