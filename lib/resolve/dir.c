@@ -9,6 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* On Windows, a message shows forward slashes, since it would double every backslash. */
+static char *label_for(const char *path)
+{
+    char *label = strdup(path);
+
+    for (char *at = label; CBY_WINDOWS && at != NULL && (at = strchr(at, '\\')) != NULL;)
+        *at = '/';
+    return label;
+}
+
 static int open_at(int start, const char *path, const char *label, const cubby_options *options,
                    cubby_dir **dir, cubby_error **error)
 {
@@ -16,7 +26,7 @@ static int open_at(int start, const char *path, const char *label, const cubby_o
 
     if (fd < 0)
         return cby_fail(error, errno, CUBBY_REASON_SYSTEM, label, "cannot open the directory");
-    return cby_dir_new(fd, strdup(label), options, dir, error);
+    return cby_dir_new(fd, label_for(label), options, dir, error);
 }
 
 static int bind_policy(cubby_dir *dir, const char *root, const cubby_policy *policy,

@@ -4,6 +4,7 @@
 #include <aclapi.h>
 #include <sddl.h>
 #include <stdatomic.h>
+#include <wchar.h>
 #include <winioctl.h>
 
 #define ROUNDS 200
@@ -45,15 +46,29 @@ void make_link(enum link_kind kind, const char *path, const char *target)
 
 static atomic_bool is_over;
 
-/* A move fails while a file beneath is open, and is then tried again. */
+/*
+ * Lends "in/d" to an entry. A move fails while a file beneath is open, and the name is taken if an
+ * operation has made it meanwhile.
+ */
+static void take_turn(const wchar_t *entry)
+{
+    static int strays;
+    wchar_t stray[32];
+
+    if (MoveFileW(entry, L"in/d")) {
+        while (!MoveFileW(L"in/d", entry) && !is_over)
+            (void)SwitchToThread();
+    } else if (swprintf(stray, ARRAYSIZE(stray), L"in/stray-%d", strays++) > 0) {
+        (void)MoveFileW(L"in/d", stray);
+    }
+}
+
 static DWORD WINAPI keep_swapping(void *unused)
 {
     (void)unused;
     while (!is_over) {
-        (void)MoveFileW(L"in/d", exists("in/real") ? L"in/link" : L"in/real");
-        (void)MoveFileW(L"in/link", L"in/d");
-        (void)MoveFileW(L"in/d", exists("in/real") ? L"in/link" : L"in/real");
-        (void)MoveFileW(L"in/real", L"in/d");
+        take_turn(L"in/real");
+        take_turn(L"in/link");
     }
     return 0;
 }
@@ -61,6 +76,7 @@ static DWORD WINAPI keep_swapping(void *unused)
 static HANDLE start_swapping(void)
 {
     make_link(JUNCTION, "in/link", absolute("out"));
+    assert_win(MoveFileW(L"in/d", L"in/real"));
 
     HANDLE thread = CreateThread(NULL, 0, keep_swapping, NULL, 0, NULL);
 

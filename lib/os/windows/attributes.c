@@ -23,31 +23,37 @@ int cby_chown_at(int dir, const char *name, uid_t uid, gid_t gid)
     return cby_chown_fd(dir, uid, gid);
 }
 
-/* Takes over file, which may be NULL after a failure. */
+/* Wine would take attributes of 0 for "not read-only", so the file's own are given again. */
 static int set_mtime(HANDLE file, const struct cby_stat *status)
 {
-    FILE_BASIC_INFORMATION basic = {.LastWriteTime.QuadPart =
-                                        (status->mtime_seconds + CBY_SECONDS_TO_1970) *
-                                            CBY_TICKS_PER_SECOND +
-                                        status->mtime_nanoseconds / CBY_NANOSECONDS_PER_TICK};
+    FILE_BASIC_INFORMATION old, new = {0};
+    NTSTATUS result = cby_nt_get(file, FileBasicInformation, &old, sizeof(old));
 
-    if (file == NULL)
-        return -1;
-
-    NTSTATUS result = cby_nt_set(file, FileBasicInformation, &basic, sizeof(basic));
-
-    cby_nt_close(&file);
+    new.LastWriteTime.QuadPart =
+        (status->mtime_seconds + CBY_SECONDS_TO_1970) * CBY_TICKS_PER_SECOND +
+        status->mtime_nanoseconds / CBY_NANOSECONDS_PER_TICK;
+    if (NT_SUCCESS(result)) {
+        new.FileAttributes = cby_is_wine() ? old.FileAttributes : 0;
+        result = cby_nt_set(file, FileBasicInformation, &new, sizeof(new));
+    }
     return NT_SUCCESS(result) ? 0 : cby_nt_fail(result);
 }
 
+/* A handle that has written sets the time again when it closes, unless it was given one itself. */
 int cby_set_mtime_fd(int fd, const struct cby_stat *status)
 {
-    return set_mtime(cby_nt_reopen(cby_handle_of(fd), &for_times), status);
+    int result = set_mtime(cby_handle_of(fd), status);
+
+    return result < 0 && errno == EACCES ? cby_set_mtime_at(fd, ".", status) : result;
 }
 
 int cby_set_mtime_at(int dir, const char *name, const struct cby_stat *status)
 {
-    return set_mtime(cby_nt_open(dir, name, &for_times), status);
+    HANDLE file = cby_nt_open(dir, name, &for_times);
+    int result = file != NULL ? set_mtime(file, status) : -1;
+
+    cby_nt_close(&file);
+    return result;
 }
 
 int cby_pin(int dir, const char *name)

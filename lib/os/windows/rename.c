@@ -59,7 +59,22 @@ static int check_replaced(cubby_type moved, int to, const char *destination)
     return (moved == CUBBY_TYPE_DIRECTORY) == (found.type == CUBBY_TYPE_DIRECTORY) ? 0 : -1;
 }
 
-/* Where that could happen, a name is replaced only after it has proved to be taken. */
+/* Windows says "access denied" of a destination that is in use, too. */
+static int explain_denial(cubby_type moved, int to, const char *destination)
+{
+    if (check_replaced(moved, to, destination) < 0)
+        return -1;
+
+    HANDLE file =
+        cby_nt_open(to, destination, &(struct cby_open_request){DELETE, .links = CBY_LINKS_OPENED});
+
+    if (file != NULL || errno != EBUSY)
+        errno = EACCES;
+    cby_nt_close(&file);
+    return -1;
+}
+
+/* Where a wrong entry could be replaced, the name must first prove to be taken. */
 static int rename_over(HANDLE file, struct request *request, int to, const char *destination)
 {
     cubby_type type;
@@ -74,9 +89,7 @@ static int rename_over(HANDLE file, struct request *request, int to, const char 
     }
     if (rename_handle(file, request, true) == 0)
         return 0;
-    if (errno == EACCES && check_replaced(type, to, destination) == 0)
-        errno = EACCES;
-    return -1;
+    return errno == EACCES ? explain_denial(type, to, destination) : -1;
 }
 
 static int move(int from, const char *source, int to, const char *destination, bool replace)
