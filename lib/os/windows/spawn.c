@@ -9,8 +9,6 @@
 #include <io.h>
 #include <wchar.h>
 
-#define LONGEST_PATH 32768
-
 /* More than the gaps that starting up leaves in the table of handles. */
 #define HANDLE_GAPS 64
 
@@ -20,7 +18,7 @@
 
 static HANDLE job, child;
 
-static char *describe_file(const WCHAR *path)
+static char *path_of_file(const WCHAR *path)
 {
     DWORD attributes = GetFileAttributesW(path);
 
@@ -35,19 +33,13 @@ static char *describe_file(const WCHAR *path)
 
 char *cby_program_path(const char *path)
 {
-    WCHAR full[LONGEST_PATH], *wide = cby_to_utf16(path, -1);
+    WCHAR *wide = cby_to_utf16(path, -1);
+    WCHAR *full = wide != NULL ? _wfullpath(NULL, wide, 0) : NULL;
+    char *found = full != NULL ? path_of_file(full) : NULL;
 
-    if (wide == NULL)
-        return NULL;
-
-    DWORD length = GetFullPathNameW(wide, LONGEST_PATH, full, NULL);
-
-    if (length == 0)
-        (void)cby_win32_fail();
-    else if (length >= LONGEST_PATH)
-        errno = ENAMETOOLONG;
+    free(full);
     free(wide);
-    return length > 0 && length < LONGEST_PATH ? describe_file(full) : NULL;
+    return found;
 }
 
 char *cby_shell_path(void)
@@ -56,7 +48,7 @@ char *cby_shell_path(void)
     UINT length = GetSystemDirectoryW(path, MAX_PATH);
 
     if (length > 0 && length < MAX_PATH)
-        return describe_file(wcscat(path, L"\\cmd.exe"));
+        return path_of_file(wcscat(path, L"\\cmd.exe"));
     errno = ENOENT;
     return NULL;
 }
