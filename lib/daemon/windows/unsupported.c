@@ -42,6 +42,7 @@ static int refuse_entry(const cubby_root *root, const char *entry, cubby_error *
 
 /* Every function below keeps the signature that it has on other systems. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
 
 int cubby_socket_path(cubby_root *root, const char *name, char **path, cubby_error **error)
 {
@@ -169,3 +170,5 @@ int cby_log_read_ending(const cubby_root *root, const char *sibling, struct cby_
 {
     return 0;
 }
+
+/* NOLINTEND(misc-unused-parameters) */

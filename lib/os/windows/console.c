@@ -4,7 +4,7 @@
  */
 #include "os/windows/console.h"
 
-#include "os/windows/nt.h"
+#include "os/windows/handle.h"
 
 #include <fcntl.h>
 #include <io.h>
@@ -30,17 +30,12 @@ void cby_name_broken_pipe(void)
         errno = EPIPE;
 }
 
-static HANDLE handle_of(int fd)
-{
-    return (HANDLE)_get_osfhandle(fd);
-}
-
 bool cby_is_console(int fd)
 {
     DWORD mode;
 
     return (fd <= 2 && relay.saved[fd] != 0) ||
-           (_isatty(fd) != 0 && GetConsoleMode(handle_of(fd), &mode));
+           (_isatty(fd) != 0 && GetConsoleMode(cby_handle_of(fd), &mode));
 }
 
 /* The length of text without a character that is cut off at its end. */
@@ -102,7 +97,7 @@ static int divert(int fd, int pipe)
         return -1;
     relay.saved[fd] = saved;
     if (relay.console == NULL)
-        relay.console = handle_of(saved);
+        relay.console = cby_handle_of(saved);
     return _dup2(pipe, fd);
 }
 
@@ -115,7 +110,7 @@ int cby_console_begin(void)
     if (_pipe(ends, CHUNK, _O_BINARY | _O_NOINHERIT) < 0)
         return -1;
     relay.pipe = ends[0];
-    relay.thread = CreateThread(NULL, 0, run_relay, handle_of(relay.pipe), 0, NULL);
+    relay.thread = CreateThread(NULL, 0, run_relay, cby_handle_of(relay.pipe), 0, NULL);
 
     int result = relay.thread == NULL     ? cby_win32_fail()
                  : divert(1, ends[1]) < 0 ? -1

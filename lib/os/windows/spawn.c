@@ -4,9 +4,9 @@
  */
 #include "os/windows/spawn.h"
 
+#include "os/windows/handle.h"
 #include "os/windows/text.h"
 
-#include <io.h>
 #include <wchar.h>
 
 /* More than the gaps that starting up leaves in the table of handles. */
@@ -100,12 +100,12 @@ int cby_spawn_prepare(void)
 /* NULL for a descriptor that is closed. */
 static HANDLE inheritable_handle(int fd)
 {
-    intptr_t number = _get_osfhandle(fd);
+    HANDLE handle = cby_handle_of(fd);
 
-    if (number < 0)
+    if ((intptr_t)handle <= 0)
         return NULL;
-    (void)SetHandleInformation((HANDLE)number, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-    return (HANDLE)number;
+    (void)SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return handle;
 }
 
 static bool create_with(LPPROC_THREAD_ATTRIBUTE_LIST attributes, const WCHAR *program, WCHAR *line)
