@@ -96,6 +96,10 @@ make_binary() {
 @test "output that cannot be written is a failure" {
     run -74 sh -c '"$@" >/dev/full' sh "$WINE" "$CUBBY" path
     [[ $output == 'cubby: standard output: '* ]]
+    exec {unread}> >(:)
+    wait $!
+    run -74 bash -c '"$@" >&"$0"' "$unread" "$WINE" "$CUBBY" path
+    [ "$output" = 'cubby: standard output: Broken pipe' ]
 }
 
 @test "a console shows text that its code page lacks, before and after CMD" {

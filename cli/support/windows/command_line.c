@@ -13,8 +13,7 @@
 #define PLAIN_FOR_BATCH                                                                            \
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789#$*+-./:?@\\_"
 
-/* Backslashes are plain, unless a quote follows them: then each needs another, as does the quote.
- */
+/* A backslash is plain, unless its run ends at a quote. Then each is escaped, as is the quote. */
 static char *put_quoted(char *end, const char *word)
 {
     *end++ = '"';

@@ -70,8 +70,7 @@ static const char *take_directory(const char *list, char *directory)
     return *list == ';' ? list + 1 : list;
 }
 
-/* An empty entry is skipped: a stray semicolon is common, and must not add the current directory.
- */
+/* An empty entry is skipped, so that a stray semicolon does not add the current directory. */
 static void try_directories(struct search *search, const char *list, const char *name)
 {
     char *stem = malloc(strlen(list) + 1 + strlen(name) + 1);

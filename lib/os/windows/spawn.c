@@ -102,9 +102,8 @@ static HANDLE inheritable_handle(int fd)
 {
     HANDLE handle = cby_handle_of(fd);
 
-    if ((intptr_t)handle <= 0)
-        return NULL;
-    (void)SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    if (handle != NULL)
+        (void)SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     return handle;
 }
 
