@@ -1,5 +1,5 @@
 # cubby.exe itself: its arguments, its standard streams, the console, and what it lacks.
-# shellcheck disable=SC2030,SC2031
+# shellcheck disable=SC2016,SC2030,SC2031
 
 load command
 
