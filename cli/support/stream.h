@@ -11,7 +11,7 @@ bool stream_write(int fd, const void *data, size_t size);
 /* Like stream_read of standard input, but a non-blocking one that is empty is a failure. */
 ssize_t stream_read_input(void *buffer, size_t size);
 
-/* Returns once all that was printed on standard output has left this process. */
+/* fflush(3) of standard output. */
 bool stream_flush_output(void);
 
 /* Sleeps until fd, unless it is -1, can be read, or the delay has passed. */

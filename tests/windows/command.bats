@@ -116,11 +116,6 @@ make_binary() {
     [[ $output == "cubby: cannot run './Ж'"* ]]
 }
 
-@test "what is typed at a console is read as UTF-8, up to Ctrl-Z" {
-    run -0 actor console -- "$ACTOR" type $'éЖ\rλ\r\x1a\r' -- "$INNER" spill s
-    printf 'éЖ\nλ\n' | cmp - "$(unix_path "$output")"
-}
-
 @test "every socket command says that Windows has none, and starts nothing" {
     for verb in path log stop; do
         run -74 cubby socket "$verb" s

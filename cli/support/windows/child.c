@@ -31,30 +31,23 @@ static struct child_result fail_to_start(const char *name, uint32_t windows_erro
     return cannot_run;
 }
 
-static struct child_result wait_for(const char *name)
-{
-    uint32_t code;
-
-    if (cby_spawn_wait(&code) < 0)
-        return (struct child_result){cli_fail_errno("cannot wait for '%s'", name), CHILD_DIED};
-    return (struct child_result){(int)code, cby_exit_is_death(code) ? CHILD_DIED : CHILD_EXITED};
-}
-
-/* CMD must inherit the console itself, and not the pipe through which we write to it. */
+/* CMD runs under the console's own code page. */
 static struct child_result run_on_console(const char *name, const char *program, const char *line)
 {
-    uint32_t windows_error;
+    uint32_t windows_error, status;
 
-    if (cby_console_end() < 0)
-        return (struct child_result){cli_fail_errno("cannot write to the console"),
-                                     CHILD_NEVER_RAN};
+    cby_console_end();
 
-    int started = cby_spawn(program, line, &windows_error), code = errno;
+    bool has_started = cby_spawn(program, line, &windows_error) == 0;
+    bool has_ended = has_started && cby_spawn_wait(&status) == 0;
 
-    if (cby_console_begin() < 0)
-        (void)cli_fail_errno("warning: cannot prepare the console");
-    errno = code;
-    return started < 0 ? fail_to_start(name, windows_error) : wait_for(name);
+    cby_console_begin();
+    if (!has_started)
+        return fail_to_start(name, windows_error);
+    if (!has_ended)
+        return (struct child_result){cli_fail_errno("cannot wait for '%s'", name), CHILD_DIED};
+    return (struct child_result){(int)status,
+                                 cby_exit_is_death(status) ? CHILD_DIED : CHILD_EXITED};
 }
 
 /* Frees line, which is NULL if there was no memory for it. */

@@ -9,19 +9,15 @@
 
 #include <errno.h>
 
-static void end_console(void)
-{
-    (void)cby_console_end();
-}
-
 int startup_prepare(int *argc, char ***argv)
 {
     cby_standard_set_binary();
     /* The C library cannot buffer by lines, and a person is watching. */
     if (cby_is_console(_fileno(stdout)))
         (void)setvbuf(stdout, NULL, _IONBF, 0);
-    if (atexit(end_console) != 0 || cby_console_begin() < 0)
+    if (atexit(cby_console_end) != 0)
         return cli_fail_errno("cannot prepare the console");
+    cby_console_begin();
     if (cby_arguments(argc, argv) == 0)
         return EXIT_YES;
     if (errno != EILSEQ)

@@ -1,4 +1,4 @@
-/* Reads and writes bytes as they are, except on a console, whose text is UTF-16. */
+/* Reads and writes bytes as they are. */
 #include "support/stream.h"
 
 #include "os/clock.h"
@@ -17,8 +17,7 @@ static unsigned bounded(size_t size)
 
 ssize_t stream_read(int fd, void *buffer, size_t size)
 {
-    return cby_is_console(fd) ? cby_console_read(fd, buffer, size)
-                              : _read(fd, buffer, bounded(size));
+    return _read(fd, buffer, bounded(size));
 }
 
 bool stream_write(int fd, const void *data, size_t size)
@@ -43,7 +42,7 @@ ssize_t stream_read_input(void *buffer, size_t size)
 bool stream_flush_output(void)
 {
     if (fflush(stdout) == 0)
-        return cby_console_end() == 0;
+        return true;
     cby_name_broken_pipe();
     return false;
 }

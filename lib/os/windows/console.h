@@ -1,9 +1,8 @@
-/* The command's standard descriptors: bytes as they are, and UTF-8 to and from a console. */
+/* The command's standard descriptors: bytes as they are, and UTF-8 on a console. */
 #ifndef CBY_OS_WINDOWS_CONSOLE_H
 #define CBY_OS_WINDOWS_CONSOLE_H
 
 #include <stdbool.h>
-#include <sys/types.h>
 
 /* Stops the C library from translating line ends, and from ending input at Ctrl-Z. */
 void cby_standard_set_binary(void);
@@ -14,13 +13,8 @@ void cby_name_broken_pipe(void);
 /* Unlike isatty, it says no for NUL. */
 bool cby_is_console(int fd);
 
-/* From now on, a console shows what standard output and standard error get as UTF-8. */
-int cby_console_begin(void);
-
-/* Waits until all of that is shown, and gives the descriptors back to the console. */
-int cby_console_end(void);
-
-/* Reads typed text as UTF-8, with lines that end in a newline alone. Ctrl-Z ends the input. */
-ssize_t cby_console_read(int fd, void *buffer, size_t size);
+/* Between these two calls the console, if there is one, shows what is written to it as UTF-8. */
+void cby_console_begin(void);
+void cby_console_end(void);
 
 #endif

@@ -220,24 +220,6 @@ static int print_screen(WCHAR **words)
     return code;
 }
 
-static int type(WCHAR **words)
-{
-    need_own_console();
-
-    HANDLE keys = open_inheritable(L"CONIN$", OPEN_EXISTING);
-
-    for (const WCHAR *at = words[0]; *at != L'\0'; at++) {
-        INPUT_RECORD key = {
-            KEY_EVENT,
-            .Event.KeyEvent = {.bKeyDown = TRUE, .wRepeatCount = 1, .uChar.UnicodeChar = *at}};
-        DWORD written;
-
-        key.Event.KeyEvent.wVirtualKeyCode = *at == L'\r' ? VK_RETURN : 0;
-        need(WriteConsoleInputW(keys, &key, 1, &written), "type");
-    }
-    return finish(start(0, keys, NULL));
-}
-
 /* Runs the command with half a surrogate pair in place of each ?. */
 static int run_ill_formed(WCHAR **words)
 {
@@ -259,7 +241,7 @@ int main(void)
         {L"behind", run_behind},      {L"hold-through", hold_through_events},
         {L"status", run_for_status},  {L"ill-formed", run_ill_formed},
         {L"console", run_in_console}, {L"interrupt", interrupt},
-        {L"screen", print_screen},    {L"type", type},
+        {L"screen", print_screen},
     };
 
     need(_configure_wide_argv(_crt_argv_unexpanded_arguments) == 0 && __argc > 1, "find a role");
