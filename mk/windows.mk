@@ -2,6 +2,8 @@
 
 EXE := .exe
 DEFINES += -include lib/os/windows/prelude.h -isystem lib/os/windows/include -DUTF8PROC_STATIC
+# MinGW's own printf writes to standard error a byte at a time.
+DEFINES += -D__USE_MINGW_ANSI_STDIO=0
 BSD_LIBS := -lntdll -ladvapi32 -lbcrypt
 COMMAND_LIBS = $(LIBS)
 

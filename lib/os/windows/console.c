@@ -17,7 +17,7 @@ void cby_standard_set_binary(void)
 
 void cby_name_broken_pipe(void)
 {
-    if (errno == EINVAL && _doserrno == ERROR_NO_DATA)
+    if (errno == EINVAL && (_doserrno == ERROR_NO_DATA || _doserrno == ERROR_PIPE_NOT_CONNECTED))
         errno = EPIPE;
 }
 
