@@ -5,7 +5,7 @@ WINDOWS_TESTS := $(call exes,tests/windows/*_test.c)
 WINDOWS_TOOLS := $(call exes,tests/windows/tools/*.c)
 
 # tests/windows/skipped says why a whole program of tests/unit is left out.
-LEFT_OUT := $(shell sed -n 's,^\* | \([a-z_]*\):\* .*,tests/unit/\1.c,p' tests/windows/skipped)
+LEFT_OUT := $(shell sed -n 's,^\* | \(unit/[a-z_]*\):\* .*,tests/\1.c,p' tests/windows/skipped)
 UNIT_SOURCES := $(filter-out $(LEFT_OUT),$(wildcard tests/unit/*.c))
 WINDOWS_TESTS += $(call exes,$(UNIT_SOURCES))
 SHARED_SUPPORT := $(addprefix tests/support/,coord.c fs_fixture.c fs_operations.c seccomp_filter_bsd.c)

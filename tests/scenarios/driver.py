@@ -160,8 +160,10 @@ while True:
     except WorkError:
         answer = "failed"
     except cubby.Error as error:
+        # On Windows, Python gives some errno values the names of Winsock.
+        code = errno.errorcode[error.errno or 0].removeprefix("WSA")
         answer = (
-            f"{errno.errorcode[error.errno or 0]} reason={error.reason} "
+            f"{code} reason={error.reason} "
             f"status={error.exit_status} path={os.path.basename(error.filename or '')}"
         )
     print(answer, flush=True)

@@ -168,11 +168,19 @@ static void remove_directory(const char *path)
         (void)wait_child(start_program(text("cmd.exe /d /c rmdir /s /q \"\\\\?\\%s\"", path)));
 }
 
+/* As FOLDER/NAME, since two folders may have tests of one name. */
+static void name_program(void)
+{
+    (void)snprintf(program, sizeof(program), "%s", own_path() + strlen(built_path("tests/")));
+    *strchr(program, '\\') = '/';
+    *strrchr(program, '.') = '\0';
+}
+
 static int run_tests(const char *pattern)
 {
     const char *directory = enter_new_directory();
 
-    (void)_splitpath_s(own_path(), NULL, 0, NULL, 0, program, sizeof(program), NULL, 0);
+    name_program();
     for (int i = 0; i < all.count; i++) {
         if (matches(pattern, all.list[i].test->name))
             run_test(i);

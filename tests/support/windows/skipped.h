@@ -7,7 +7,7 @@
 /* In a pattern, only * is special. */
 bool matches(const char *pattern, const char *name);
 
-/* Why PROGRAM:TEST cannot run on this system, or NULL. It lasts until the next call. */
+/* Why FOLDER/PROGRAM:TEST cannot run on this system, or NULL. It lasts until the next call. */
 const char *reason_to_skip(const char *name);
 
 #endif
