@@ -78,8 +78,9 @@ int cby_target_open(const cubby_policy *policy, const cubby_options *options, bo
                     struct cby_target *target, cubby_error **error)
 {
     const char *path = target->decision->path;
-    const char drive[] = {'/', path[1], ':', '\0'};
-    struct span span = find_span(policy, target->decision, CBY_WINDOWS ? drive : "/");
+    const char top[] = {'/', (char)(CBY_WINDOWS ? path[1] : '\0'), ':',
+                        '\0'}; /* "/", or the drive */
+    struct span span = find_span(policy, target->decision, top);
     const char *inner = cby_path_beneath(span.inner, span.inner_length, span.outer_length);
     size_t length = strlen(path);
     int result = cby_dir_open_root(span.outer, policy, options, &target->dir, error);

@@ -11,7 +11,7 @@ int cby_check_storable(const struct cby_entry *entry, cubby_type type, mode_t mo
 
     if (type != CUBBY_TYPE_DIRECTORY)
         stored &= (mode & S_IWUSR) != 0 ? 0644 : 0444;
-    if (!CBY_WINDOWS || stored == mode)
+    if (stored == mode || !CBY_WINDOWS)
         return 0;
     return cby_entry_warn(error, entry, "Windows cannot store the mode %04o, and gives %04o%s",
                           (unsigned)mode, (unsigned)stored,

@@ -46,7 +46,7 @@ int cby_policy_decide(const cubby_policy *policy, const char *input, size_t leng
 void cby_policy_decide_write(const cubby_policy *policy, cubby_decision *decision);
 
 /* Warns of each mistake that shows in the rules themselves. */
-int cby_policy_review_rules(const cubby_policy *policy, const struct cby_reporter *reporter,
+int cby_policy_review_rules(const cubby_policy *given, const struct cby_reporter *reporter,
                             cubby_error **error);
 
 #endif

@@ -14,7 +14,7 @@ static char *label_for(const char *path)
 {
     char *label = strdup(path);
 
-    for (char *at = label; CBY_WINDOWS && at != NULL && (at = strchr(at, '\\')) != NULL;)
+    for (char *at = label; at != NULL && CBY_WINDOWS && (at = strchr(at, '\\')) != NULL;)
         *at = '/';
     return label;
 }

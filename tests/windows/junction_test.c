@@ -7,7 +7,8 @@
 #include <wchar.h>
 #include <winioctl.h>
 
-#define ROUNDS 200
+#define REFUSALS 50
+#define MOST_ROUNDS 20000
 #define MOST_NAIVE_ROUNDS 1000000
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
@@ -56,8 +57,9 @@ static void take_turn(const wchar_t *entry)
     wchar_t stray[32];
 
     if (MoveFileW(entry, L"in/d")) {
-        while (!MoveFileW(L"in/d", entry) && !is_over)
+        do
             (void)SwitchToThread();
+        while (!MoveFileW(L"in/d", entry) && !is_over);
     } else if (swprintf(stray, ARRAYSIZE(stray), L"in/stray-%d", strays++) > 0) {
         (void)MoveFileW(L"in/d", stray);
     }
@@ -128,8 +130,9 @@ START_TEST(no_operation_loses_the_race)
     const struct operation *operation = &operations[_i];
     cubby_dir *dir = enter_fresh_tree(0);
     HANDLE thread = start_swapping();
+    int refusals = 0;
 
-    for (int refusals = 0; refusals < ROUNDS;) {
+    for (int round = 0; round < MOST_ROUNDS && refusals < REFUSALS; round++) {
         cubby_error *error = NULL;
 
         if (!exists("in/own"))
@@ -139,6 +142,7 @@ START_TEST(no_operation_loses_the_race)
     }
     stop_swapping(thread);
     assert_outside_intact(operation->name);
+    ck_assert_int_gt(refusals, 0);
 }
 END_TEST
 

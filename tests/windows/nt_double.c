@@ -7,7 +7,7 @@
 #include <wchar.h>
 #include <winioctl.h>
 
-#define REAL(name) ((__typeof__(&name))(void *)GetProcAddress(GetModuleHandleW(L"ntdll"), #name))
+#define REAL(name) ((__typeof__(&(name)))(void *)GetProcAddress(GetModuleHandleW(L"ntdll"), #name))
 
 #define FIRST_TIME INT64_C(120000000000000000) /* in 1981 */
 #define SECOND 10000000
