@@ -78,8 +78,8 @@ int cby_target_open(const cubby_policy *policy, const cubby_options *options, bo
                     struct cby_target *target, cubby_error **error)
 {
     const char *path = target->decision->path;
-    const char top[] = {'/', (char)(CBY_WINDOWS ? path[1] : '\0'), ':',
-                        '\0'}; /* "/", or the drive */
+    /* "/", or on Windows the path's drive. */
+    const char top[] = {'/', (char)(CBY_WINDOWS ? path[1] : '\0'), ':', '\0'};
     struct span span = find_span(policy, target->decision, top);
     const char *inner = cby_path_beneath(span.inner, span.inner_length, span.outer_length);
     size_t length = strlen(path);

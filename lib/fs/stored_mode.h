@@ -7,8 +7,7 @@
 /* A mode that a umask would narrow is judged as if that were 022. */
 #define CBY_USUAL_UMASK 022
 
-/* On Windows, warns of a mode that the user asked for and that an entry of this type cannot have.
- */
+/* On Windows, warns of a mode that was asked for, and that an entry of this type cannot have. */
 int cby_check_storable(const struct cby_entry *entry, cubby_type type, mode_t mode,
                        cubby_error **error);
 

@@ -133,8 +133,7 @@ static int open_files(cubby_writer *writer, cubby_error **error)
     return make_temporary(writer, error);
 }
 
-/* A rename on Windows gives the file the new spelling, so saving readme.md would rename README.md.
- */
+/* A rename on Windows sets the spelling, so saving readme.md would rename README.md. */
 static const char *name_to_keep(const struct cby_entry *entry, const struct cby_stat *found,
                                 char stored[static CBY_SPELLING_SIZE])
 {

@@ -37,13 +37,13 @@ char *cby_realpath(const char *path)
     return real;
 }
 
-/* Wine cannot give a long path, so there such a directory counts as the top. */
+/* A directory counts as the top if its volume cannot give its path. */
 int cby_open_above(int dir)
 {
     char *path = path_of(cby_handle_of(dir));
     int fd = -1;
 
-    if (path == NULL ? errno == ENAMETOOLONG : path[cby_windows_volume_length(path)] == '\0') {
+    if (path == NULL ? errno != ENOMEM : path[cby_windows_volume_length(path)] == '\0') {
         errno = ENOENT;
     } else if (path != NULL) {
         *strrchr(path, '/') = '\0';
