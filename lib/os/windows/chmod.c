@@ -62,8 +62,7 @@ static int inherit_dacl(HANDLE file)
 /* A volume without DACLs may take one and keep nothing, so the result is read back. */
 static int set_privacy(int fd, bool is_directory, mode_t mode)
 {
-    /* With MAXIMUM_ALLOWED, SetSecurityInfo spares the children, whose hard links may be anywhere.
-     */
+    /* With MAXIMUM_ALLOWED, SetSecurityInfo spares the children, which may be hard links. */
     HANDLE file = reopen_for(
         fd, WRITE_DAC | (is_directory && !cby_mode_is_private(mode) ? MAXIMUM_ALLOWED : 0));
     struct cby_stat status;
