@@ -48,7 +48,7 @@ lint-bsd: plugin ## the same on the code for macOS and FreeBSD, and on the model
 
 # cubby's own checks know only Unix's calls, so this needs no plugin.
 lint-windows: ## clang-tidy on the code for Windows, and lint-structure on its objects
-	+$(Q)BUILD='$(BUILD)' tools/make-windows TIDY="$(PLAIN_TIDY)" tidy-windows windows-structure
+	+$(Q)BUILD='$(BUILD)/lint' tools/make-windows TIDY="$(PLAIN_TIDY)" tidy-windows windows-structure
 
 lint-workflows: ## actionlint
 	$(Q)tools/actionlint .github/workflows/*.yml
@@ -77,14 +77,20 @@ lint-structure: $(LINKED) ## system conditionals, circles, and the arrows betwee
 	$(Q)CC='$(CC)' bats tests/structure
 	$(Q)tests/structure/check $(BUILD)/obj
 
-# These two are for tools/make-windows. clang-tidy is given what zig would give its own clang.
+# These two are for tools/make-windows. clang-tidy is given what zig would give its own clang,
+# less the processor's intrinsics, which would take most of its time.
 .PHONY: tidy-windows windows-structure
 ZIG_HEADERS = $(shell tools/zig env | sed -n 's/^ *\.lib_dir = "\(.*\)",$$/\1/p')/libc/include
 AS_ZIG = --target=x86_64-w64-windows-gnu -nostdlibinc -isystem $(ZIG_HEADERS)/any-windows-any \
-    -D__MSVCRT_VERSION__=0xE00 -D_WIN32_WINNT=0x0a00
+    -D__MSVCRT_VERSION__=0xE00 -D_WIN32_WINNT=0x0a00 -D__X86INTRIN_H
+windows_c = $(filter $(addsuffix /%.c,$(1)),$(WINDOWS_FILES))
 tidy-windows: $(CHECK_HEADER)
-	$(call tidy,$(filter-out bindings/%,$(filter %.c,$(WINDOWS_FILES))), \
-	    -std=c11 $(DEFINES) $(TEST_FLAGS) -Icli $(AS_ZIG))
+	$(call tidy,$(call windows_c,lib cli),-std=c11 $(DEFINES) $(CLI_FLAGS) $(UTF8_CFLAGS) $(AS_ZIG))
+	$(call tidy,$(call windows_c,tests),-std=c11 $(DEFINES) $(TEST_FLAGS) $(AS_ZIG))
+	$(call tidy,$(call windows_c,bindings),-std=c11 $(DEFINES) $(LIB_FLAGS) $(AS_ZIG) -Ibindings \
+	    -DNAPI_VERSION=8 -DBUILDING_NODE_EXTENSION -Ibindings/node/src/windows/include \
+	    -isystem $(shell tools/npm-package node-api-headers)/include \
+	    -isystem $(dir $(shell tools/runtime python3.10.exe))include)
 
 WINDOWS_PRODUCT = lib/*/*.c cli/*.c cli/*/*.c
 windows-structure: $(call objects,$(WINDOWS_PRODUCT))

@@ -161,9 +161,9 @@ while True:
         answer = "failed"
     except cubby.Error as error:
         # On Windows, Python gives some errno values the names of Winsock.
-        code = errno.errorcode[error.errno or 0].removeprefix("WSA")
+        name = errno.errorcode[error.errno or 0].removeprefix("WSA")
         answer = (
-            f"{code} reason={error.reason} "
+            f"{name.replace('EWOULDBLOCK', 'EAGAIN')} reason={error.reason} "
             f"status={error.exit_status} path={os.path.basename(error.filename or '')}"
         )
     print(answer, flush=True)

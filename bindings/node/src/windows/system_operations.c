@@ -51,6 +51,7 @@ static int descriptor_to_host(struct call *call)
 
     if (adopt == NULL)
         return call_fail(call, ENOTSUP, NO_LIBUV);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     return copy_handle(call, (HANDLE)_get_osfhandle((int)NUMBER(0)), adopt);
 }
 
