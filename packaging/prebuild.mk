@@ -18,6 +18,8 @@ else ifeq ($(SYSTEM),Windows)
 MODULE_FLAGS = -shared -Wl,--out-implib,$(BUILD)/$(@F).lib
 LDFLAGS += -Wl,--gc-sections
 NODE_FLAGS = -DBUILDING_NODE_EXTENSION -Ibindings/node/src/windows/include
+# pyconfig.h tells 64 bits by itself only with Microsoft's compiler.
+PYTHON_FLAGS = -DMS_WIN64
 UNIX_ONLY += bindings/node/src/poller.c
 else
 MODULE_FLAGS = -shared -Wl,-z,nodelete
@@ -27,7 +29,8 @@ endif
 # NAPI_MODULE_INIT defines a function that node-api-headers does not declare.
 $(BUILD)/obj/bindings/node/%.o: FLAGS = -Iinclude -Ilib -Ibindings -DNAPI_VERSION=8 \
     -Wno-missing-prototypes -isystem '$(NODE_HEADERS)' $(NODE_FLAGS)
-$(BUILD)/obj/bindings/python/%.o: FLAGS = -Iinclude -Ibindings -isystem '$(PYTHON_HEADERS)'
+$(BUILD)/obj/bindings/python/%.o: FLAGS = -Iinclude -Ibindings -isystem '$(PYTHON_HEADERS)' \
+    $(PYTHON_FLAGS)
 
 is_module = $(filter-out $(COMMAND),$@)
 

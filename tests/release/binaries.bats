@@ -130,7 +130,7 @@ is_signed() {
 }
 
 @test "the Windows files need only Windows's own libraries, and the extension python3.dll" {
-    own='api-ms-win-(core|crt)-[a-z0-9-]+|advapi32|bcrypt|kernel32|ntdll|ole32|shell32'
+    own='api-ms-win-crt-[a-z0-9-]+|advapi32|bcrypt|kernel32|ntdll'
     unpack win32-x64
     for file in "${BINARIES[@]}"; do
         "$OBJDUMP" --private-headers "$file" >headers

@@ -12,7 +12,7 @@ setup() {
     mkdir 'Zoë R'
     cd 'Zoë R' || return
     export npm_config_offline=true npm_config_audit=false npm_config_fund=false
-    export npm_config_update_notifier=false PYTHONDONTWRITEBYTECODE=1
+    export npm_config_update_notifier=false
     WINEPATH=$(windows_path "${WINDOWS_NODE%/*}")
     export WINEPATH
 }

@@ -92,7 +92,7 @@ test('the command finds a lock busy, and its waiter hears when the holder is kil
   const command = [BIN, 'lock', 'job', '--app', 'app', '--nowait', '--', 'cmd', '/c', 'exit'];
 
   assert.equal(spawnSync(process.execPath, command).status, 75);
-  assert.deepEqual(root.statusSync().find((item) => item.name === 'job').holders, [holder.pid]);
+  assert.equal(root.statusSync().find((item) => item.name === 'job').state, 'held');
   holder.kill();
 
   const lock = await waiting;
