@@ -60,7 +60,7 @@ def test_the_root_follows_a_change_of_the_environment(
 
 @pytest.mark.parametrize(
     ("timeout", "builtin", "code"),
-    [(0, BlockingIOError, errno.EAGAIN), (0.03, TimeoutError, errno.ETIMEDOUT)],
+    [(0, BlockingIOError, errno.EWOULDBLOCK), (0.03, TimeoutError, errno.ETIMEDOUT)],
 )
 def test_contention_has_the_errno_and_the_class_that_python_has(
     root: cubby.Root, timeout: float, builtin: type[OSError], code: int

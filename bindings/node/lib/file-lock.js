@@ -39,7 +39,8 @@ function defaultOptions() {
 function absolute(path) {
   const checked = check.text(path, 'path');
 
-  if (isWindows) return checked && resolve(checked);
+  // path.resolve drops a final slash, and the name of a directory would then make a file.
+  if (isWindows) return checked && resolve(checked) + (/[/\\]$/.test(checked) ? '\\' : '');
   return /^[^/]/.test(checked) ? `${process.cwd().replace(/\/$/, '')}/${checked}` : checked;
 }
 

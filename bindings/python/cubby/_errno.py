@@ -11,14 +11,14 @@ _TEXTS: dict[int, str] = {}
 
 if sys.platform == "win32":
     # The library has the C library's numbers, and the errno module has Winsock's for these names.
-    # 140 is EWOULDBLOCK, which callers know as EAGAIN everywhere else.
-    _NUMBERS = {114: errno.ELOOP, 138: errno.ETIMEDOUT, 140: errno.EAGAIN}
+    _NUMBERS = {114: errno.ELOOP, 138: errno.ETIMEDOUT, 140: errno.EWOULDBLOCK}
     # os.strerror has no words for Winsock's numbers.
     _TEXTS = {
         errno.EDQUOT: "Disk quota exceeded",
         errno.ELOOP: "Too many levels of symbolic links",
         errno.ESTALE: "Stale file handle",
         errno.ETIMEDOUT: "Timed out",
+        errno.EWOULDBLOCK: "Resource temporarily unavailable",
     }
 
 

@@ -51,7 +51,9 @@ def _absolute(path: PathArgument) -> bytes:
     """The path is used again after the call, when the working directory may be another."""
     encoded = os.fsencode(path)
     if sys.platform == "win32":
-        return encoded and os.path.abspath(encoded)
+        # abspath drops a final slash, and the name of a directory would then make a file.
+        slash = b"\\" if encoded.endswith((b"/", b"\\")) else b""
+        return encoded and os.path.abspath(encoded) + slash
     return encoded if encoded[:1] in (b"/", b"") else os.getcwdb().rstrip(b"/") + b"/" + encoded
 
 
