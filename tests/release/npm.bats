@@ -32,6 +32,7 @@ runs_the_packaged_command() {
     meets_the_command node use.mjs
     runs_the_packaged_command npx cubby
     run -7 npx cubby lock x -- sh -c 'exit 7'
+    run -7 npx libcubby lock x -- sh -c 'exit 7'
 }
 
 @test "npm installs the command globally, under a prefix with a space" {

@@ -27,7 +27,7 @@ on_windows() {
 
 install_package() {
     echo '{ "private": true }' >package.json
-    on_windows cmd /c npm install --ignore-scripts --loglevel=error "$@" \
+    on_windows cmd /c npm install --ignore-scripts --loglevel=error \
         "$(windows_path "$DIST/libcubby-$VERSION.tgz")"
 }
 
@@ -60,6 +60,8 @@ passes_the_python_tests() {
     WINEPATH='' on_windows renamed.exe --test-reporter=spec windows.test.mjs
 
     run -7 on_windows cmd /c npx libcubby lock x -- cmd /c exit 7
+    # The shim of the other bin asks for /bin/sh, and must not pass for having run the command.
+    run ! on_windows cmd /c 'node_modules\.bin\cubby' --version
     run -1 on_windows "$WINDOWS_NODE" node_modules/libcubby/build.js
     [[ $output == *"cannot build the addon: on Windows there is only the prebuilt one"* ]]
 

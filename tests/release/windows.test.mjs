@@ -126,6 +126,7 @@ test('a file is one lock by its relative and its absolute path', async () => {
 
   held.release();
   (await waiting).release();
+  assert.throws(() => lockFileSync('folder/'), { name: 'CubbyError' });
 });
 
 test('a flag has one winner, and work is done once', async () => {

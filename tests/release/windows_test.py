@@ -73,7 +73,7 @@ def test_contention_has_the_errno_and_the_class_that_python_has(
         assert "Unknown" not in str(error.strerror)
 
 
-def test_every_errno_of_the_library_has_the_same_name_in_python() -> None:
+def test_errors_that_wine_cannot_cause_have_pythons_numbers() -> None:
     numbers = {"ELOOP": 114, "ENOTSUP": 129, "ECANCELED": 105, "ESTALE": 10070, "EDQUOT": 10069}
     for name, number in numbers.items():
         error = cubby._errors.make_error(number, "system", None, "message")
@@ -130,6 +130,8 @@ def test_a_file_is_one_lock_by_its_relative_and_its_absolute_path() -> None:
             cubby.lock_file("DATA.lock", timeout=1)
     assert caught.value.errno == errno.EDEADLK
     cubby.lock_file("data.lock", timeout=0).release()
+    with pytest.raises(cubby.Error):
+        cubby.lock_file("folder/")
 
 
 def test_a_flag_has_one_winner_and_work_is_done_once(root: cubby.Root) -> None:
