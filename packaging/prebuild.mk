@@ -1,10 +1,11 @@
 # Read after the Makefile by packaging/prebuild, which sets OUT, the headers, PYTHON_LIBRARY and
-# RENAME_LIBC.
-# One set of the library's objects goes into the command, the addon and the extension.
+# RENAME_LIBC. One set of the library's objects goes into the command, the addon and the extension.
 
 COMMAND = $(OUT)/cubby$(EXE)
 ADDON = $(OUT)/cubby.node
 EXTENSION = $(OUT)/_native.$(if $(EXE),pyd,abi3.so)
+NODE_FLAGS =
+PYTHON_FLAGS =
 
 .PHONY: prebuilt
 prebuilt: $(COMMAND) $(ADDON) $(EXTENSION)

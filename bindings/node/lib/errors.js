@@ -16,7 +16,7 @@ const CODES = new Map(
     .map(([code, number]) => [number, code]),
 );
 
-/** What Node on Windows calls three errors that have one name on every other system. */
+/** Node on Windows has other names for these three. */
 const USUAL_CODES = new Map([
   ['EWOULDBLOCK', 'EAGAIN'],
   ['WSAEDQUOT', 'EDQUOT'],
