@@ -44,6 +44,7 @@ jobs:
             build/windows/bin/cubby.exe
             build/windows/tests/skipped
             build/windows/tests/*/*_test.exe
+            build/windows/tests/windows/tools/*.exe
             dist/*.tgz
             dist/*.whl
             tests/release/windows*
