@@ -68,12 +68,11 @@ int cby_lstat_path(const char *path, struct cby_stat *status)
     return cby_stat_at(AT_FDCWD, path, status);
 }
 
-/* A mount point is a reparse point, so none goes unseen, and the volume will do for a mount. */
+/* A mount point is a link here, so all that a handle reaches is on one mount. */
 int cby_stat_with_mount(int dir, const char *name, struct cby_stat *status)
 {
     if ((*name == '\0' ? cby_stat_fd(dir, status) : cby_stat_at(dir, name, status)) < 0)
         return -1;
     status->has_mount_id = true;
-    status->mount_id = status->device;
     return 0;
 }
