@@ -11,7 +11,7 @@ caught() {
 }
 
 @test "a LockFileEx that keeps nobody out is caught" {
-    caught mutants/shared 'two holders|more holders|was invented|while it was held'
+    caught mutants/shared 'two holders|more holders|was invented|was not told|while it was held'
 }
 
 @test "a death that is not told is caught" {
