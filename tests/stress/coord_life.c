@@ -401,8 +401,10 @@ int main(int argc, char **argv)
     static const char *const modes[] = {[IDLE] = "idle", [UPGRADE] = "upgrade", [KILL] = "kill"};
 
     cubby_supervise(argc, argv);
+    /* A server skips the leak check at exit. That check stops it with ptrace, and would wait for
+     * ever once the SIGCONT of a stop request had discarded its SIGSTOP. */
     if (argc == 2 && strcmp(argv[1], "serve") == 0)
-        return serve();
+        _exit(serve());
     if (realpath(argv[0], program) == NULL)
         race_cannot("find this program");
     race_seed((uint64_t)race_setting(argv, "seed"));
