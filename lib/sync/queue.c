@@ -85,13 +85,14 @@ static bool is_stale(const struct cby_stat *status, int64_t asked_at)
     return asked_at - touched_at > limit || touched_at - cby_wall_now() > limit;
 }
 
-static int examine_open(const struct cby_queue *queue, const char *place, const char *path, int fd,
-                        cubby_error **error)
+/* fd is the place's FIFO, or -1 for another domain's that cannot be opened. */
+static int judge_place(const struct cby_queue *queue, const char *place, const char *path, int fd,
+                       cubby_error **error)
 {
     int64_t asked_at = cby_wall_now();
     struct cby_stat status;
 
-    if (cby_stat_fd(fd, &status) < 0)
+    if ((fd >= 0 ? cby_stat_fd(fd, &status) : cby_stat_at(queue->root->fd, path, &status)) < 0)
         return cby_is_gone_errno(errno) ? GONE : fail_errno(queue, "examine a waiter", error);
     if (cby_root_check_entry(queue->root, path, &status, CBY_FIFO_TYPE, error) < 0)
         return cby_error_result(error);
@@ -105,19 +106,6 @@ static int examine_open(const struct cby_queue *queue, const char *place, const 
     return state != CBY_FIFO_HAS_WRITER ? DEAD : is_stale(&status, asked_at) ? STOPPED : WAITING;
 }
 
-/* gVisor opens no FIFO that its host has made, and only the time of such a place counts anyway. */
-static int examine_unopened(const struct cby_queue *queue, const char *path, cubby_error **error)
-{
-    int64_t asked_at = cby_wall_now();
-    struct cby_stat status;
-
-    if (cby_stat_at(queue->root->fd, path, &status) < 0)
-        return cby_is_gone_errno(errno) ? GONE : fail_errno(queue, "examine a waiter", error);
-    if (cby_root_check_entry(queue->root, path, &status, CBY_FIFO_TYPE, error) < 0)
-        return cby_error_result(error);
-    return is_stale(&status, asked_at) ? STOPPED : ELSEWHERE;
-}
-
 /* Returns a place_state. For WAITING, *fd is its FIFO, unless fd is NULL. */
 static int examine(const struct cby_queue *queue, const char *place, int *fd, cubby_error **error)
 {
@@ -128,14 +116,15 @@ static int examine(const struct cby_queue *queue, const char *place, int *fd, cu
                                     O_RDONLY | O_NONBLOCK | O_NOCTTY)) < 0) {
         if (cby_is_gone_errno(errno))
             return GONE;
+        /* gVisor opens no FIFO that its host has made, and only such a place's time counts. */
         if (errno == EPERM && cby_domain_is_others(queue->root, place + RANDOM_AT))
-            return examine_unopened(queue, path, error);
+            break;
         (void)cby_root_fail_open(queue->root, path, CBY_FIFO_TYPE, "open a waiter's FIFO", error);
         if (!cby_subdir_should_retry(queue->root, queue->entry, &tries, error))
             return cby_error_result(error);
     }
 
-    int state = examine_open(queue, place, path, opened, error);
+    int state = judge_place(queue, place, path, opened, error);
 
     if (state == WAITING && fd != NULL)
         *fd = opened;
