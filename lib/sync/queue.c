@@ -92,8 +92,12 @@ static int judge_place(const struct cby_queue *queue, const char *place, const c
     int64_t asked_at = cby_wall_now();
     struct cby_stat status;
 
-    if ((fd >= 0 ? cby_stat_fd(fd, &status) : cby_stat_at(queue->root->fd, path, &status)) < 0)
+    if ((fd >= 0 ? cby_stat_fd(fd, &status) : cby_stat_at(queue->root->fd, path, &status)) < 0) {
+        /* Early gVisor hides even the time. Nobody here follows the place, so it can stay. */
+        if (fd < 0 && errno == EPERM)
+            return ELSEWHERE;
         return cby_is_gone_errno(errno) ? GONE : fail_errno(queue, "examine a waiter", error);
+    }
     if (cby_root_check_entry(queue->root, path, &status, CBY_FIFO_TYPE, error) < 0)
         return cby_error_result(error);
     if (cby_domain_is_others(queue->root, place + RANDOM_AT))
