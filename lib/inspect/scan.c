@@ -147,6 +147,27 @@ static int examine_slots(const cubby_root *root, struct cby_entry_info *info, cu
     return set_state(info, CBY_LIFE_DEAD, "free", NULL);
 }
 
+/*
+ * 1 if the entry belongs to another domain's server. Its socket refuses us although it lives, and
+ * early gVisor cannot even examine it or the supervisor's FIFO.
+ */
+static int is_served_elsewhere(const cubby_root *root, const struct cby_entry_info *info,
+                               cubby_error **error)
+{
+    char lock[CBY_ENTRY_SIZE];
+    struct cby_lockdir lockdir;
+
+    if (info->form != CBY_FORM_SOCKET && info->form != CBY_FORM_CONTROL)
+        return 0;
+    cby_name_sibling(lock, info->entry, CBY_SUFFIX_SERVER);
+    cby_lockdir_init(&lockdir, root, lock, false);
+
+    int result = cby_lockdir_open(&lockdir, error);
+
+    cby_lockdir_close(&lockdir);
+    return result < 0 ? result : result == CBY_LOCKDIR_ELSEWHERE;
+}
+
 /* A server with its in-use byte locked is known to live, so it is not probed with a connection. */
 static int examine_socket(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
@@ -213,6 +234,17 @@ static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_er
     *strrchr(info->name, '.') = '\0';
     info->form = kind->form;
     info->reports_death = kind->reports_death;
+
+    int elsewhere = is_served_elsewhere(root, info, error);
+
+    if (elsewhere < 0)
+        return elsewhere;
+    if (elsewhere && kind->form == CBY_FORM_CONTROL)
+        return VANISHED;
+    if (elsewhere)
+        return set_state(
+            info, CBY_LIFE_UNKNOWN, "elsewhere",
+            "its server is in another mount or sandbox, and cannot be reached from here");
 
     int found = kind->type != CBY_TYPE_NONE
                     ? cby_root_find(root, info->entry, kind->type, &status, error)

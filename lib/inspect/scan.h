@@ -20,7 +20,7 @@ enum cby_form {
 
 enum cby_life {
     CBY_LIFE_IN_USE,  /* in use, or a plain file, which has no owner to die */
-    CBY_LIFE_UNKNOWN, /* a script's lock or another domain's, of which nothing can be proved */
+    CBY_LIFE_UNKNOWN, /* a script's lock or another domain's entry: nothing can be proved */
     CBY_LIFE_DEAD,
     CBY_LIFE_DEAD_UNREPORTED, /* dead, and the next holder is to learn of it */
 };
