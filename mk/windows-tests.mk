@@ -39,6 +39,7 @@ $(BUILD)/tests/skipped: tests/windows/skipped
 $(WINDOWS_TESTS): $(SUPPORT) | $(BUILD)/tests/skipped
 $(call exes,tests/windows/reparse*_test.c): $(call objects,$(wildcard tests/windows/nt_double*.c))
 $(call exes,tests/windows/reparse_test.c tests/windows/junction_test.c): $(call objects,tests/windows/reparse_cases.c)
+$(call exes,tests/windows/kills_test.c): $(call objects,tests/windows/kills_holders.c)
 
 link_test = $(call show,LINK) $(LINK) -o $@ $(filter %.o,$^) $(filter $(SUPPORT),$^) $(ARCHIVE) \
     $(LIBS) $(if $(filter $(SUPPORT),$^),-municode)
@@ -59,6 +60,6 @@ $(BUILD)/tests/mutants/%.o: $(ARCHIVE)
 	$(Q)sed '$(lastword $(MUTANT_$*))' $(firstword $(MUTANT_$*)) >$(@:.o=.c)
 	$(call show,CC) $(COMPILE) $(LIB_FLAGS) -w -c -o $@ $(@:.o=.c)
 
-$(BUILD)/tests/mutants/%.exe: $(BUILD)/tests/mutants/%.o $(BUILD)/obj/tests/windows/kills_test.o \
-    $(SUPPORT) $(ARCHIVE)
+$(BUILD)/tests/mutants/%.exe: $(BUILD)/tests/mutants/%.o \
+    $(call objects,$(wildcard tests/windows/kills_*.c)) $(SUPPORT) $(ARCHIVE)
 	$(link_test)
