@@ -258,12 +258,18 @@ static cubby_lock *acquire_in_steps(struct worker *me)
     return lock;
 }
 
+/* The second worker never blocks, since check_order cannot see a writer starve within a call. */
+static bool should_block(const struct worker *me)
+{
+    return me != &record->workers[1] && race_random(2) == 0;
+}
+
 static bool take_turn(struct worker *me)
 {
     me->phase = IN_A_CALL;
     me->arrival = ++record->events;
 
-    cubby_lock *lock = race_random(2) == 0 ? acquire(me) : acquire_in_steps(me);
+    cubby_lock *lock = should_block(me) ? acquire(me) : acquire_in_steps(me);
     bool got_it = lock != NULL;
 
     if (got_it) {

@@ -89,6 +89,7 @@ catch_mutants() {
     caught 'a death was not reported' lock writers=8 turns=100 kills=10
     mutate 'the queue' sync/queue_wait.c 'result = cby_queue_look(&state->queue, error);' ';'
     caught 'a waiter was overtaken' lock writers=8 turns=1000000
+    caught 'a waiter was overtaken' lock writers=2 readers=6 turns=1000000
     mutate 'the look past a waiter that gave up' sync/queue.c \
         'cby_streak_inherit(&queue->streak, note, queue->joined_at);' 'true;'
     caught 'a waiter was overtaken' lock writers=8 turns=1000000
