@@ -147,10 +147,7 @@ static int examine_slots(const cubby_root *root, struct cby_entry_info *info, cu
     return set_state(info, CBY_LIFE_DEAD, "free", NULL);
 }
 
-/*
- * 1 if the entry belongs to another domain's server. Its socket refuses us although it lives, and
- * early gVisor cannot even examine it or the supervisor's FIFO.
- */
+/* 1 if the entry belongs to another domain's server, else 0. */
 static int is_served_elsewhere(const cubby_root *root, const struct cby_entry_info *info,
                                cubby_error **error)
 {
@@ -168,11 +165,20 @@ static int is_served_elsewhere(const cubby_root *root, const struct cby_entry_in
     return result < 0 ? result : result == CBY_LOCKDIR_ELSEWHERE;
 }
 
-/* A server with its in-use byte locked is known to live, so it is not probed with a connection. */
+/*
+ * Another domain's server refuses us although it lives. One with its in-use byte locked is known
+ * to live. So neither is probed with a connection.
+ */
 static int examine_socket(const cubby_root *root, struct cby_entry_info *info, cubby_error **error)
 {
-    int result = cby_socket_is_served(root, info->entry, error);
+    int result = is_served_elsewhere(root, info, error);
 
+    if (result > 0)
+        return set_state(
+            info, CBY_LIFE_UNKNOWN, "elsewhere",
+            "its server is in another mount or sandbox, and cannot be reached from here");
+    if (result == 0)
+        result = cby_socket_is_served(root, info->entry, error);
     if (result >= 0)
         result = result > 0 ? CBY_SOCKET_TAKEN : cby_socket_probe(root, info->entry, error);
     if (result < 0 || result == CBY_SOCKET_ABSENT)
@@ -235,21 +241,14 @@ static int examine(const cubby_root *root, struct cby_entry_info *info, cubby_er
     info->form = kind->form;
     info->reports_death = kind->reports_death;
 
-    int elsewhere = is_served_elsewhere(root, info, error);
-
-    if (elsewhere < 0)
-        return elsewhere;
-    if (elsewhere && kind->form == CBY_FORM_CONTROL)
-        return VANISHED;
-    if (elsewhere)
-        return set_state(
-            info, CBY_LIFE_UNKNOWN, "elsewhere",
-            "its server is in another mount or sandbox, and cannot be reached from here");
-
     int found = kind->type != CBY_TYPE_NONE
                     ? cby_root_find(root, info->entry, kind->type, &status, error)
                     : 1;
 
+    /* Early gVisor cannot examine the socket or the FIFO of a server on its host. */
+    if (found == -EPERM && is_served_elsewhere(root, info, error) > 0 &&
+        cby_error_ignore(error, EPERM))
+        found = 1;
     if (found <= 0)
         return found < 0 ? found : VANISHED;
     switch (kind->form) {
