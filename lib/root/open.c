@@ -9,6 +9,7 @@
 #include "root/create.h"
 #include "root/domain.h"
 #include "root/entry.h"
+#include "root/half_made.h"
 #include "root/other_roots.h"
 #include "root/redirection.h"
 
@@ -57,21 +58,49 @@ static int use_base_dir(cubby_root *root, struct cby_base_dir *base, struct cby_
     return examine_volume(root, error);
 }
 
-static int resolve(cubby_root *root, struct cby_stat *status, cubby_error **error)
+/* Drops the error, if a directory that another process was still making may have caused it. */
+static bool should_retry(const cubby_root *root, const struct cby_base_dir *base, size_t *finished,
+                         cubby_error **error)
 {
-    for (enum cby_step step = 0; step < CBY_STEP_COUNT; step++) {
+    char *path = base->root != NULL ? base->root : base->path;
+
+    return cby_step_is_state(base->step) && path != NULL && root->fd < 0 &&
+           cubby_error_errno(*error) == EACCES &&
+           cubby_error_reason(*error) == CUBBY_REASON_SYSTEM &&
+           cby_half_made_wait(path, root->candidates.user.effective, finished, error) > 0 &&
+           cby_error_ignore(error, EACCES);
+}
+
+static int try_step(cubby_root *root, enum cby_step step, struct cby_stat *status,
+                    cubby_error **error)
+{
+    size_t finished = 0;
+
+    for (;;) {
         struct cby_base_dir base;
-
-        if (!cby_candidates_include(&root->candidates, step))
-            continue;
-
         int result = cby_base_dir_check(&base, &root->candidates, step, error);
 
         if (result == 0)
             result = base.state == CBY_BASE_USABLE
                          ? use_base_dir(root, &base, status, error)
                          : cby_base_dir_skip(&base, &root->reporter, error);
+
+        bool again = result < 0 && should_retry(root, &base, &finished, error);
+
         cby_base_dir_free(&base);
+        if (!again)
+            return result;
+    }
+}
+
+static int resolve(cubby_root *root, struct cby_stat *status, cubby_error **error)
+{
+    for (enum cby_step step = 0; step < CBY_STEP_COUNT; step++) {
+        if (!cby_candidates_include(&root->candidates, step))
+            continue;
+
+        int result = try_step(root, step, status, error);
+
         if (result < 0 || root->path != NULL)
             return result;
     }

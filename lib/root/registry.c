@@ -10,6 +10,7 @@
 #include "os/sha256.h"
 #include "root/base_dir.h"
 #include "root/create.h"
+#include "root/half_made.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,7 +153,7 @@ static int check_home(const struct cby_registry *registry, struct cby_base_dir *
     return base->state == CBY_BASE_USABLE;
 }
 
-int cby_registry_make(struct cby_registry *registry, cubby_error **error)
+static int try_make(struct cby_registry *registry, cubby_error **error)
 {
     struct cby_base_dir base;
     int result = check_home(registry, &base, error);
@@ -163,6 +164,25 @@ int cby_registry_make(struct cby_registry *registry, cubby_error **error)
                      ? cby_ignore_unavailable(error)
                      : open_directory(registry, error);
     cby_base_dir_free(&base);
+    return result;
+}
+
+/* A home that seems closed may only have a directory that another process is still making. */
+int cby_registry_make(struct cby_registry *registry, cubby_error **error)
+{
+    size_t finished = 0;
+    int result = try_make(registry, error);
+
+    while (result == 0 && registry->fd < 0 && registry->path != NULL && !registry->is_wrong) {
+        int again = cby_half_made_wait(registry->path, registry->candidates.user.effective,
+                                       &finished, error);
+
+        if (again <= 0)
+            return again < 0 ? cby_ignore_unavailable(error) : 0;
+        result = open_directory(registry, error);
+        if (result == 0)
+            result = try_make(registry, error);
+    }
     return result;
 }
 

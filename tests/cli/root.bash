@@ -26,6 +26,15 @@ own() {
     chmod "$3" "$1"
 }
 
+# half_made DIRECTORY MODE: alice's new directory has this mode for a while, as if its maker were slow
+# to undo a umask. It is kept new, so that a busy machine cannot age it.
+half_made() {
+    install -d -o "$ALICE" -g "$ALICE" -m 700 "$1"
+    chmod "$2" "$1"
+    # shellcheck disable=SC2016 # for the inner shell
+    start sh -c 'for i in 1 2 3; do touch "$1"; sleep 0.1; done; chmod 700 "$1"' sh "$1"
+}
+
 give_passwd_entry() {
     printf 'alice:x:%s:%s::%s/alice:/bin/sh\n' "$ALICE" "$ALICE" "$SCRATCH" >>passwd
 }

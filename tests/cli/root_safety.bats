@@ -122,6 +122,25 @@ check_modes_under() {
     [ "$(ls -A alice)" = .local ]
 }
 
+@test "an opener waits for a directory above the root that another is still making" {
+    for mode in 0 500; do
+        for directory in alice/.local{,/state{,/cubby}}; do
+            rm -rf "$directory"
+            half_made "$directory" "$mode"
+            alice cubby --scope boot path
+            chose_silently "$(home_root)"
+            wait "${STARTED[-1]}"
+        done
+    done
+}
+
+@test "a directory above the root that stays closed is an error, and keeps its mode" {
+    own alice/.local "$ALICE" 0
+    alice cubby path
+    refused 77 EACCES "$SCRATCH/alice/.local"
+    [ "$(stat -c %a alice/.local)" = 0 ]
+}
+
 @test "writers and readers contend under umask 0777 without a fault" {
     # shellcheck disable=SC2016 # for the inner shell
     alice sh -c 'umask 0777; for how in --shared --shared -q -q -q -q; do

@@ -160,6 +160,20 @@ close_it() {
     [ -z "$(ls -A alice)" ]
 }
 
+@test "a root is announced though another process is still making the registry" {
+    two_bases
+    for directory in alice/.local{,/state{,/.cubby-roots}}; do
+        rm -rf "$directory"
+        half_made "$directory" 0
+        maker=${STARTED[-1]}
+        keep_open "$ONE"
+        wait "$maker"
+        alice "$TWO" cubby path
+        warned "$SCRATCH/one/cubby-$ALICE"
+        close_it
+    done
+}
+
 @test "a sandbox with a read-only home is warned of others" {
     two_bases
     keep_open "$ONE"

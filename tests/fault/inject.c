@@ -148,6 +148,16 @@ static bool opens(const struct site *site)
     return strncmp(site->call, "open", strlen("open")) == 0;
 }
 
+/* A temporary gets a new name at each try, so its directory stands for it. */
+static bool are_drafts_in_one_directory(const char *one, const char *other)
+{
+    const char *pattern = "*/.cubby-+([0-9a-f]).part";
+
+    return fnmatch(pattern, one, FNM_EXTMATCH) == 0 && fnmatch(pattern, other, FNM_EXTMATCH) == 0 &&
+           strlen(one) == strlen(other) &&
+           strncmp(one, other, (size_t)(strrchr(one, '/') - one)) == 0;
+}
+
 static void note_second_try(const struct hit *call)
 {
     for (int i = 0; i < atomic_load(&record->hit_count); i++) {
@@ -155,7 +165,8 @@ static void note_second_try(const struct hit *call)
         bool is_same_file = strcmp(hit->subject, call->subject) == 0;
 
         hit->reopened |= is_same_file && opens(&hit->site) && opens(&call->site);
-        hit->repeated |= is_same_file && is_same_place(&hit->site, &call->site);
+        hit->repeated |= is_same_place(&hit->site, &call->site) &&
+                         (is_same_file || are_drafts_in_one_directory(hit->subject, call->subject));
     }
 }
 

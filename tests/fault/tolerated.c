@@ -66,9 +66,12 @@ static bool matches(const char *pattern, const char *text)
 }
 
 /* Another process may have been about to undo its umask there, so the call is made again. */
-static bool is_retried_in_subdir(const struct hit *hit)
+static bool is_retried_for_umask(const struct hit *hit)
 {
-    return hit->repeated && hit->code == EACCES && matches("*.@(queue|slots)/*", hit->subject);
+    return hit->repeated && hit->code == EACCES &&
+           (matches("*.@(queue|slots)/*", hit->subject) ||
+            (matches("cubby_root_open", hit->site.function) &&
+             matches("*/state?(/*)", hit->subject)));
 }
 
 bool is_tolerated(const struct hit *hit)
@@ -82,5 +85,5 @@ bool is_tolerated(const struct hit *hit)
             matches(exception->subject, hit->subject))
             return true;
     }
-    return is_retried_in_subdir(hit);
+    return is_retried_for_umask(hit);
 }
