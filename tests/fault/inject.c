@@ -151,9 +151,7 @@ static bool opens(const struct site *site)
 /* A temporary gets a new name at each try, so its directory stands for it. */
 static bool are_drafts_in_one_directory(const char *one, const char *other)
 {
-    const char *pattern = "*/.cubby-+([0-9a-f]).part";
-
-    return fnmatch(pattern, one, FNM_EXTMATCH) == 0 && fnmatch(pattern, other, FNM_EXTMATCH) == 0 &&
+    return fnmatch(DRAFT, one, FNM_EXTMATCH) == 0 && fnmatch(DRAFT, other, FNM_EXTMATCH) == 0 &&
            strlen(one) == strlen(other) &&
            strncmp(one, other, (size_t)(strrchr(one, '/') - one)) == 0;
 }

@@ -54,6 +54,9 @@ struct plan {
     bool null_error; /* the public calls get NULL for their error */
 };
 
+/* Matches the subject of a call on a temporary, under FNM_EXTMATCH. */
+#define DRAFT "*/.cubby-+([0-9a-f]).part"
+
 struct hit {
     struct site site;
     int code;

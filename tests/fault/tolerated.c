@@ -7,7 +7,6 @@
 #define WRITING "cubby_@(file_write|writer_*|dir_copy)"
 #define STARTING "@(cubby_socket_ensure?(_with)|finish_wait)"
 #define LOCKING "cubby_lock_@(acquire|slot|file)"
-#define DRAFT "*/.cubby-+([0-9a-f]).part"
 
 /* Each string is a pattern, in which @(a|b) means either. */
 static const struct exception {
