@@ -8,7 +8,7 @@
 
 /* An older directory was closed on purpose, or its maker has died. */
 #define NEW_SECONDS 2
-/* One that keeps changing stays new. */
+/* A directory that keeps changing stays new, so its age alone would never end the wait. */
 #define LONGEST_WAIT (10 * CBY_SECOND)
 
 static bool is_half_made(const struct cby_stat *status, uid_t user)
@@ -20,7 +20,7 @@ static bool is_half_made(const struct cby_stat *status, uid_t user)
            status->mtime_seconds >= now - NEW_SECONDS && status->mtime_seconds <= now + NEW_SECONDS;
 }
 
-/* 1 once path is there and is not half-made; 0 if it is absent or hidden. */
+/* 1 once path is no longer half-made, or the wait has run out; 0 if it is absent or hidden. */
 static int wait_for_one(const char *path, uid_t user, cubby_error **error)
 {
     int64_t deadline = cby_now() + LONGEST_WAIT;

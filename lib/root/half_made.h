@@ -11,7 +11,7 @@
 #include <sys/types.h>
 
 /*
- * After a refusal on the way to path, waits for any such directory there. 1 to try again, because
+ * After EACCES on the way to path, waits for any such directory there. 1 to try again, because
  * more of path is finished than at the last call with this *finished, which starts at 0; else 0.
  */
 int cby_half_made_wait(char *path, uid_t user, size_t *finished, cubby_error **error);
